@@ -1,0 +1,1 @@
+"""Nodes, their fields, and the filter language."""

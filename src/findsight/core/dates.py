@@ -1,0 +1,90 @@
+"""Dates of any precision, as ranges of local time."""
+
+import calendar
+import re
+from datetime import date, datetime
+from typing import NamedTuple
+
+_DAY = 86_400
+_CIRCA_YEARS = 5
+
+_MONTHS = "january february march april may june july august september october november december"
+_MONTH_NUMBERS = {
+    spelling: number
+    for number, month in enumerate(_MONTHS.split(), start=1)
+    for spelling in (month, month[:3], month[:4])
+}
+_CIRCA = re.compile(r"(?:circa|ca|c|about|approx|~)\.? ?(\d.*)|(.*\d)[?~]")
+_DECADE = re.compile(r"(\d{2,3})(?:0['’]?s|x|-\?)")  # noqa: RUF001
+_CENTURY = re.compile(r"(\d\d?)(?:st|nd|rd|th) century")
+_NUMERIC = re.compile(
+    r"(\d{3,4})(?:[-:/.](\d\d?)(?:[-:/.](\d\d?)"
+    r"(?:[t ](\d\d?)(?::(\d\d)(?::(\d\d)(?:[.,]\d+)?)?)? ?(?:z|utc|[+-]\d\d(?::?\d\d)?)?)?)?)?"
+)
+_COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)")
+_WORDED = re.compile(r"(?:(\d\d?)\.? )?([a-z]+)\.?,? (?:(\d\d?),? )?(\d{3,4})")
+_SPAN_MARK = re.compile(r" ?(?:\.\.|–|—|/|-| to ) ?")
+
+
+class DateRange(NamedTuple):
+    """Seconds on the local clock, from `start` up to but not including `end`."""
+
+    start: int
+    end: int
+
+    @property
+    def first_year(self) -> int:
+        return date.fromordinal(self.start // _DAY).year
+
+
+def parse_date(text: str) -> DateRange | None:
+    """Read a date as cameras and cataloguers write it, or return None.
+
+    A time zone is dropped, since pictures are filtered and sorted by the local time of capture.
+    Forms whose day and month could be swapped, such as 01/02/2024, are not dates here.
+    """
+    text = " ".join(text.lower().split()).strip("[]")
+    if len(text) > 80:
+        return None
+    if single := _single(text):
+        return single
+    for mark in _SPAN_MARK.finditer(text):
+        first, last = _single(text[: mark.start()]), _single(text[mark.end() :])
+        if first and last and first.start < last.end:
+            return DateRange(first.start, last.end)
+    return None
+
+
+def _single(text: str) -> DateRange | None:
+    try:
+        if match := _NUMERIC.fullmatch(text) or _COMPACT.fullmatch(text):
+            return _period(*(int(part) for part in match.groups() if part))
+        if match := _DECADE.fullmatch(text):
+            return _years(int(match[1]) * 10, int(match[1]) * 10 + 9)
+        if match := _CENTURY.fullmatch(text):
+            return _years(max(1, int(match[1]) * 100 - 100), int(match[1]) * 100 - 1)
+        if (match := _WORDED.fullmatch(text)) and match[2] in _MONTH_NUMBERS:
+            days = [int(day) for day in (match[1], match[3]) if day][:1]
+            return _period(int(match[4]), _MONTH_NUMBERS[match[2]], *days)
+        if match := _CIRCA.fullmatch(text):
+            about = match[1] or match[2]
+            if about.isdecimal() and len(about) in (3, 4):
+                return _years(int(about) - _CIRCA_YEARS, int(about) + _CIRCA_YEARS)
+            return parse_date(about)
+    except ValueError:  # a 13th month, or the 0000:00:00 of a camera with no clock
+        pass
+    return None
+
+
+def _years(first: int, last: int) -> DateRange:
+    return DateRange(_period(first).start, _period(last).end)
+
+
+def _period(*parts: int) -> DateRange:
+    """The year, month, day, hour, minute or second that the leading `parts` name."""
+    year, month, day, hour, minute, second = parts + (1, 1, 1, 0, 0, 0)[len(parts) :]
+    ordinal = datetime(year, month, day, hour, minute, second).toordinal()
+    start = ordinal * _DAY + hour * 3600 + minute * 60 + second
+    year_length = (365 + calendar.isleap(year)) * _DAY
+    month_length = calendar.monthrange(year, month)[1] * _DAY
+    return DateRange(start, start + (year_length, month_length, _DAY, 3600, 60, 1)[len(parts) - 1])

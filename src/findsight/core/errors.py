@@ -1,0 +1,41 @@
+"""Every error that Findsight raises on purpose. A message is one line and names the cause."""
+
+
+class FindsightError(Exception):
+    """The base of the tree."""
+
+
+class InputError(FindsightError, ValueError):
+    """A request that cannot be carried out as written."""
+
+
+class LimitError(InputError):
+    """Input past one of the stated limits."""
+
+
+class FilterError(InputError):
+    """A filter that cannot be understood. `position` counts characters from 0."""
+
+    def __init__(self, problem: str, position: int) -> None:
+        super().__init__(problem, position)
+        self.problem = problem
+        self.position = position
+
+    def __str__(self) -> str:
+        return f"filter, character {self.position + 1}: {self.problem}"
+
+
+class UnreadableError(InputError):
+    """Bytes that hold no picture Findsight can decode."""
+
+
+class NotFoundError(FindsightError, LookupError):
+    """An item or path that does not exist."""
+
+
+class ModelError(FindsightError):
+    """The model is missing or unusable. The message says how to get it."""
+
+
+class StorageError(FindsightError):
+    """The library cannot be opened or written: a full disk, damage, a network share."""

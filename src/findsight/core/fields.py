@@ -1,0 +1,69 @@
+"""The fields that Findsight knows by name. Any other name is a text field of the user's own."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Value = str | int | float
+Fields = dict[str, list[Value]]
+"""Values by field name. A date is text that `core.dates.parse_date` understands."""
+
+
+@dataclass(frozen=True)
+class Field:
+    type: Literal["text", "number", "date"] = "text"
+    many: bool = False  # shown as a list, even when there is one value
+    keyword: bool = True  # its words are found by a text query
+    names_item: bool = False  # a query equal to the whole value wins the ranking
+
+
+_NUMBER = Field("number", keyword=False)
+_TECHNICAL = Field(keyword=False)
+
+KNOWN_FIELDS = {
+    "name": Field(names_item=True),
+    "title": Field(names_item=True),
+    "identifier": Field(names_item=True),
+    "folder": Field(),
+    "caption": Field(),
+    "tag": Field(many=True),
+    "person": Field(many=True),
+    "creator": Field(many=True),
+    "place": Field(),
+    "city": Field(),
+    "region": Field(),
+    "country": Field(),
+    "credit": Field(),
+    "rights": _TECHNICAL,
+    "date": Field("date", keyword=False),
+    "rating": _NUMBER,
+    "latitude": _NUMBER,
+    "longitude": _NUMBER,
+    "altitude": _NUMBER,
+    "camera": _TECHNICAL,
+    "lens": _TECHNICAL,
+    "iso": _NUMBER,
+    "aperture": _NUMBER,
+    "exposure": _NUMBER,
+    "focal_length": _NUMBER,
+    "modality": _TECHNICAL,
+    "body_part": Field(),
+    "format": _TECHNICAL,
+    "width": _NUMBER,
+    "height": _NUMBER,
+    "size": _NUMBER,
+    "pages": _NUMBER,
+    "page": _NUMBER,
+    "damage": _TECHNICAL,
+}
+
+ALIASES = {
+    "tags": "tag",
+    "keyword": "tag",
+    "keywords": "tag",
+    "filename": "name",
+    "year": "date",
+}
+
+
+def field_named(name: str) -> Field:
+    return KNOWN_FIELDS.get(name, Field())

@@ -1,0 +1,1 @@
+"""From pixels or encoder output to arrays, and their scores."""

@@ -1,0 +1,1 @@
+"""What a library keeps on disk: SQLite, previews and descriptor columns."""
