@@ -1,0 +1,1 @@
+"""One decoder for each family of formats. Each imports its library when first needed."""

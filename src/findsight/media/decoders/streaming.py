@@ -1,0 +1,71 @@
+"""Reduce a picture as its rows go by, through libvips, so that it is never held whole."""
+
+import math
+import os
+from typing import Any
+
+import pyvips
+from PIL import Image
+
+from findsight.media.decoders.base import INCOMPLETE, Source
+from findsight.media.decoders.common import is_blank
+from findsight.media.depth import NO_DATA, image_from
+from findsight.media.pictures import Fit, Size
+
+# The cache of operations would keep each file open and its bytes alive.
+pyvips.cache_set_max(0)
+
+_ROWS_IN_FLIGHT = 1024
+_COLOUR_CHANNELS = {"cmyk": 4, "srgb": 3, "rgb": 3, "rgb16": 3, "scrgb": 3}
+
+
+def streaming_cost(size: Size, fit: Fit, pixel_bytes: float, rows: int = 1) -> float:
+    """Bytes of memory for each pixel, where the format must hold `rows` rows at once."""
+    held = min(1, (rows + _ROWS_IN_FLIGHT) / size[1])
+    return pixel_bytes * held + (pixel_bytes + 8) / _shrink_factor(size, fit) ** 2
+
+
+def stream(
+    source: Source, fit: Fit, *, alpha: bool = True, **options: Any
+) -> tuple[Image.Image, str | None]:
+    """Reduced pixels as stored, but on white, and any damage. `options` go to the loader."""
+    try:
+        return _reduce(_load(source, fail_on="error", **options), fit, alpha), None
+    except pyvips.Error:
+        pixels = _reduce(_load(source, fail_on="none", **options), fit, alpha)
+        if is_blank(pixels):
+            raise
+        return pixels, INCOMPLETE
+
+
+def _load(source: Source, **options: Any) -> pyvips.Image:
+    if isinstance(source.origin, bytes):
+        opened = pyvips.Source.new_from_memory(source.origin)
+    else:
+        opened = pyvips.Source.new_from_file(os.fsencode(source.origin))
+    return getattr(pyvips.Image, f"{source.format}load_source")(
+        opened, access="sequential", **options
+    )
+
+
+def _shrink_factor(size: Size, fit: Fit) -> int:
+    """Averaging boxes is crude, so the last halving is left to a better filter."""
+    return max(1, min(fit.reduction(size) // 2, *size))
+
+
+def _reduce(image: pyvips.Image, fit: Fit, alpha: bool) -> Image.Image:
+    if image.interpretation in ("lab", "labq", "labs"):
+        image = image.colourspace("srgb")
+    is_cmyk = image.interpretation == "cmyk"
+    colours = min(image.bands, _COLOUR_CHANNELS.get(image.interpretation, 1))
+    if alpha and image.bands == colours + 1:
+        full = {"uchar": 255, "ushort": 65535}.get(image.format, 1)
+        image = image.flatten(background=0 if is_cmyk else full, max_alpha=full)
+    elif image.bands > colours:
+        image = image.extract_band(0, n=colours)
+    if image.format in ("short", "int", "float", "double"):
+        # Averaged with their neighbours, the marks for missing samples would pass for data.
+        image = (image <= NO_DATA).ifthenelse(math.nan, image.cast("float"))
+    if (factor := _shrink_factor((image.width, image.height), fit)) > 1:
+        image = image.shrink(factor, factor)
+    return image_from(image.numpy().reshape(image.height, image.width, -1), cmyk=is_cmyk)

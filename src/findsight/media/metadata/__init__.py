@@ -1,0 +1,1 @@
+"""Exif, IPTC, XMP and Takeout records as fields. Standard library only."""
