@@ -1,0 +1,36 @@
+"""Findsight: a search engine for picture collections."""
+
+from findsight.core.errors import (
+    FilterError,
+    FindsightError,
+    InputError,
+    LimitError,
+    ModelError,
+    NotFoundError,
+    StorageError,
+    UnreadableError,
+)
+from findsight.core.items import Hit, Hits, Item
+from findsight.core.version import VERSION
+from findsight.library import Library
+from findsight.search.query import Example, Query, Text
+
+__version__ = VERSION
+
+__all__ = [
+    "Example",
+    "FilterError",
+    "FindsightError",
+    "Hit",
+    "Hits",
+    "InputError",
+    "Item",
+    "Library",
+    "LimitError",
+    "ModelError",
+    "NotFoundError",
+    "Query",
+    "StorageError",
+    "Text",
+    "UnreadableError",
+]

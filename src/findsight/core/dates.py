@@ -15,7 +15,7 @@ _MONTH_NUMBERS = {
     for spelling in (month, month[:3], month[:4])
 }
 _CIRCA = re.compile(r"(?:circa|ca|c|about|approx|~)\.? ?(\d.*)|(.*\d)[?~]")
-_DECADE = re.compile(r"(\d{2,3})(?:0['’]?s|x|-\?)")  # noqa: RUF001
+_DECADE = re.compile(r"(\d{2,3})(?:0['\u2019]?s|x|-\?)")
 _CENTURY = re.compile(r"(\d\d?)(?:st|nd|rd|th) century")
 _NUMERIC = re.compile(
     r"(\d{3,4})(?:[-:/.](\d\d?)(?:[-:/.](\d\d?)"
@@ -33,8 +33,9 @@ class DateRange(NamedTuple):
     end: int
 
     @property
-    def first_year(self) -> int:
-        return date.fromordinal(self.start // _DAY).year
+    def years(self) -> range:
+        first, last = (date.fromordinal(second // _DAY) for second in (self.start, self.end - 1))
+        return range(first.year, last.year + 1)
 
 
 def parse_date(text: str) -> DateRange | None:

@@ -56,6 +56,9 @@ KNOWN_FIELDS = {
     "damage": _TECHNICAL,
 }
 
+BUILT_IN = ("has", "id", "kind", "path")
+"""Names that a filter understands although no value is stored under them."""
+
 ALIASES = {
     "tags": "tag",
     "keyword": "tag",

@@ -1,0 +1,4 @@
+from findsight.cli.main import main
+
+if __name__ == "__main__":
+    main()

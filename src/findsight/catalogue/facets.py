@@ -1,0 +1,89 @@
+"""Counting and ordering nodes by the values of a field."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from findsight.catalogue.filter_syntax import quote
+from findsight.catalogue.filters import field_names, not_among
+from findsight.catalogue.node_table import Ids, Mask, parse_ids
+from findsight.catalogue.view import View
+from findsight.core.dates import DateRange
+from findsight.core.errors import InputError
+from findsight.core.fields import ALIASES, field_named
+from findsight.core.items import FacetCount
+
+MOST_VALUES = 200  # of a facet; a date's years are all given
+
+_VALUES = "FROM fields WHERE wins AND name = ? AND value NOT NULL"
+
+
+def count_facet(view: View, name: str, mask: Mask) -> list[FacetCount]:
+    """How many nodes of `mask` have each value: the commonest first, or for a date, by year."""
+    field = _field(view, name)
+    if ("facet", field) not in view.table.memo:
+        view.table.memo["facet", field] = _group(view, field)
+    values, groups, nodes = view.table.memo["facet", field]
+    counts = np.bincount(groups[mask[nodes]], minlength=len(values))
+    is_date = field_named(field).type == "date"
+    order = range(len(values)) if is_date else np.argsort(-counts, kind="stable")[:MOST_VALUES]
+    comparison = ":=" if field_named(field).type == "text" else ":"
+    return [
+        FacetCount(values[index], int(counts[index]), f"{field}{comparison}{quote(values[index])}")
+        for index in order
+        if counts[index]
+    ]
+
+
+def sorted_nodes(view: View, sort: str, mask: Mask) -> Ids:
+    """The nodes of `mask` by a date or number, falling after a "-". Unknown values come last."""
+    field = _field(view, sort.removeprefix("-"))
+    if field_named(field).type == "text":
+        raise InputError(f"results can be sorted by a date or a number, and {field} is neither")
+    if ("order", sort) not in view.table.memo:
+        owners, values = view.db.execute(
+            "SELECT group_concat(node), group_concat(low) FROM fields"
+            " WHERE wins AND name = ? AND low NOT NULL",
+            [field],
+        ).fetchone()
+        nodes, origins = view.with_heirs(parse_ids(owners), field)
+        keys = np.full(len(view.table), np.nan)
+        keys[nodes] = np.fromstring(values or "", sep=",")[origins]
+        falling = sort.startswith("-")
+        view.table.memo["order", sort] = np.argsort(-keys if falling else keys, kind="stable")
+    order: Ids = view.table.memo["order", sort]
+    return order[mask[order]]
+
+
+def _field(view: View, name: str) -> str:
+    field = ALIASES.get(name.lower(), name.lower())
+    if field not in (names := field_names(view)):
+        raise InputError(not_among(field, names, "field"))
+    return field
+
+
+def _group(view: View, field: str) -> tuple[list[str], Ids, Ids]:
+    """A field's values, and pairs of a value's index and a node that has it."""
+    joined: defaultdict[str, list[str]] = defaultdict(list)
+    if field_named(field).type == "date":
+        for low, high, nodes in view.db.execute(
+            f"SELECT min(low), max(high), group_concat(node) {_VALUES} AND low NOT NULL"
+            " GROUP BY CAST(low AS INTEGER) / 86400, CAST(high AS INTEGER) / 86400",
+            [field],
+        ):
+            # Like the filter, a vague date counts for every year that it may lie in.
+            for year in DateRange(int(low), int(high) + 1).years:
+                joined[f"{year:04}"].append(nodes)
+    else:
+        for value, nodes in view.db.execute(
+            f"SELECT min(value), group_concat(node) {_VALUES}"
+            " GROUP BY ifnull(nullif(folded, ''), value)",
+            [field],
+        ):
+            text = np.format_float_positional(value) if isinstance(value, float) else str(value)
+            joined[text].append(nodes)
+    values = sorted(joined)
+    members = [np.unique(parse_ids(",".join(joined[value]))) for value in values]
+    groups = np.repeat(np.arange(len(values)), [len(nodes) for nodes in members])
+    nodes, origins = view.with_heirs(np.concatenate([np.empty(0, np.int64), *members]), field)
+    return values, groups[origins], nodes

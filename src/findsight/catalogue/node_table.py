@@ -1,0 +1,70 @@
+"""The nodes as arrays, so that a mask over a million of them costs no SQL."""
+
+import sqlite3
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from findsight.catalogue.nodes import KINDS, LEAF_KINDS, revision_of
+
+Mask = NDArray[np.bool_]
+Ids = NDArray[np.int64]
+
+_KIND_NUMBER = "CASE kind " + " ".join(f"WHEN '{k}' THEN {n}" for n, k in enumerate(KINDS)) + " END"
+
+
+@dataclass(frozen=True)
+class NodeTable:
+    """Arrays indexed by node id. A table never changes; `refreshed` makes its successor."""
+
+    removals: int = -1
+    revision: int = 0
+    kind: NDArray[np.uint8] = field(default_factory=lambda: np.zeros(1, np.uint8))
+    picture: Ids = field(default_factory=lambda: np.zeros(1, np.int64))  # 0 for none
+    shown: Mask = field(default_factory=lambda: np.zeros(1, np.bool_))
+    memo: dict[Any, Any] = field(default_factory=dict)  # results that hold as long as the table
+
+    def __len__(self) -> int:
+        return len(self.shown)
+
+    @cached_property
+    def leaves(self) -> Mask:
+        return np.isin(self.kind, [KINDS.index(kind) for kind in LEAF_KINDS])
+
+    def mask_of(self, nodes: Ids) -> Mask:
+        mask = np.zeros(len(self), np.bool_)
+        mask[nodes] = True
+        return mask
+
+    def refreshed(self, db: sqlite3.Connection) -> "NodeTable":
+        """Read only the nodes that have changed, unless some were deleted."""
+        removals, revision = revision_of(db)
+        if (removals, revision) == (self.removals, self.revision):
+            return self
+        base = self if removals == self.removals else NodeTable()
+        ids, kinds, pictures, shown = map(
+            parse_ids,
+            db.execute(
+                f"SELECT group_concat(id), group_concat({_KIND_NUMBER}),"
+                " group_concat(ifnull(picture, 0)), group_concat(shown) FROM nodes"
+                + (f" WHERE revision > {base.revision}" if base.revision else "")
+            ).fetchone(),
+        )
+        growth = (0, max(0, int(ids.max(initial=0)) + 1 - len(base)))
+        table = NodeTable(
+            removals,
+            revision,
+            np.pad(base.kind, growth),
+            np.pad(base.picture, growth),
+            np.pad(base.shown, growth),
+        )
+        table.kind[ids], table.picture[ids], table.shown[ids] = kinds, pictures, shown
+        return table
+
+
+def parse_ids(joined: str | None) -> Ids:
+    """The result of `group_concat`, which is many times faster than fetching row by row."""
+    return np.fromstring(joined or "", np.int64, sep=",")

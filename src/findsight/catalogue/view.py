@@ -1,0 +1,87 @@
+"""The one way to read the catalogue: a snapshot that knows what its viewer may see."""
+
+import json
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from findsight.catalogue.node_table import Ids, Mask, NodeTable, parse_ids
+from findsight.core.errors import NotFoundError
+from findsight.store.database import Database, scalar
+from findsight.store.previews import PreviewKey
+
+
+@dataclass(frozen=True)
+class View:
+    db: sqlite3.Connection
+    table: NodeTable
+
+    @property
+    def visible(self) -> Mask:
+        """Every mask, count, suggestion and look-up by id starts from this."""
+        return self.table.shown
+
+    def sees(self, node: int) -> bool:
+        return 0 < node < len(self.visible) and bool(self.visible[node])
+
+    def require(self, node: int) -> None:
+        if not self.sees(node):
+            raise NotFoundError(f"there is no item {node}")
+
+    def picture_of(self, node: int) -> int:
+        self.require(node)
+        if not self.table.picture[node]:
+            raise NotFoundError(f"item {node} has no picture")
+        return int(self.table.picture[node])
+
+    def preview_key(self, node: int) -> PreviewKey:
+        return PreviewKey.of(self.db, self.picture_of(node))
+
+    def ids(self, query: str, parameters: Any = ()) -> Ids:
+        """The values of `node` that `query` selects."""
+        return parse_ids(scalar(self.db, f"SELECT group_concat(node) FROM ({query})", parameters))
+
+    def with_heirs(self, nodes: Ids, field: str | None = None) -> tuple[Ids, Ids]:
+        """`nodes` and those below them that inherit `field`, or all below them without a field.
+
+        Also returns, for each of these, the index in `nodes` that it stems from.
+        """
+        origins = np.arange(len(nodes))
+        containers = origins[~self.table.leaves[nodes]]
+        if not len(containers):
+            return nodes, origins
+        heirs, stems = self.db.execute(
+            """
+            WITH RECURSIVE line (node, origin, depth) AS (
+                SELECT value, key, 0 FROM json_each(:containers)
+                UNION ALL
+                SELECT nodes.id, origin, depth + 1 FROM line JOIN nodes ON parent = line.node
+                WHERE NOT EXISTS (SELECT 1 FROM fields WHERE node = nodes.id AND name = :field)
+            )
+            SELECT group_concat(node), group_concat(origin) FROM line WHERE depth
+            """,
+            {"containers": json.dumps(nodes[containers].tolist()), "field": field},
+        ).fetchone()
+        return np.append(nodes, parse_ids(heirs)), np.append(origins, containers[parse_ids(stems)])
+
+
+class Catalogue:
+    """Keeps the node table between views, and follows the commits of every process."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._table = NodeTable()
+        self._refreshing = threading.Lock()
+
+    @contextmanager
+    def view(self) -> Iterator[View]:
+        with self._database.read() as db:
+            # A snapshot starts at its first read. Under the lock, none is older than the table.
+            with self._refreshing:
+                table = self._table = self._table.refreshed(db)
+            yield View(db, table)

@@ -1,0 +1,51 @@
+"""What a search returns."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from findsight.core.fields import Value
+
+
+@dataclass(frozen=True, kw_only=True)
+class Item:
+    """A picture, a page, a document or a folder. Its id survives moves, renames and edits."""
+
+    id: int
+    kind: str
+    path: Path
+    fields: dict[str, Value | list[Value]] = field(hash=False, repr=False)
+    page: int | None = None  # counted from 1
+    sha256: str | None = field(default=None, repr=False)  # of the file, when it was last read
+    offline: bool = field(default=False, repr=False)  # its drive was absent at the last look
+    companions: tuple[Path, ...] = field(default=(), repr=False)  # such as a JPEG's RAW file
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hit(Item):
+    """An item with a score from 0 to 1. From 0.5 up, it is a good match."""
+
+    score: float
+
+
+@dataclass(frozen=True)
+class Line:
+    """What was typed into one search box."""
+
+    words: str
+    where: str
+
+
+@dataclass(frozen=True)
+class FacetCount:
+    value: str
+    count: int
+    where: str  # the filter that narrows the results to these
+
+
+class Hits(list[Hit]):
+    """The hits that were asked for, with what is known about the whole result."""
+
+    total: int = 0  # how far `offset` can go
+    facets: dict[str, list[FacetCount]]
+    suggestion: str | None = None  # the same words, spelt as in the catalogue
+    notice: str | None = None  # why the result may be incomplete

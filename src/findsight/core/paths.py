@@ -1,0 +1,31 @@
+"""File-system paths, which are compared as text and stored as bytes."""
+
+import os
+
+PathLike = str | os.PathLike[str]
+
+
+def is_within(path: str, folder: str) -> bool:
+    """Whether `path` is `folder` or lies below it. Both are absolute and normalised."""
+    return path == folder or path.startswith(os.path.join(folder, ""))
+
+
+def lineage(path: str) -> list[str]:
+    """`path` and every folder above it, nearest first."""
+    paths = [path]
+    while (parent := os.path.dirname(paths[-1])) != paths[-1]:
+        paths.append(parent)
+    return paths
+
+
+def subtree(folder: str) -> dict[str, bytes]:
+    """The parameters of `IN_SUBTREE` that select `folder` and everything below it."""
+    prefix = os.fsencode(os.path.join(folder, ""))
+    return {
+        "top": os.fsencode(folder),
+        "from": prefix,
+        "to": prefix[:-1] + bytes([prefix[-1] + 1]),
+    }
+
+
+IN_SUBTREE = "(path = :top OR (path >= :from AND path < :to))"

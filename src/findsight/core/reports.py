@@ -1,0 +1,71 @@
+"""What the verbs other than search return."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from findsight.core.progress import Progress
+
+
+@dataclass(frozen=True, order=True)
+class Skipped(Sequence[Any]):
+    """It unpacks as `path, reason`."""
+
+    path: Path
+    reason: str
+
+    def __getitem__(self, index: Any) -> Any:
+        return (self.path, self.reason)[index]
+
+    def __len__(self) -> int:
+        return 2
+
+
+@dataclass
+class AddReport:
+    """Counts of files. `skipped` also lists what earlier runs skipped and is still as it was."""
+
+    added: int = 0
+    updated: int = 0
+    moved: int = 0
+    gone: int = 0
+    skipped: list[Skipped] = field(default_factory=list)
+    notice: str | None = None  # why pictures are left without a description
+
+
+@dataclass(frozen=True)
+class RemoveReport:
+    removed: int  # files
+    kept: int = 0  # of these, how many have someone's edits, which stay until a prune
+
+
+@dataclass(frozen=True)
+class CheckReport:
+    repaired: list[str]
+    problems: list[str]  # that could not be repaired
+
+
+@dataclass(frozen=True)
+class Root:
+    """A folder or file that was added."""
+
+    path: Path
+    files: int
+    offline: bool
+    excludes: list[str]
+
+
+@dataclass(frozen=True)
+class Status:
+    library: Path
+    model: str
+    roots: list[Root]
+    items: int  # pictures and pages that can be found
+    undescribed: int  # of these, how many only words and filters can find so far
+    unread: int  # files seen but not yet opened
+    skipped: int
+    gone: int  # files that have vanished, whose ids and edits stay until a prune
+    revision: str  # differs after every change to the items
+    progress: Progress | None  # while any process is indexing
+    notice: str | None  # what stopped the last indexing short

@@ -1,0 +1,38 @@
+"""Text as it is compared, and as it is shown."""
+
+import re
+import unicodedata
+
+# Letters whose mark is part of the code point, so that decomposing leaves them as they are.
+_PLAIN_LETTERS = str.maketrans(
+    {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "ŧ": "t", "\u0131": "i"}
+    | {"æ": "ae", "œ": "oe", "þ": "th"}
+)
+# Latin, Greek and Cyrillic accents, and the vowel points that Hebrew and Arabic usually omit.
+_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u05c7\u064b-\u065f\u0670]")
+# Thai, Lao, Burmese, Khmer, kana, Han and Hangul: spaces do not mark where their words end.
+_UNSPACED = (
+    "\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
+    "\U00020000-\U0003ffff"
+)
+_INDIC = "\u0900-\u0963\u0971-\u0dff"  # whose vowel signs are not letters to `re`
+_EMOJI = "\u2600-\u27bf\U0001f300-\U0001faff"
+_TOKEN = re.compile(rf"\d+|[{_UNSPACED}{_EMOJI}]|(?:[^\W\d_{_UNSPACED}]|[{_INDIC}])+")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def fold(text: str) -> str:
+    """The tokens of `text` without case, accents or punctuation, joined by spaces.
+
+    Letters and digits part ("DSC0042" is "dsc 0042"), and each character of an unspaced script
+    is a token, so that a phrase search finds 東京 in 東京タワー.
+    """
+    if not text.isascii():
+        bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+        text = unicodedata.normalize("NFC", bare).casefold().translate(_PLAIN_LETTERS)
+    return " ".join(_TOKEN.findall(text.lower()))
+
+
+def readable(text: str) -> str:
+    """`text` as valid Unicode: the bytes of a file name that were not UTF-8 become U+FFFD."""
+    return unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", text))

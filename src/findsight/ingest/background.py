@@ -1,0 +1,133 @@
+"""Keeping a library up to date while it is served.
+
+Indexing runs in a process of its own: that can have a low priority, gives its memory back when it
+is done, and is paused by simply ending it, since a run may be killed at any moment.
+"""
+
+import logging
+import os
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import watchfiles
+
+from findsight.core.errors import StorageError
+from findsight.core.paths import is_within
+from findsight.ingest.listing import is_vacant
+from findsight.ingest.scope import Scope
+from findsight.store.folder import Store
+
+_POLL_SECONDS = 0.2
+_ROOTS_SECONDS = 2
+
+_log = logging.getLogger("findsight")
+
+
+class Background:
+    """A context manager. `paused` may be set at any time."""
+
+    def __init__(self, store: Store, model: Path | None, rescan_seconds: float) -> None:
+        self.paused = False
+        self._store = store
+        self._model = model
+        self._rescan_seconds = rescan_seconds  # network shares do not report their changes
+        self._due: set[str] = set()  # roots
+        self._running: set[str] = set()
+        self._lock = threading.Lock()
+        self._closing = threading.Event()
+        self._threads = [threading.Thread(target=t, daemon=True) for t in (self._work, self._watch)]
+
+    def __enter__(self) -> "Background":
+        self.rescan()
+        for thread in self._threads:
+            thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closing.set()
+        for thread in self._threads:
+            thread.join()
+
+    @property
+    def is_busy(self) -> bool:
+        with self._lock:
+            return bool(self._due or self._running)
+
+    def rescan(self, roots: set[str] | None = None) -> None:
+        roots = set(self._scope().roots) if roots is None else roots
+        with self._lock:
+            self._due |= roots
+
+    def _work(self) -> None:
+        last_full_scan = time.monotonic()
+        while not self._closing.wait(_POLL_SECONDS):
+            if time.monotonic() - last_full_scan > self._rescan_seconds:
+                self.rescan()
+                last_full_scan = time.monotonic()
+            if self._due and not (self.paused or self._store.job_lock.is_held()):
+                with self._lock:
+                    self._running, self._due = self._due, set()
+                finished = self._index(self._running)
+                with self._lock:
+                    self._due |= set() if finished else self._running
+                    self._running = set()
+
+    def _index(self, roots: set[str]) -> bool:
+        """Returns False if the run had to give way."""
+        command = [sys.executable, "-P", "-m", "findsight.ingest.worker", str(os.getpid())]
+        command += [str(self._store.folder), str(self._model or "")]
+        with subprocess.Popen(command, stdin=subprocess.PIPE) as worker:
+            assert worker.stdin is not None
+            with worker.stdin:
+                worker.stdin.write(b"\0".join(map(os.fsencode, roots)))
+            polls_wanted = 0  # the worker itself passes through the queue, so once is no sign
+            while worker.poll() is None:
+                polls_wanted = polls_wanted + 1 if self._store.job_lock.is_wanted() else 0
+                if self._closing.wait(_POLL_SECONDS) or self.paused or polls_wanted > 1:
+                    worker.kill()
+                    return False
+        return True
+
+    def _watch(self) -> None:
+        while not self._closing.is_set():
+            roots = self._online_roots()
+            try:
+                self._watch_until_roots_change(roots)
+            except (OSError, RuntimeError, StorageError) as error:  # such as too many folders
+                _log.warning("Changes will be found by rescanning only: %s", error)
+                self._closing.wait(self._rescan_seconds)
+            self.rescan(self._online_roots() ^ roots)
+
+    def _watch_until_roots_change(self, roots: set[str]) -> None:
+        if not roots:
+            self._closing.wait(_ROOTS_SECONDS)
+            return
+        for changes in watchfiles.watch(
+            *roots,
+            watch_filter=lambda _, path: not is_within(path, str(self._store.folder)),
+            step=300,
+            stop_event=self._closing,
+            rust_timeout=1000 * _ROOTS_SECONDS,
+            yield_on_timeout=True,
+            ignore_permission_denied=True,
+        ):
+            scope = self._scope()
+            folders = {os.path.dirname(path) for _, path in changes}
+            changed = {scope.root_of(folder, is_folder=True) for folder in folders}
+            self.rescan(roots & (changed | {path for _, path in changes}))
+            if self._online_roots() != roots:
+                return
+
+    def _online_roots(self) -> set[str]:
+        return {
+            root
+            for root, is_file in self._scope().roots.items()
+            if (os.path.exists(root) if is_file else not is_vacant(root))
+        }
+
+    def _scope(self) -> Scope:
+        with self._store.catalogue.read() as db:
+            return Scope(db)

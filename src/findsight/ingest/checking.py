@@ -1,0 +1,75 @@
+"""Verifying a library, and rebuilding whatever derived part of it is damaged or missing."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from findsight.core.reports import CheckReport
+from findsight.encoders.siglip import MODEL_ID
+from findsight.ingest import indexing
+from findsight.ingest.describing import descriptors_of
+from findsight.ingest.entries import decode_again
+from findsight.ingest.job import Job, OnProgress
+from findsight.ingest.removal import collect_garbage
+from findsight.store.database import DamagedError, Database, scalar, set_setting
+from findsight.store.folder import Store
+from findsight.store.previews import PICTURE_KEYS
+
+
+def check(store: Store, model: Path | None, on_progress: OnProgress | None) -> CheckReport:
+    job = Job(store, on_progress)
+    repaired: list[str] = []
+    problems = []
+    with job.running():
+        repaired += _rebuild_words(store)
+        if damage := _damage_in(store.catalogue):
+            problem = f"{store.catalogue.path} is damaged ({damage}). Restore it from a backup."
+            return CheckReport(repaired, [problem])
+        if _damage_in(store.previews.database):
+            store.previews.discard()
+            repaired.append("replaced the damaged file of previews")
+        for descriptor in descriptors_of(store):
+            if rows := store.columns.drop_damaged(descriptor.layout(MODEL_ID)):
+                repaired.append(f"dropped {rows:,} damaged rows of {descriptor.name!r}")
+        collect_garbage(store, thoroughly=True)
+        lost = _queue_lost_previews(store)
+        with store.catalogue.write() as db:
+            set_setting(db, "described", None)
+        indexing.run(job, model, paths=[])
+        if still_lost := _queue_lost_previews(store):
+            problems.append(f"{still_lost:,} files lack previews, and cannot be read now")
+        if remade := lost - still_lost:
+            repaired.append(f"made the previews of {remade:,} files again")
+        if job.described:
+            repaired.append(f"described {job.described:,} pictures")
+        if job.report.notice:
+            problems.append(f"pictures are left without a description: {job.report.notice}")
+    return CheckReport(repaired, problems)
+
+
+def _damage_in(database: Database) -> str | None:
+    try:
+        with database.read() as db:
+            if (verdict := scalar(db, "PRAGMA integrity_check(1)")) != "ok":
+                return " ".join(verdict.split())
+            table = scalar(db, "PRAGMA foreign_key_check")
+    except DamagedError as error:
+        return str(error.__cause__)
+    return f"{table} refers to rows that do not exist" if table else None
+
+
+def _rebuild_words(store: Store) -> Iterator[str]:
+    try:
+        with store.catalogue.write() as db:
+            db.execute("INSERT INTO words (words, rank) VALUES ('integrity-check', 1)")
+    except DamagedError:
+        with store.catalogue.write() as db:
+            db.execute("INSERT INTO words (words) VALUES ('rebuild')")
+        yield "rebuilt the word index"
+
+
+def _queue_lost_previews(store: Store) -> int:
+    """Have the files that lack previews read again, and count them."""
+    stored = store.previews.keys()
+    with store.catalogue.write() as db:
+        lost = {key[0] for key in db.execute(PICTURE_KEYS) if key not in stored}
+        return sum(decode_again(db, digest) for digest in lost)

@@ -1,0 +1,160 @@
+"""A whole run: walk and read on this thread, while another describes what has been read.
+
+Reading is several times faster than describing, so previews and metadata appear first. Heavy
+modules are imported only when there is work for them: with nothing changed, a run is just a walk.
+"""
+
+import logging
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from itertools import chain, islice
+from pathlib import Path
+
+from findsight.core.errors import StorageError
+from findsight.core.reports import AddReport
+from findsight.core.version import VERSION
+from findsight.encoders.siglip import MODEL_ID, Siglip
+from findsight.ingest.entries import Entry, State, count_unread, list_skipped, queued
+from findsight.ingest.job import Job, OnProgress, Stopped, in_batches
+from findsight.ingest.walk import Walk
+from findsight.store.database import get_setting, scalar, set_setting
+from findsight.store.disk import require_space
+from findsight.store.folder import Store
+
+_READ_BETWEEN_LISTINGS = 32  # files; enough to show something while a slow share is walked
+
+_log = logging.getLogger("findsight")
+
+
+def index(
+    store: Store, model: Path | None, paths: Sequence[str], on_progress: OnProgress | None
+) -> AddReport:
+    """Bring the library up to date with `paths`, and finish whatever earlier runs left."""
+    job = Job(store, on_progress)
+    with job.running():
+        run(job, model, paths)
+    with store.catalogue.read() as db:
+        job.report.skipped = list_skipped(db, paths)
+    job.report.gone = len(job.gone)
+    if job.report.notice:
+        _log.warning("Words and filters work, but not visual search: %s", job.report.notice)
+    return job.report
+
+
+def run(job: Job, model: Path | None, paths: Sequence[str]) -> None:
+    """The body of `index`, for a caller whose job is already running."""
+    _leave_notice(job.store, None)
+    try:
+        with _describing(job, model) as start_describing:
+            _walk(job, paths, start_describing)
+            # Blocked files come first, or those that fail in this run would be tried twice.
+            unread = [State.BLOCKED, State.NEW, State.CHANGED]
+            _read(job, queued(job.store.catalogue, unread), start_describing)
+        if job.left_orphans:
+            from findsight.ingest.removal import collect_garbage
+
+            collect_garbage(job.store, thoroughly=False)
+    except StorageError as error:
+        job.fail(error)
+    finally:
+        failure = job.failure if isinstance(job.failure, StorageError) else None
+        _leave_notice(job.store, str(failure) if failure else job.report.notice)
+
+
+def _walk(job: Job, paths: Sequence[str], start_describing: Callable[[], None]) -> None:
+    catalogue = job.store.catalogue
+    with catalogue.read() as db:
+        walk, job.unread = Walk(db), count_unread(db)
+    for number, findings in enumerate(in_batches(walk.findings(paths), job, most=1000)):
+        from findsight.ingest.folders import record
+
+        if number:
+            # Changed files wait for the end of the walk, which shows what has been renamed.
+            some = islice(queued(catalogue, [State.NEW]), _READ_BETWEEN_LISTINGS)
+            _read(job, some, start_describing)
+        require_space(job.store.folder)
+        with catalogue.write() as db:
+            for finding in findings:
+                job.gone.update(record(db, finding))
+            job.unread = count_unread(db)
+
+
+def _read(job: Job, entries: Iterator[Entry], start_describing: Callable[[], None]) -> None:
+    if first := next(entries, None):
+        from findsight.ingest.reading import read_entries
+
+        start_describing()
+        read_entries(job, chain([first], entries))
+
+
+@contextmanager
+def _describing(job: Job, model: Path | None) -> Iterator[Callable[[], None]]:
+    """Yields the function that starts the describing thread, and waits for that in the end."""
+    all_read = threading.Event()
+    thread = threading.Thread(target=_describe, args=[job, model, all_read], daemon=True)
+
+    def start() -> None:
+        if thread.ident is None:
+            thread.start()
+
+    try:
+        yield start
+        with job.store.catalogue.read() as db:
+            if get_setting(db, "described") != _described_mark(db):
+                start()
+        all_read.set()
+        job.pictures_arrived.set()
+        while thread.is_alive():
+            thread.join(0.2)  # Windows cannot interrupt an endless wait
+    except BaseException as error:
+        job.fail(error)
+        if thread.is_alive() and job.described:  # it has rows to commit, and is no longer loading
+            thread.join()
+        raise
+
+
+def _describe(job: Job, model: Path | None, all_read: threading.Event) -> None:
+    encoder = Siglip(model, notify=job.say)
+    try:
+        from findsight.descriptors.registry import BUILT_IN
+        from findsight.ingest.describing import Describer
+
+        describer = Describer(job, encoder)
+        while not job.failure:
+            job.pictures_arrived.clear()
+            is_last_round = all_read.is_set()
+            if describer.catch_up():
+                continue
+            if is_last_round:
+                break
+            job.pictures_arrived.wait()
+        if job.failure or job.report.notice:
+            return
+        job.store.columns.keep_only([d.layout(MODEL_ID) for d in describer.descriptors])
+        if job.described:
+            encoder.close()
+            encoder.prepare_text()  # so that the first search is as quick as any other
+        # Another package's descriptor can change without our release, so it is always checked.
+        if all(type(descriptor) in BUILT_IN for descriptor in describer.descriptors):
+            with job.store.catalogue.write() as db:
+                set_setting(db, "described", _described_mark(db))
+    except Stopped:
+        pass
+    except BaseException as error:
+        job.fail(error)
+    finally:
+        encoder.close()
+
+
+def _described_mark(db: sqlite3.Connection) -> list[object]:
+    """All that decides which rows the columns need. While it stays the same, they are complete."""
+    last_picture = scalar(db, "SELECT seq FROM sqlite_sequence WHERE name = 'pictures'")
+    return [VERSION, MODEL_ID, get_setting(db, "descriptors"), last_picture]
+
+
+def _leave_notice(store: Store, notice: str | None) -> None:
+    with suppress(StorageError), store.catalogue.write() as db:
+        if get_setting(db, "notice") != notice:
+            set_setting(db, "notice", notice)

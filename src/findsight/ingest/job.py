@@ -1,0 +1,114 @@
+"""One run of indexing: what its stages share, and how it tells of its progress."""
+
+import dataclasses
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TypeVar
+
+from findsight.core.errors import StorageError
+from findsight.core.progress import Progress
+from findsight.core.reports import AddReport
+from findsight.store.database import get_setting, set_setting
+from findsight.store.folder import Store
+
+OnProgress = Callable[[Progress], None]
+Work = TypeVar("Work")
+
+_TICK_SECONDS = 0.5
+_RATE_TICKS = 40
+
+
+class Stopped(Exception):  # noqa: N818 - not an error of the stage that gets it
+    """Another stage of the job has failed or been interrupted."""
+
+
+class Job:
+    def __init__(self, store: Store, on_progress: OnProgress | None) -> None:
+        self.store = store
+        self.report = AddReport()
+        self.gone: set[int] = set()  # nodes; a file leaves it by turning up elsewhere
+        self.left_orphans = False  # pictures that no item shows any more
+        self.unread = self.to_describe = self.described = 0
+        self.message: str | None = None
+        self.pictures_arrived = threading.Event()
+        self.failure: BaseException | None = None
+        self._on_progress = on_progress
+        self._history: deque[tuple[float, int]] = deque(maxlen=_RATE_TICKS)
+
+    def say(self, message: str) -> None:
+        self.message = message
+
+    def fail(self, error: BaseException) -> None:
+        self.failure = self.failure or error
+        self.pictures_arrived.set()
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Hold the job lock, and keep the caller and other processes informed."""
+        waiting = Progress(message="Waiting for another process to finish indexing")
+        with self.store.job_lock.hold(lambda: self._tell(waiting)):
+            finished = threading.Event()
+            ticker = threading.Thread(target=self._tick_until, args=[finished], daemon=True)
+            ticker.start()
+            try:
+                yield
+            except Stopped:
+                pass
+            finally:
+                finished.set()
+                ticker.join()
+            if self.failure:
+                raise self.failure
+            self._tell(self._progress())
+
+    def _tick_until(self, finished: threading.Event) -> None:
+        self._publish(None)  # a killed run leaves its last figures behind
+        try:
+            while not finished.wait(_TICK_SECONDS):
+                progress = self._progress()
+                self._publish(dataclasses.asdict(progress))
+                self._tell(progress)
+        except BaseException as error:  # raising in the callback is how a caller cancels
+            self.fail(error)
+        self._publish(None)
+
+    def _publish(self, progress: object) -> None:
+        with suppress(StorageError), self.store.catalogue.write() as db:
+            if get_setting(db, "progress") != progress:
+                set_setting(db, "progress", progress)
+
+    def _tell(self, progress: Progress) -> None:
+        if self._on_progress:
+            self._on_progress(progress)
+
+    def _progress(self) -> Progress:
+        done, now = self.described, time.monotonic()
+        total = max(done, self.to_describe) + self.unread
+        if done:
+            self.message = None
+            self._history.append((now, done))
+        since, done_then = self._history[0] if self._history else (now, done)
+        rate = (done - done_then) / (now - since) if done > done_then and now > since else None
+        return Progress(
+            done, total, self.unread, rate, rate and (total - done) / rate, self.message
+        )
+
+
+def in_batches(
+    work: Iterable[Work], job: Job, *, most: int, seconds: float = 0.5
+) -> Iterator[list[Work]]:
+    """Group `work` for committing: often enough to be seen and kept, rarely enough to be cheap."""
+    batch: list[Work] = []
+    due = time.monotonic() + seconds
+    for piece in work:
+        batch.append(piece)
+        if job.failure or len(batch) >= most or time.monotonic() >= due:
+            yield batch
+            batch, due = [], time.monotonic() + seconds
+        if job.failure:
+            raise Stopped
+    if batch:
+        yield batch

@@ -1,0 +1,93 @@
+"""One folder, as the file system shows it. This loop is all that an unchanged file costs."""
+
+import hashlib
+import marshal
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from findsight.ingest.clutter import is_clutter_file
+
+# Flags of a file whose bytes are in the cloud: opening it would start a download.
+if sys.platform == "win32":
+    _OFFLINE, _RECALL_ON_OPEN, _RECALL_ON_DATA_ACCESS = 0x1000, 0x40000, 0x400000
+    _FLAGS, _IN_CLOUD = "st_file_attributes", _OFFLINE | _RECALL_ON_OPEN | _RECALL_ON_DATA_ACCESS
+else:
+    _FLAGS, _IN_CLOUD = "st_flags", 0x40000000  # SF_DATALESS of macOS
+
+Stamp = tuple[int, int, int, int]
+"""Size, modification time, change time, and the cloud flags. The change time gives away editors
+that put the modification time back."""
+
+
+@dataclass
+class Listing:
+    files: dict[str, Stamp] = field(default_factory=dict)  # linked ones too
+    folders: list[str] = field(default_factory=list)
+    links: set[str] = field(default_factory=set)
+    broken: dict[str, OSError] = field(default_factory=dict)
+
+    @property
+    def signature(self) -> bytes:
+        # From version 3 on, marshal's bytes also depend on reference counts.
+        return hashlib.sha256(marshal.dumps((self.files, list(self.broken)), 2)).digest()
+
+
+def list_folder(path: str) -> Listing:
+    listing = Listing()
+    files = listing.files
+    with _scan(path) as entries:
+        for entry in entries:
+            try:
+                if entry.is_symlink():
+                    listing.links.add(entry.name)
+                    entry.stat()  # raises where the link dangles
+                if entry.is_file():
+                    stat = entry.stat()
+                    in_cloud = getattr(stat, _FLAGS, 0) & _IN_CLOUD
+                    files[entry.name] = stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns, in_cloud
+                elif entry.is_dir():
+                    listing.folders.append(entry.name)
+            except OSError as error:
+                listing.broken[entry.name] = error
+    for name in [name for name in files if name[0] == "."]:
+        if evicted := evicted_name(name):
+            files.setdefault(evicted, (0, 0, 0, _IN_CLOUD))
+    return listing
+
+
+def is_vacant(path: str) -> bool:
+    """Whether a folder is missing, unreadable or wholly empty, as it is without its drive."""
+    try:
+        with os.scandir(path) as entries:
+            return all(is_clutter_file(e.name) and not evicted_name(e.name) for e in entries)
+    except OSError:
+        return True
+
+
+def is_in_cloud(path: os.PathLike[str]) -> bool:
+    return bool(getattr(os.stat(path), _FLAGS, 0) & _IN_CLOUD)
+
+
+def evicted_name(name: str) -> str | None:
+    """The file that a stub such as `.IMG_1.jpg.icloud` stands for."""
+    return name[1:-7] if name.startswith(".") and name.endswith(".icloud") else None
+
+
+def identity_of(stat: os.stat_result) -> str:
+    """The same before and after a rename."""
+    return f"{stat.st_ino}:{stat.st_size}:{stat.st_mtime_ns}"
+
+
+@contextmanager
+def _scan(path: str) -> Iterator[Iterator[os.DirEntry[str]]]:
+    """Through a descriptor where there are such, so that no stat has to look up the path again."""
+    folder = os.open(path, os.O_RDONLY) if os.scandir in os.supports_fd else path
+    try:
+        with os.scandir(folder) as entries:
+            yield entries
+    finally:
+        if isinstance(folder, int):
+            os.close(folder)

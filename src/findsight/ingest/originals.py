@@ -1,0 +1,27 @@
+"""Reading an item's own file again, for someone who wants more than its preview."""
+
+from pathlib import Path
+
+from findsight.core.errors import InputError, LimitError, NotFoundError
+from findsight.core.items import Item
+from findsight.ingest.listing import is_in_cloud
+
+MAX_SIZE = 8192
+
+
+def local_file(item: Item) -> Path:
+    if not item.path.is_file() or is_in_cloud(item.path):
+        raise NotFoundError(f"the file of item {item.id} is not on this computer now")
+    return item.path
+
+
+def render_item(item: Item, size: int) -> bytes | None:
+    """None where the file cannot be read now."""
+    from findsight.media.reading import render
+
+    if not 1 <= size <= MAX_SIZE:
+        raise LimitError(f"size must lie between 1 and {MAX_SIZE} pixels")
+    try:
+        return render(local_file(item), (item.page or 1) - 1, size)
+    except (InputError, NotFoundError, OSError):
+        return None

@@ -1,0 +1,148 @@
+"""Reading queued files: hash, decode once, and enter previews and metadata."""
+
+import hashlib
+import json
+import sqlite3
+from collections.abc import Iterable
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+from findsight.core.errors import InputError
+from findsight.core.fields import Fields
+from findsight.core.text import readable
+from findsight.core.threads import map_ahead
+from findsight.ingest.entries import Entry, State
+from findsight.ingest.files import drop_pictures, mark_gone, place_file, set_file_fields
+from findsight.ingest.folders import NO_VIDEO
+from findsight.ingest.identity import file_at, recognise
+from findsight.ingest.job import Job, in_batches
+from findsight.ingest.listing import identity_of
+from findsight.media.formats import HEAD_BYTES, PICTURE_SUFFIXES, sniff
+from findsight.media.reading import Reading, read
+from findsight.media.sidecars import with_sidecars
+from findsight.store.database import get_setting, scalar
+from findsight.store.disk import require_space
+from findsight.store.folder import Store
+from findsight.store.previews import PreviewKey
+
+_LARGEST_IN_MEMORY = 64 << 20
+
+
+@dataclass(frozen=True)
+class Opened:
+    entry: Entry
+    hash: bytes
+    identity: str
+    fields: Fields
+    reading: Reading | None  # None where the library already had these bytes
+
+
+class Refused(NamedTuple):
+    entry: Entry
+    state: State
+    reason: str | None = None
+
+
+def read_entries(job: Job, entries: Iterable[Entry]) -> None:
+    store = job.store
+    with store.catalogue.read() as db:
+        patient_fields = get_setting(db, "patient_fields", False)
+    with closing(map_ahead(partial(_try_open, store, patient_fields), entries)) as outcomes:
+        for batch in in_batches(outcomes, job, most=256):
+            previews = [
+                (PreviewKey(opened.hash, position), page.preview)
+                for opened in batch
+                if isinstance(opened, Opened) and opened.reading
+                for position, page in enumerate(opened.reading.pages)
+            ]
+            require_space(store.folder, 2 * sum(len(jpeg) for _, jpeg in previews))
+            store.previews.put(previews)  # first, so that no committed item lacks its preview
+            with store.catalogue.write() as db:
+                for outcome in batch:
+                    _enter(db, job, outcome)
+            job.unread = max(0, job.unread - len(batch))
+            job.pictures_arrived.set()
+
+
+def _try_open(store: Store, patient_fields: bool, entry: Entry) -> Opened | Refused:
+    try:
+        return _open(store, patient_fields, entry)
+    except InputError as error:
+        return Refused(entry, State.SKIPPED, readable(str(error)))
+    except OSError as error:
+        return Refused(entry, State.BLOCKED, readable(error.strerror or str(error)).lower())
+
+
+def _open(store: Store, patient_fields: bool, entry: Entry) -> Opened | Refused:
+    path = entry.path
+    stat = path.stat()
+    with path.open("rb") as file:
+        match sniff(file.read(HEAD_BYTES), path.name):
+            case "video":
+                return Refused(entry, State.SKIPPED, NO_VIDEO)
+            case None if path.suffix.lower() in PICTURE_SUFFIXES:
+                reason = "it holds no picture" if stat.st_size else "it is empty"
+                return Refused(entry, State.SKIPPED, reason)
+            case None:
+                return Refused(entry, State.IGNORED)
+        file.seek(0)
+        data = file.read() if stat.st_size <= _LARGEST_IN_MEMORY else None
+        digest = (hashlib.sha256(data) if data else hashlib.file_digest(file, "sha256")).digest()
+    with store.catalogue.read() as db:
+        known = scalar(db, "SELECT fields FROM contents WHERE hash = ?", [digest])
+    reading = None if known else read(data or path, path.name, patient_fields=patient_fields)
+    if identity_of(path.stat()) != identity_of(stat):
+        return Refused(entry, State.BLOCKED, "it is still being written")
+    fields = with_sidecars(reading.fields if reading else json.loads(known), entry.sidecars)
+    fields = {
+        **fields,
+        "name": [readable(path.name)],
+        "folder": [readable(path.parent.name)],
+        "size": [stat.st_size],
+    }
+    return Opened(entry, digest, identity_of(stat), fields, reading)
+
+
+def _enter(db: sqlite3.Connection, job: Job, outcome: Opened | Refused) -> None:
+    entry = outcome.entry
+    occupant = file_at(db, entry)
+    state, reason = outcome[1:] if isinstance(outcome, Refused) else (State.READ, None)
+    db.execute("UPDATE entries SET state = ?, reason = ? WHERE id = ?", [state, reason, entry.id])
+    if isinstance(outcome, Refused):
+        if occupant and state != State.BLOCKED:  # what the item showed is no longer there
+            drop_pictures(db, occupant.node)
+            job.left_orphans = True
+        return
+    content = _content(db, job, outcome)
+    earlier = recognise(db, entry, content, outcome.identity, occupant)
+    if occupant and occupant is not earlier:
+        mark_gone(db, occupant.node)
+        job.gone.add(occupant.node)
+    node = place_file(db, earlier, entry, content, outcome.identity)
+    fields_differ = set_file_fields(db, node, outcome.fields)
+    job.gone.discard(node)
+    if earlier and earlier.path != entry.path:
+        job.report.moved += 1
+    elif not (earlier and earlier.present):
+        job.report.added += 1
+    elif fields_differ or earlier.content != content:
+        job.report.updated += 1
+        job.left_orphans = True
+
+
+def _content(db: sqlite3.Connection, job: Job, opened: Opened) -> int:
+    if opened.reading is None:
+        return int(scalar(db, "SELECT id FROM contents WHERE hash = ?", [opened.hash]))
+    content = scalar(
+        db,
+        "INSERT INTO contents (hash, fields) VALUES (?, ?)"
+        " ON CONFLICT (hash) DO UPDATE SET fields = excluded.fields RETURNING id",
+        [opened.hash, json.dumps(opened.reading.fields)],
+    )
+    job.to_describe += db.executemany(
+        "INSERT OR IGNORE INTO pictures VALUES (NULL, ?, ?, ?, ?)",
+        [(content, n, page.width, page.height) for n, page in enumerate(opened.reading.pages)],
+    ).rowcount
+    return int(content)

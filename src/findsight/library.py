@@ -1,0 +1,227 @@
+"""The one entry object. Each verb imports its machinery on first use, so starting is quick."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from findsight.core.paths import PathLike
+from findsight.encoders.siglip import Siglip
+from findsight.store.disk import default_library
+from findsight.store.folder import Store
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from findsight.catalogue.edits import Changes
+    from findsight.catalogue.view import Catalogue
+    from findsight.core.items import Hits, Item, Line
+    from findsight.core.reports import AddReport, CheckReport, RemoveReport, Skipped, Status
+    from findsight.ingest.background import Background
+    from findsight.ingest.job import OnProgress
+    from findsight.search.engine import Engine
+    from findsight.search.query import Query
+
+
+class Library:
+    """An index of picture collections, kept in the folder `path`, which is created when missing.
+
+    Without a path it is the one in FINDSIGHT_LIBRARY, or else in the user's data folder. `model`
+    is a folder with a copy of the model, for computers that cannot download it; the library
+    remembers it. Any number of threads and processes may use one library.
+    """
+
+    def __init__(self, path: PathLike | None = None, *, model: PathLike | None = None) -> None:
+        self._store = Store(default_library() if path is None else path)
+        self._model = self._store.model_folder(model)
+        self._encoder = Siglip(self._model)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        for cached in ("_engine", "_catalogue"):
+            vars(self).pop(cached, None)
+        self._encoder.close()
+        self._store.close()
+
+    @property
+    def path(self) -> Path:
+        return self._store.folder
+
+    def add(
+        self,
+        *paths: PathLike,
+        exclude: str | Sequence[str] = (),
+        unexclude: str | Sequence[str] = (),
+        patient_fields: bool | None = None,
+        progress: OnProgress | None = None,
+    ) -> AddReport:
+        """Index folders or files, and return when all is searchable. Again, it is a sync.
+
+        Without paths it syncs all that were ever added. The glob patterns in `exclude` are
+        remembered until they are named in `unexclude`. `patient_fields` sets whether the library
+        takes patients' details from DICOM files. `progress` is called twice a second, from
+        another thread, and can cancel the run by raising.
+        """
+        from findsight.ingest.indexing import index
+
+        included = self.include(
+            *paths, exclude=exclude, unexclude=unexclude, patient_fields=patient_fields
+        )
+        return index(self._store, self._model, included, progress)
+
+    def include(
+        self,
+        *paths: PathLike,
+        exclude: str | Sequence[str] = (),
+        unexclude: str | Sequence[str] = (),
+        patient_fields: bool | None = None,
+    ) -> list[str]:
+        """Like `add`, but it only takes note, and leaves the work to `watch` or a later `add`."""
+        from findsight.ingest.entries import set_patient_fields
+        from findsight.ingest.scope import include
+
+        with self._store.catalogue.write() as db:
+            set_patient_fields(db, patient_fields)
+            return include(db, paths, exclude, unexclude)
+
+    def watch(self, *, rescan_seconds: float = 300) -> Background:
+        """A context in which the library follows its folders, indexing at low priority."""
+        from findsight.ingest.background import Background
+
+        return Background(self._store, self._model, rescan_seconds)
+
+    def search(
+        self,
+        query: str | Query | None = None,
+        *,
+        where: str | None = None,
+        k: int = 20,
+        offset: int = 0,
+        min_score: float | None = None,
+        exact: bool = False,
+        sort: str | None = None,
+        facets: Sequence[str] = (),
+    ) -> Hits:
+        """The `k` best hits for `query` among the items that pass the filter `where`.
+
+        Without a query it lists them, newest first. `sort`, such as "date" or "-date", keeps the
+        good matches and orders them by that field. `facets` names the fields whose values are
+        counted over the good matches. `exact` skips every approximation.
+        """
+        from findsight.search.options import SearchOptions
+
+        options = SearchOptions(
+            where=where,
+            k=k,
+            offset=offset,
+            min_score=min_score,
+            exact=exact,
+            sort=sort,
+            facets=facets,
+        )
+        with self._catalogue.view() as view:
+            return self._engine.search(view, query, options)
+
+    def split(self, line: str) -> Line:
+        """The words and the filter in a line such as `dog on a beach date:2019`."""
+        from findsight.catalogue.search_box import split_line
+
+        with self._catalogue.view() as view:
+            return split_line(view, line)
+
+    def item(self, id: int) -> Item:
+        from findsight.catalogue.items import load_item
+
+        with self._catalogue.view() as view:
+            return load_item(view, id)
+
+    def preview(self, id: int) -> bytes:
+        """A small upright JPEG, which is there even when the file's drive is not."""
+        from findsight.search.probes import stored_preview
+
+        with self._catalogue.view() as view:
+            return stored_preview(self._store, view, id)
+
+    def picture(self, id: int, size: int = 2048) -> bytes:
+        """An upright JPEG of at most `size` pixels a side, or the preview if the file is absent."""
+        from findsight.ingest.originals import render_item
+
+        return render_item(self.item(id), size) or self.preview(id)
+
+    def original(self, id: int) -> Path:
+        """The item's file, if it can be read without a download."""
+        from findsight.ingest.originals import local_file
+
+        return local_file(self.item(id))
+
+    def edit(self, id: int, changes: Changes) -> Item:
+        """Set fields in the catalogue, never in the file. "" clears one, and None undoes that."""
+        from findsight.catalogue.edits import edit
+
+        self.item(id)
+        with self._store.catalogue.write() as db:
+            edit(db, id, changes)
+        return self.item(id)
+
+    def fields(self) -> list[str]:
+        """The names that filters, facets and sorting understand."""
+        from findsight.catalogue.filters import field_names
+
+        with self._catalogue.view() as view:
+            return field_names(view)
+
+    def vectors(self, name: str = "subject") -> tuple[NDArray[Any], NDArray[Any]]:
+        """The ids of the items that the descriptor `name` has described, and a row for each."""
+        with self._catalogue.view() as view:
+            return self._engine.vectors(view, name)
+
+    def status(self) -> Status:
+        from findsight.ingest.status import status
+        from findsight.search.coverage import undescribed
+
+        with self._catalogue.view() as view:
+            return status(self._store, undescribed(self._store, view))
+
+    def skipped(self) -> list[Skipped]:
+        """The files and folders that could not be indexed, each with its reason."""
+        from findsight.ingest.entries import list_skipped
+
+        with self._store.catalogue.read() as db:
+            return list_skipped(db)
+
+    def check(self, *, progress: OnProgress | None = None) -> CheckReport:
+        """Verify the library, and rebuild the derived parts that are damaged or missing."""
+        from findsight.ingest.checking import check
+
+        return check(self._store, self._model, progress)
+
+    def remove(self, *paths: PathLike) -> RemoveReport:
+        """Erase all that was derived from `paths`, and keep them out until they are added again."""
+        from findsight.ingest.removal import remove
+
+        return remove(self._store, paths)
+
+    def prune(self) -> RemoveReport:
+        """Forget the files that have gone or were removed, and what people wrote about them."""
+        from findsight.ingest.removal import prune
+
+        return prune(self._store)
+
+    @cached_property
+    def _catalogue(self) -> Catalogue:
+        from findsight.catalogue.view import Catalogue
+
+        return Catalogue(self._store.catalogue)
+
+    @cached_property
+    def _engine(self) -> Engine:
+        from findsight.search.engine import Engine
+
+        return Engine(self._store, self._encoder)

@@ -1,0 +1,124 @@
+"""The one search path: filter, estimate, fuse, rescore."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from findsight.catalogue.facets import count_facet, sorted_nodes
+from findsight.catalogue.filters import filter_mask, not_among
+from findsight.catalogue.items import load_items
+from findsight.catalogue.keywords import match_keywords
+from findsight.catalogue.node_table import Ids, Mask
+from findsight.catalogue.spelling import respell
+from findsight.catalogue.view import View
+from findsight.core.errors import InputError, ModelError
+from findsight.core.items import Hit, Hits
+from findsight.encoders.siglip import Siglip
+from findsight.search import ranking
+from findsight.search.coverage import open_columns, undescribed
+from findsight.search.fusion import GOOD_SCORE, Strengths, fuse, to_scores
+from findsight.search.leaves import Leaf
+from findsight.search.options import SearchOptions
+from findsight.search.probes import Probes
+from findsight.search.query import Example, Query, Text
+from findsight.store.database import get_setting
+from findsight.store.folder import Store
+
+
+@dataclass(frozen=True)
+class Tree:
+    """Estimates are fused before the cut, since separate shortlists would miss `a & b`."""
+
+    query: Query
+    leaves: dict[Query, Leaf]
+
+    def estimate(self) -> Strengths:
+        return fuse(self.query, lambda leaf: self.leaves[leaf].estimate())
+
+    def score(self, nodes: Ids) -> Strengths:
+        return fuse(self.query, lambda leaf: self.leaves[leaf].score(nodes))
+
+
+class Engine:
+    def __init__(self, store: Store, encoder: Siglip) -> None:
+        self._store = store
+        self._encoder = encoder
+        self._probes = Probes(store, encoder)
+
+    def search(self, view: View, query: str | Query | None, options: SearchOptions) -> Hits:
+        options.check()
+        query = _as_query(query)
+        mask = filter_mask(view, options.where)
+        hits = Hits()
+        if query is None:
+            nodes = sorted_nodes(view, options.sort or "-date", mask)
+            hits.total, strengths = len(nodes), None
+        else:
+            leaves = {leaf: self._leaf(view, leaf, hits) for leaf in query.leaves()}
+            (nodes, strengths, hits.total), mask = _rank(view, Tree(query, leaves), mask, options)
+            hits.notice = hits.notice or self._backlog(view)
+            if isinstance(query, Text):
+                sees = bool(leaves[query].comparisons)
+                is_word = self._encoder.is_word if sees else lambda _: False
+                hits.suggestion = respell(view, query.text, is_word)
+        page = slice(options.offset, options.offset + options.k)
+        items = load_items(view, nodes[page].tolist())
+        scores = np.ones(len(items)) if strengths is None else to_scores(strengths[page])
+        hits += (Hit(**vars(item), score=float(s)) for item, s in zip(items, scores, strict=True))
+        hits.facets = {name: count_facet(view, name, mask) for name in options.facets}
+        return hits
+
+    def vectors(self, view: View, name: str) -> tuple[Ids, NDArray[Any]]:
+        descriptors = {d.name: (d, column) for d, column in open_columns(self._store, view).items()}
+        if name not in descriptors:
+            raise InputError(not_among(name, descriptors, "descriptor"))
+        descriptor, column = descriptors[name]
+        nodes = np.flatnonzero(filter_mask(view, None) & column.holds(view.table.picture))
+        return nodes, descriptor.export(column.rows(view.table.picture[nodes]))
+
+    def _leaf(self, view: View, leaf: Query, hits: Hits) -> Leaf:
+        if isinstance(leaf, Example):
+            return Leaf(view.table, self._probes.for_example(view, leaf))
+        if not isinstance(leaf, Text):
+            raise InputError(f"a {type(leaf).__name__} cannot be searched for")
+        try:
+            comparisons = self._probes.for_text(view, leaf.text)
+        except ModelError as error:
+            comparisons, hits.notice = [], f"Only names, captions and tags were searched: {error}"
+        return Leaf(view.table, comparisons, match_keywords(view, leaf.text))
+
+    def _backlog(self, view: View) -> str | None:
+        if not (count := undescribed(self._store, view)):
+            return None
+        reason = get_setting(view.db, "notice") or "indexing has not finished"
+        return f"{count:,} of the pictures can so far be found only by words and filters: {reason}"
+
+
+def _as_query(query: object) -> Query | None:
+    if isinstance(query, str):
+        return Text(query) if query.strip() else None
+    if query is None or isinstance(query, Query):
+        return query
+    raise InputError(f"a {type(query).__name__} is not a query; for a picture, use Example(…)")
+
+
+def _rank(
+    view: View, tree: Tree, mask: Mask, options: SearchOptions
+) -> tuple[ranking.Ranking, Mask]:
+    """The ranking as far as it is needed, and the matches that facets count."""
+    only_good = options.sort is not None or options.min_score is not None
+    good_mask = mask
+    if only_good or options.facets:
+        min_score = GOOD_SCORE if options.min_score is None else options.min_score
+        good = ranking.all_from(tree, mask, min_score, exact=options.exact)
+        good_mask = view.table.mask_of(good.nodes)
+    if not only_good:
+        return ranking.best(tree, mask, options.offset + options.k, exact=options.exact), good_mask
+    if options.sort is None:
+        return good, good_mask
+    strengths = np.empty(len(mask), np.float32)
+    strengths[good.nodes] = good.strengths
+    nodes = sorted_nodes(view, options.sort, good_mask)
+    return ranking.Ranking(nodes, strengths[nodes], good.total), good_mask

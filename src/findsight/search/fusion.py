@@ -1,0 +1,39 @@
+"""How the strengths of a query's parts become one, and how a strength becomes a score."""
+
+from collections.abc import Callable
+from functools import reduce
+
+import numpy as np
+from numpy.typing import NDArray
+
+from findsight.search.query import Combination, Query
+
+Strengths = NDArray[np.float32]
+"""See `descriptors.base`. NaN means that nothing is known of an item, and keeps it out."""
+
+GOOD_SCORE = 0.5
+_GOOD_STRENGTH = 0.7
+_STEEPNESS = 5
+
+
+def fuse(query: Query, strengths_of: Callable[[Query], Strengths]) -> Strengths:
+    """The strengths of `query`, from those of its leaves."""
+    if not isinstance(query, Combination):
+        return strengths_of(query)
+    if query.operator != "sum":
+        combine = np.minimum if query.operator == "all" else np.fmax
+        return reduce(combine, (fuse(part, strengths_of) for _, part in query.parts))
+    # The wanted parts are averaged. With none, everything starts as a match.
+    wanted = sum(weight for weight, _ in query.parts if weight > 0)
+    total = np.array(0 if wanted else 1, np.float32)
+    for weight, part in query.parts:
+        strengths = fuse(part, strengths_of)
+        if weight < 0:
+            # Being unlike an unwanted thing does not make a picture a better match.
+            strengths = np.maximum(strengths, 0)
+        total = total + weight / (wanted or 1) * strengths
+    return total
+
+
+def to_scores(strengths: Strengths) -> NDArray[np.float64]:
+    return 0.5 + 0.5 * np.tanh(_STEEPNESS / 2 * (strengths.astype(np.float64) - _GOOD_STRENGTH))

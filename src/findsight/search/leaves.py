@@ -1,0 +1,58 @@
+"""The strengths of one leaf of a query."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from findsight.catalogue.keywords import KeywordMatches
+from findsight.catalogue.node_table import Ids, NodeTable
+from findsight.search.fusion import Strengths
+from findsight.search.probes import Comparison
+
+# Holding every word makes an item a good match whatever it shows, but a weaker one than a picture
+# that plainly shows the words. Being named by them beats everything.
+_ALL_WORDS_STRENGTH = 0.8
+_NAMED_STRENGTH = 3.0
+
+
+@dataclass(frozen=True)
+class Leaf:
+    table: NodeTable
+    comparisons: list[Comparison]
+    keywords: KeywordMatches | None = None
+
+    def estimate(self) -> Strengths:
+        pictures = self.table.picture
+        strengths = self._blend(len(pictures), (c.estimate(pictures) for c in self.comparisons))
+        if self.keywords is not None:
+            nodes = self.keywords.nodes
+            strengths[nodes] = _with_words(strengths[nodes], self.keywords, np.arange(len(nodes)))
+        return strengths
+
+    def score(self, nodes: Ids) -> Strengths:
+        pictures = self.table.picture[nodes]
+        strengths = self._blend(len(nodes), (c.score(pictures) for c in self.comparisons))
+        if self.keywords is not None and len(self.keywords.nodes):
+            places = np.searchsorted(self.keywords.nodes, nodes)
+            worded = self.keywords.nodes.take(places, mode="clip") == nodes
+            strengths[worded] = _with_words(strengths[worded], self.keywords, places[worded])
+        return strengths
+
+    def _blend(self, count: int, parts: Iterable[Strengths]) -> Strengths:
+        weights = [comparison.weight for comparison in self.comparisons]
+        if len(weights) == 1:
+            return next(iter(parts))
+        blend = np.full(count, 0 if weights else np.nan, np.float32)
+        for weight, part in zip(weights, parts, strict=True):
+            blend += weight / sum(weights) * part
+        return blend
+
+
+def _with_words(visual: Strengths, matches: KeywordMatches, which: Ids) -> Strengths:
+    # Cubed, a stray "the" or "with" counts for next to nothing.
+    share = matches.coverage[which] ** 3
+    seen = np.nan_to_num(visual)
+    # Words close part of the gap to a strong match, so looks still order those with equal words.
+    lifted = seen + share * np.maximum(0, _ALL_WORDS_STRENGTH + np.maximum(seen, 0) / 2 - seen)
+    return np.where(matches.is_named[which], _NAMED_STRENGTH + seen / 10, lifted)

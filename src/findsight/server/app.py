@@ -1,0 +1,60 @@
+"""The web application: the API, the page, and how errors become replies."""
+
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+
+from findsight.core.errors import FindsightError, InputError, NotFoundError
+from findsight.core.version import VERSION
+from findsight.server import uploads
+from findsight.server.api import Json, Served, router
+from findsight.server.bodies import Problem
+from findsight.server.guards import SameOriginOnly
+
+MAX_BODY_BYTES = 4_000_000
+
+_PAGE = Path(__file__).with_name("page")
+
+
+def create_app(served: Served | None = None) -> FastAPI:
+    """Without `served`, the application is good only for its OpenAPI description."""
+    app = FastAPI(
+        title="Findsight",
+        version=VERSION,
+        # The interactive documentation would load its scripts from the internet.
+        docs_url=None,
+        redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+        max_body_size=MAX_BODY_BYTES,
+        generate_unique_id_function=lambda route: route.name,
+        exception_handlers=dict.fromkeys(
+            (FindsightError, RequestValidationError, HTTPException), _reply_with_problem
+        ),
+    )
+    app.state.served = served
+    app.add_middleware(SameOriginOnly)
+    app.include_router(router)
+    if served:
+        app.frontend("/", directory=_PAGE, fallback=None)
+    return app
+
+
+async def _reply_with_problem(request: Request, error: Exception) -> Response:
+    match error:
+        case RequestValidationError():
+            # Of a union's complaints, the deepest is about the branch that was meant.
+            first = max(error.errors(), key=lambda complaint: len(complaint["loc"]))
+            place = ".".join(str(step) for step in first["loc"] if "[" not in str(step))
+            return Json(Problem(f"{place[-200:]}: {first['msg']}"), 422)
+        case HTTPException(status_code=413):
+            limit = uploads.MAX_BYTES if request.url.path == "/api/uploads" else MAX_BODY_BYTES
+            return Json(Problem(f"this request can have at most {limit // 10**6} MB"), 413)
+        case HTTPException():
+            return Json(Problem(error.detail), error.status_code, error.headers)
+        case NotFoundError():
+            return Json(Problem(str(error)), 404)
+        case InputError():
+            return Json(Problem(str(error), getattr(error, "position", None)), 400)
+    return Json(Problem(str(error)), 503)

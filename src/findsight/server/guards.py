@@ -1,0 +1,44 @@
+"""What keeps other web sites away from a server that has no login."""
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+_LOOPBACK_NAMES = ("127.0.0.1", "localhost", "[::1]")
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' blob: data:; object-src 'none'; base-uri 'none';"
+        " form-action 'self'; frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+class SameOriginOnly:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        problem = scope["type"] == "http" and _objection(Headers(scope=scope), scope["path"])
+        app = JSONResponse({"error": problem}, 403) if problem else self._app
+        await app(scope, receive, send_guarded)
+
+
+def _objection(headers: Headers, path: str) -> str | None:
+    host = headers.get("host", "").lower()
+    name, colon, port = host.rpartition(":")
+    # A foreign name that resolves to this computer is how DNS rebinding reads a local server.
+    if (name if colon and port.isdecimal() else host) not in _LOOPBACK_NAMES:
+        return "this server answers only to localhost and 127.0.0.1"
+    # An <img> of another site sends no Origin. A link from one may still open the page.
+    is_foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site") and path != "/"
+    if is_foreign or headers.get("origin", f"http://{host}").lower() != f"http://{host}":
+        return "requests from other web sites are refused"
+    return None

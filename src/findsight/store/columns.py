@@ -1,0 +1,127 @@
+"""Descriptor columns: which segments make up each, and how that changes safely.
+
+Everything but `open` needs the job lock.
+"""
+
+import json
+import sqlite3
+import threading
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from findsight.core.layout import Layout
+from findsight.store.column import Column
+from findsight.store.database import DamagedError, Database, scalar
+from findsight.store.segments import CAPACITY, Arrays, Segment
+
+
+class Columns:
+    def __init__(self, folder: Path, catalogue: Database) -> None:
+        self._folder = folder
+        self._catalogue = catalogue
+        self._open: dict[str, tuple[list[Segment], Column]] = {}
+        self._opening = threading.Lock()
+
+    def open(self, layout: Layout) -> Column:
+        """The column as last committed. It stays valid whatever is written later."""
+        with self._opening:
+            while True:
+                segments = self._segments(layout)
+                try:
+                    return self._map(layout, segments)
+                except DamagedError:
+                    # Unless a compaction has just replaced the files, they are really damaged.
+                    if self._segments(layout) == segments:
+                        raise
+
+    def append(self, layout: Layout, keys: NDArray[np.int64], rows: NDArray[Any]) -> None:
+        while len(keys):
+            last = self._segments(layout)[-1:]
+            segment = last[0] if last and last[0].length < CAPACITY else self._new_segment(layout)
+            room = CAPACITY - segment.length
+            longer = segment.extended(keys[:room], rows[:room])
+            with self._catalogue.write() as db:
+                _commit(db, longer)
+            keys, rows = keys[room:], rows[room:]
+
+    def compact(self, layout: Layout, living: NDArray[np.int64], *, tolerated: float) -> None:
+        """Rewrite each segment in which more than the `tolerated` share of rows is dead."""
+        for segment in self._segments(layout):
+            keys, rows, _ = segment.map()
+            kept = np.isin(keys, living)
+            if np.count_nonzero(~kept) > tolerated * segment.length:
+                successor = self._new_segment(layout)
+                if kept.any():
+                    successor = successor.extended(keys[kept], rows[kept])
+                with self._catalogue.write() as db:
+                    db.execute("DELETE FROM segments WHERE id = ?", [segment.id])
+                    _commit(db, successor)
+            del keys, rows, _  # so that Windows lets the old files go
+
+    def drop_damaged(self, layout: Layout) -> int:
+        """Drop the segments that fail their checksums, and count their rows."""
+        damaged = [segment for segment in self._segments(layout) if not segment.is_intact()]
+        with self._catalogue.write() as db:
+            db.executemany("DELETE FROM segments WHERE id = ?", [[s.id] for s in damaged])
+        return sum(segment.length for segment in damaged)
+
+    def keep_only(self, layouts: Collection[Layout]) -> None:
+        """Drop the columns of other descriptors and makers, and delete the files out of use."""
+        wanted = {(layout.name, layout.maker) for layout in layouts}
+        kept = set()
+        with self._catalogue.write() as db:
+            for number, name, maker, length in db.execute(
+                "SELECT id, column_name, maker, length FROM segments"
+            ).fetchall():
+                if (name, maker) in wanted and length:
+                    kept.add(str(number))
+                else:
+                    db.execute("DELETE FROM segments WHERE id = ?", [number])
+        self._open.clear()
+        for part in Arrays._fields:
+            for path in self._folder.glob(f"*.{part}"):
+                if path.stem.isdecimal() and path.stem not in kept:
+                    with suppress(PermissionError):  # still mapped on Windows; it goes next time
+                        path.unlink()
+
+    def _segments(self, layout: Layout) -> list[Segment]:
+        with self._catalogue.read() as db:
+            found = db.execute(
+                "SELECT id, length, checksums FROM segments"
+                " WHERE column_name = ? AND maker = ? ORDER BY id",
+                [layout.name, layout.maker],
+            )
+            return [
+                Segment(self._folder, layout, number, length, json.loads(checksums))
+                for number, length, checksums in found
+            ]
+
+    def _new_segment(self, layout: Layout) -> Segment:
+        self._folder.mkdir(exist_ok=True)
+        with self._catalogue.write() as db:
+            number = scalar(
+                db,
+                "INSERT INTO segments VALUES (NULL, ?, ?, 0, '{}') RETURNING id",
+                [layout.name, layout.maker],
+            )
+        return Segment(self._folder, layout, number)
+
+    def _map(self, layout: Layout, segments: list[Segment]) -> Column:
+        earlier, column = self._open.get(layout.name, ([], Column(layout, [])))
+        if segments != earlier:
+            mapped = dict(zip(earlier, column.segments, strict=True))
+            column = Column(layout, [mapped.get(s) or s.map() for s in segments])
+            self._open[layout.name] = segments, column
+        return column
+
+
+def _commit(db: sqlite3.Connection, segment: Segment) -> None:
+    db.execute(
+        "UPDATE segments SET length = ?, checksums = ? WHERE id = ?",
+        [segment.length, json.dumps(segment.checksums), segment.id],
+    )

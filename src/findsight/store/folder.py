@@ -1,0 +1,66 @@
+"""The folder that is a library."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from findsight.core.errors import StorageError
+from findsight.core.paths import PathLike
+from findsight.store.database import Database, get_setting, set_setting
+from findsight.store.disk import refuse_network_share
+from findsight.store.job_lock import JobLock
+from findsight.store.previews import Previews
+
+if TYPE_CHECKING:
+    from findsight.store.columns import Columns
+
+FORMAT_VERSION = 1
+CATALOGUE_NAME = "findsight.sqlite"
+
+
+class Store:
+    """The catalogue is the only truth. Previews and columns can be rebuilt."""
+
+    def __init__(self, folder: PathLike) -> None:
+        self.folder = Path(folder).expanduser().resolve()
+        refuse_network_share(self.folder)
+        try:
+            # Previews show the pictures, so other users of the computer are kept out.
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise StorageError(
+                f"cannot create a library at {self.folder}: {error.strerror}"
+            ) from error
+        self.catalogue = Database(
+            self.folder / CATALOGUE_NAME,
+            Path(__file__).with_name("schema.sql").read_text(encoding="utf-8"),
+            version=FORMAT_VERSION,
+            remedy="Restore it from a backup, or add the pictures to a new library.",
+        )
+        self.previews = Previews(self.folder / "previews.sqlite")
+        self.job_lock = JobLock(self.folder)
+        with self.catalogue.read():  # creates the file, or finds out that it is unusable
+            pass
+
+    def model_folder(self, chosen: PathLike | None) -> Path | None:
+        """The model folder `chosen` now, which is remembered, or else the last, if it exists."""
+        with self.catalogue.read() as db:
+            remembered = get_setting(db, "model_folder")
+        if chosen is None:
+            return Path(remembered) if remembered and Path(remembered).is_dir() else None
+        folder = Path(chosen).expanduser().resolve()
+        if str(folder) != remembered and (folder / "model.safetensors").is_file():
+            with self.catalogue.write() as db:
+                set_setting(db, "model_folder", str(folder))
+        return folder
+
+    @cached_property
+    def columns(self) -> "Columns":
+        from findsight.store.columns import Columns
+
+        return Columns(self.folder / "descriptors", self.catalogue)
+
+    def close(self) -> None:
+        vars(self).pop("columns", None)  # which unmaps their files
+        self.catalogue.close()
+        self.previews.database.close()

@@ -1,0 +1,63 @@
+"""The preview of each picture. They have a database of their own, so the catalogue stays small."""
+
+import sqlite3
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from findsight.store.database import Database, scalar
+
+PICTURE_KEYS = "SELECT hash, position FROM pictures JOIN contents ON contents.id = content"
+
+_SCHEMA = """
+    CREATE TABLE previews (
+        hash BLOB NOT NULL, position INTEGER NOT NULL, jpeg BLOB NOT NULL, UNIQUE (hash, position)
+    )
+"""
+
+
+class PreviewKey(NamedTuple):
+    """By content, so a preview written just before a kill is still right afterwards."""
+
+    hash: bytes
+    position: int
+
+    @classmethod
+    def of(cls, catalogue: sqlite3.Connection, picture: int) -> "PreviewKey":
+        return cls(
+            *catalogue.execute(f"{PICTURE_KEYS} WHERE pictures.id = ?", [picture]).fetchone()
+        )
+
+
+class Previews:
+    def __init__(self, path: Path) -> None:
+        self.database = Database(
+            path, _SCHEMA, version=1, remedy="Run `findsight check` to rebuild the previews."
+        )
+
+    def get(self, key: PreviewKey) -> bytes | None:
+        with self.database.read() as db:
+            jpeg: bytes | None = scalar(
+                db, "SELECT jpeg FROM previews WHERE hash = ? AND position = ?", key
+            )
+        return jpeg
+
+    def put(self, previews: Iterable[tuple[PreviewKey, bytes]]) -> None:
+        with self.database.write() as db:
+            db.executemany(
+                "REPLACE INTO previews VALUES (?, ?, ?)", ((*key, jpeg) for key, jpeg in previews)
+            )
+
+    def delete(self, keys: Iterable[PreviewKey]) -> None:
+        with self.database.write() as db:
+            db.executemany("DELETE FROM previews WHERE hash = ? AND position = ?", keys)
+
+    def keys(self) -> set[PreviewKey]:
+        with self.database.read() as db:
+            return set(map(PreviewKey._make, db.execute("SELECT hash, position FROM previews")))
+
+    def discard(self) -> None:
+        """Start again with an empty file."""
+        self.database.close()
+        for suffix in ("-wal", "-shm", ""):
+            Path(f"{self.database.path}{suffix}").unlink(missing_ok=True)

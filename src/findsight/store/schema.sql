@@ -1,0 +1,147 @@
+-- Paths and file names are BLOBs, since they need not be valid Unicode.
+
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;  -- JSON values
+INSERT INTO settings VALUES ('removals', 0);
+
+
+-- Content: what the bytes of a file hold. Identical files share it. All of it is derived.
+
+CREATE TABLE contents (
+    id INTEGER PRIMARY KEY,
+    hash BLOB NOT NULL UNIQUE,  -- SHA-256
+    fields TEXT                 -- embedded metadata as JSON; NULL when it must be decoded again
+);
+
+-- What descriptors describe: a still or a page. Descriptor columns hold these ids for good.
+CREATE TABLE pictures (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    content INTEGER NOT NULL REFERENCES contents,
+    position INTEGER NOT NULL,
+    width INTEGER NOT NULL,
+    height INTEGER NOT NULL,
+    UNIQUE (content, position)
+);
+
+
+-- Catalogue: everything that can be found or described is a node.
+
+CREATE TABLE nodes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    kind TEXT NOT NULL,
+    parent INTEGER REFERENCES nodes,  -- the part-of link, down which fields are inherited
+    position INTEGER,                 -- among the parts of its parent, where they are ordered
+    picture INTEGER REFERENCES pictures,
+    shown INTEGER NOT NULL DEFAULT 1,
+    revision INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX nodes_by_parent ON nodes (parent, position);
+CREATE INDEX nodes_by_picture ON nodes (picture);
+CREATE INDEX nodes_by_revision ON nodes (revision);
+
+-- Searching processes keep the nodes in arrays. These triggers tell them what to read again.
+CREATE TRIGGER node_added AFTER INSERT ON nodes BEGIN
+    UPDATE nodes SET revision = (SELECT max(revision) + 1 FROM nodes) WHERE id = new.id;
+END;
+CREATE TRIGGER node_changed AFTER UPDATE OF kind, parent, picture, shown ON nodes BEGIN
+    UPDATE nodes SET revision = (SELECT max(revision) + 1 FROM nodes) WHERE id = new.id;
+END;
+CREATE TRIGGER node_removed AFTER DELETE ON nodes BEGIN
+    UPDATE settings SET value = value + 1 WHERE name = 'removals';
+END;
+
+-- Every other relation, such as a RAW file that is a 'manifestation' of its JPEG's item.
+CREATE TABLE links (
+    source INTEGER NOT NULL REFERENCES nodes ON DELETE CASCADE,
+    type TEXT NOT NULL,
+    target INTEGER NOT NULL REFERENCES nodes ON DELETE CASCADE,
+    position INTEGER,
+    PRIMARY KEY (source, type, target)
+) WITHOUT ROWID;
+CREATE INDEX links_by_target ON links (target, type);
+
+CREATE TABLE fields (
+    id INTEGER PRIMARY KEY,
+    node INTEGER NOT NULL REFERENCES nodes ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    source INTEGER NOT NULL,  -- catalogue.values.Source
+    wins INTEGER NOT NULL,    -- whether no higher source has a value for this node and name
+    value,                    -- NULL where a person has cleared the field
+    folded TEXT,              -- the tokens of a text
+    low REAL,                 -- a number, or the first and last second of a date
+    high REAL
+);
+CREATE INDEX fields_by_node ON fields (node, name);
+CREATE INDEX fields_by_name ON fields (name, low, high, node, wins) WHERE wins;
+
+-- Values arrive folded, so the tokenizer has only to split at spaces.
+CREATE VIRTUAL TABLE words USING fts5 (
+    folded, content = fields, content_rowid = id, tokenize = ascii, columnsize = 0
+);
+CREATE VIRTUAL TABLE vocabulary USING fts5vocab (words, row);
+CREATE TRIGGER field_added AFTER INSERT ON fields WHEN new.folded NOT NULL BEGIN
+    INSERT INTO words (rowid, folded) VALUES (new.id, new.folded);
+END;
+CREATE TRIGGER field_removed AFTER DELETE ON fields WHEN old.folded NOT NULL BEGIN
+    INSERT INTO words (words, rowid, folded) VALUES ('delete', old.id, old.folded);
+END;
+
+
+-- The file system: what to look at, what was seen there, and which node each file is.
+
+CREATE TABLE roots (path BLOB PRIMARY KEY, is_file INTEGER NOT NULL) WITHOUT ROWID;
+CREATE TABLE exclusions (
+    path BLOB NOT NULL,  -- the folder below which the pattern applies
+    pattern BLOB NOT NULL,
+    PRIMARY KEY (path, pattern)
+) WITHOUT ROWID;
+-- Paths removed from inside a root, hashed so that their names are not kept.
+CREATE TABLE removed (hash BLOB PRIMARY KEY) WITHOUT ROWID;
+
+CREATE TABLE folders (
+    node INTEGER PRIMARY KEY REFERENCES nodes ON DELETE CASCADE,
+    path BLOB NOT NULL UNIQUE,
+    signature BLOB,  -- of the last listing; NULL forces a comparison
+    joint TEXT,      -- 'mount' or 'link' where its contents can be absent without being deleted
+    offline INTEGER NOT NULL DEFAULT 0,
+    problem TEXT     -- why, on the topmost offline folder
+);
+
+-- Each name in a folder's last listing. The pending ones are the queue of work.
+CREATE TABLE entries (
+    id INTEGER PRIMARY KEY,
+    folder INTEGER NOT NULL REFERENCES folders ON DELETE CASCADE,
+    name BLOB NOT NULL,
+    stamp TEXT NOT NULL,     -- changes whenever the file or one of its sidecars does
+    identity TEXT NOT NULL,  -- survives a rename
+    sidecars TEXT NOT NULL,  -- JSON list of names
+    state TEXT NOT NULL,     -- ingest.entries.State
+    reason TEXT,
+    UNIQUE (folder, name)
+);
+CREATE INDEX entries_by_state ON entries (state);
+CREATE INDEX entries_by_identity ON entries (identity);
+
+CREATE TABLE files (
+    node INTEGER PRIMARY KEY REFERENCES nodes ON DELETE CASCADE,
+    folder INTEGER NOT NULL REFERENCES folders,
+    name BLOB NOT NULL,
+    stem TEXT NOT NULL,  -- folded; shared by the RAW file and the JPEG of one capture
+    content INTEGER NOT NULL REFERENCES contents,
+    identity TEXT NOT NULL,
+    present INTEGER NOT NULL
+);
+CREATE INDEX files_by_place ON files (folder, name);
+CREATE INDEX files_by_stem ON files (folder, stem);
+CREATE INDEX files_by_content ON files (content, present, name, folder);
+CREATE INDEX files_by_identity ON files (identity);
+
+
+-- Descriptor columns. The rows are in files; a row exists once its segment's length counts it.
+
+CREATE TABLE segments (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,  -- names the files, so it is never used twice
+    column_name TEXT NOT NULL,
+    maker TEXT NOT NULL,                   -- descriptor version and model revision
+    length INTEGER NOT NULL,
+    checksums TEXT NOT NULL                -- JSON: CRC-32 of each file's committed bytes
+);

@@ -1,0 +1,107 @@
+"""The files of a descriptor column.
+
+A segment is up to three files that only ever grow: picture ids (`keys`), descriptors (`rows`) and
+bit-matrix records (`codes`). Bytes past the committed length are left-overs of a killed process,
+and are overwritten. Nothing is truncated or replaced, which Windows forbids for a mapped file.
+"""
+
+import math
+import mmap
+import os
+import zlib
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from findsight.core.errors import StorageError
+from findsight.core.layout import Layout
+from findsight.store import bit_matrix
+from findsight.store.database import DamagedError
+
+CAPACITY = 65_536  # rows; bounds what removing one picture has to rewrite
+
+
+class Arrays(NamedTuple):
+    keys: NDArray[np.int64]
+    rows: NDArray[Any]
+    codes: NDArray[np.void]
+
+
+@dataclass(frozen=True)
+class Segment:
+    folder: Path
+    layout: Layout
+    id: int
+    length: int = 0
+    checksums: dict[str, int] = field(default_factory=dict, compare=False)
+
+    def map(self) -> Arrays:
+        """The committed part of each file, read-only."""
+        return Arrays(*map(self._map, Arrays._fields))
+
+    def is_intact(self) -> bool:
+        try:
+            arrays = self.map()._asdict()
+        except DamagedError:
+            return False
+        return all(
+            zlib.crc32(array.view(np.uint8).data) == self.checksums.get(part, 0)
+            for part, array in arrays.items()
+        )
+
+    def extended(self, keys: NDArray[np.int64], rows: NDArray[Any]) -> "Segment":
+        """Write more rows durably. They count once the returned segment has been committed."""
+        longer = replace(self, length=self.length + len(keys), checksums=dict(self.checksums))
+        self._append("keys", keys, longer.checksums)
+        self._append("rows", rows, longer.checksums)
+        coded, complete = len(self._map("codes")), longer._format("codes")[1][0]
+        if complete > coded:
+            chunks = longer._map("rows")[coded * bit_matrix.CHUNK : complete * bit_matrix.CHUNK]
+            self._append("codes", bit_matrix.encode(chunks), longer.checksums)
+        return longer
+
+    def _format(self, part: str) -> tuple[np.dtype[Any], tuple[int, ...]]:
+        if part == "keys":
+            return np.dtype("<i8"), (self.length,)
+        if part == "rows":
+            return np.dtype(self.layout.dtype), (self.length, *self.layout.shape)
+        chunks = self.length // bit_matrix.CHUNK if self.layout.has_codes else 0
+        return bit_matrix.record_type(self.layout.shape[0]), (chunks,)
+
+    def _size(self, part: str) -> int:
+        dtype, shape = self._format(part)
+        return dtype.itemsize * math.prod(shape)
+
+    def _path(self, part: str) -> Path:
+        return self.folder / f"{self.id}.{part}"
+
+    def _map(self, part: str) -> NDArray[Any]:
+        dtype, shape = self._format(part)
+        if not shape[0]:
+            return np.empty(shape, dtype)
+        try:
+            with self._path(part).open("rb") as file:
+                # Refuses a file that is too short, whose missing pages would crash the process.
+                memory = mmap.mmap(file.fileno(), self._size(part), access=mmap.ACCESS_READ)
+        except (OSError, ValueError) as error:
+            raise DamagedError(
+                f"{self._path(part)} is missing or cut short. Run `findsight check` to rebuild it."
+            ) from error
+        return np.frombuffer(memory, dtype).reshape(shape)
+
+    def _append(self, part: str, values: NDArray[Any], checksums: dict[str, int]) -> None:
+        data = np.ascontiguousarray(values, self._format(part)[0]).view(np.uint8).data
+        path = self._path(part)
+        try:
+            path.touch()
+            with path.open("r+b") as file:
+                file.seek(self._size(part))
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError as error:
+            raise StorageError(f"cannot write {path}: {error.strerror}") from error
+        checksums[part] = zlib.crc32(data, checksums.get(part, 0))
