@@ -1,77 +1,101 @@
-"""SigLIP 2, which maps pictures and text into one space."""
+"""SigLIP 2 (Tschannen et al. 2025), which maps pictures and text into one space.
+
+Importing this module and making a `Siglip` load nothing. Each part loads on its first use.
+"""
 
 from __future__ import annotations
 
-import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
 
-from findsight.core.encoding import Encoding
+from findsight.core.errors import InputError
+from findsight.encoders.checkpoint import locate
+from findsight.encoders.lazy import Lazy
+from findsight.encoders.siglip_files import CHECKPOINT, VOCABULARY, WEIGHTS
 
 if TYPE_CHECKING:
     import numpy as np
     from PIL import Image
 
-_REVISION = "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"
-MODEL_ID = f"google/siglip2-base-patch16-224@{_REVISION}"
+    from findsight.core.encoding import Encoding
+    from findsight.encoders.siglip_towers import PictureTower, TextTower
+    from findsight.encoders.tokenizer import Tokenizer
+
+MODEL_ID = CHECKPOINT.id
 DIMENSIONS = 768
+# The keys of `Encoding.layers`. Any layer up to `siglip_graphs.MERGE_LAYER` will do.
 EXPOSED_LAYERS = (6, 9)
+
+Precision: TypeAlias = Literal["int8", "bfloat16", "float32"]
 
 
 class Siglip:
+    """The picture and text encoder. Every method may be called from several threads.
+
+    `folder` holds the checkpoint's files; without it they come from the Hugging Face Hub, once.
+    `notify` gets a line before each slow first-time step. `precision` overrides the first-run
+    check, and "float32" is the published model exactly. A missing model raises `ModelError`.
+    """
+
     def __init__(
         self,
         folder: Path | None = None,
         *,
         notify: Callable[[str], None] = lambda message: None,
-        precision: str | None = None,
+        precision: Precision | None = None,
     ) -> None:
-        hub = Path.home() / ".cache/huggingface/hub/models--google--siglip2-base-patch16-224"
-        self._folder = folder or hub / "snapshots" / _REVISION
-        self._lock = threading.Lock()
-        self._models: dict[str, Any] = {}
+        if precision not in (None, *get_args(Precision)):
+            raise InputError(f"precision must be one of {', '.join(get_args(Precision))}")
+        self._notify = notify
+        self._forced_precision = precision
+        self._folder = Lazy(lambda: locate(CHECKPOINT, folder, notify))
+        self._tokenizer = Lazy(self._load_tokenizer)
+        self._text = Lazy(self._load_text_tower)
+        self._pictures = Lazy(self._load_picture_tower)
 
-    def _model(self, name: str) -> Any:
-        from findsight.encoders import siglip_graphs
-        from findsight.encoders.runtime import ov
-        from findsight.encoders.tokenizer import Tokenizer
-        from findsight.encoders.weights import Weights
-
-        with self._lock:
-            if name not in self._models:
-                weights = Weights(self._folder / "model.safetensors")
-                if name == "tokenizer":
-                    self._models[name] = Tokenizer(self._folder / "tokenizer.model")
-                elif name == "table":
-                    self._models[name] = weights["text_model.embeddings.token_embedding.weight"]
-                elif name == "text":
-                    self._models[name] = ov.compile_model(siglip_graphs.text_graph(weights), "CPU")
-                else:
-                    graph = siglip_graphs.picture_graph(weights, EXPOSED_LAYERS)
-                    self._models[name] = ov.compile_model(graph, "CPU")
-            return self._models[name]
+    @property
+    def precision(self) -> Precision:
+        """The arithmetic that pictures are encoded in. Asking loads the picture tower."""
+        return self._pictures.get().precision
 
     def encode_text(self, text: str) -> np.ndarray:
-        tokens = self._model("table")[self._model("tokenizer").encode(text)]
-        vector: np.ndarray = self._model("text").create_infer_request().infer(tokens[None])[0]
-        return vector.ravel()
+        """A unit vector of shape (768,). Case is ignored, and so is text past 63 tokens."""
+        return self._text.get().encode(self._tokenizer.get().encode(text))
 
     def is_word(self, word: str) -> bool:
-        return bool(self._model("tokenizer").is_word(word))
+        """Whether the model's vocabulary holds `word` whole."""
+        return self._tokenizer.get().is_word(word)
 
     def prepare_text(self) -> None:
-        pass
+        """Compile the text tower into the cache, if it is not there, without keeping it loaded."""
+        self._text.get().prepare()
 
-    def encode_pictures(self, pictures: Iterable[Image.Image]) -> Iterator[Encoding]:
-        import numpy as np
-        from PIL import Image
-
-        for picture in pictures:
-            pixels = np.array(picture.resize((224, 224), Image.Resampling.BILINEAR))
-            request = self._model("pictures").create_infer_request()
-            embedding, *grids = request.infer(pixels).to_tuple()
-            yield Encoding(embedding.ravel(), dict(zip(EXPOSED_LAYERS, grids, strict=True)))
+    def encode_pictures(self, pictures: Iterable[Image.Image]) -> Generator[Encoding, None, None]:
+        """Encode RGB pictures of any size, in order, reading about two ahead for each core."""
+        remaining = iter(pictures)
+        if (first := next(remaining, None)) is not None:
+            yield from self._pictures.get().encode(chain([first], remaining))
 
     def close(self) -> None:
-        self._models.clear()
+        """Free the models' memory. Work under way finishes, and later use loads them again."""
+        for part in (self._tokenizer, self._text, self._pictures):
+            part.forget()
+
+    def _load_tokenizer(self) -> Tokenizer:
+        from findsight.encoders.tokenizer import Tokenizer
+
+        return Tokenizer(self._folder.get() / VOCABULARY.name)
+
+    def _load_text_tower(self) -> TextTower:
+        path = self._folder.get() / WEIGHTS.name
+        from findsight.encoders.siglip_towers import TextTower
+
+        return TextTower(path, self._forced_precision, self._notify)
+
+    def _load_picture_tower(self) -> PictureTower:
+        path = self._folder.get() / WEIGHTS.name
+        from findsight.encoders.siglip_towers import PictureTower
+
+        return PictureTower(path, EXPOSED_LAYERS, self._forced_precision, self._notify)

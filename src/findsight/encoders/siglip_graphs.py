@@ -1,79 +1,149 @@
-"""SigLIP's two towers as OpenVINO graphs."""
+"""SigLIP's two towers as OpenVINO graphs, built from the checkpoint's tensors."""
+
+from collections.abc import Sequence
 
 import numpy as np
+from PIL import Image
 
+from findsight.encoders.merging import merge_tokens
 from findsight.encoders.runtime import Model, Node, ops, ov
+from findsight.encoders.transformer import (
+    HEAD_CHANNELS,
+    Arithmetic,
+    Attention,
+    FeedForward,
+    Linear,
+    constant,
+    encoder_layer,
+    reshape,
+    standardise,
+)
 from findsight.encoders.weights import Weights
 
+LAYERS = 12
+PATCH_SIDE = 16
+GRID_SIDE = 14
+# Tokens merge as they enter this layer, so no later layer has a grid to expose.
+MERGE_LAYER = 9
+MERGED_TOKENS = 112
 
-def _linear(x: Node, weight: np.ndarray, bias: np.ndarray) -> Node:
-    return ops.add(ops.matmul(x, ops.constant(np.array(weight)), False, True), np.array(bias))
-
-
-def _dense(w: Weights, x: Node, name: str) -> Node:
-    return _linear(x, w[f"{name}.weight"], w[f"{name}.bias"])
-
-
-def _standardise(x: Node) -> Node:
-    return ops.mvn(x, np.array([-1]), True, 1e-6, "inside_sqrt")
+_POOL = "vision_model.head"
 
 
-def _norm(w: Weights, x: Node, name: str) -> Node:
-    scaled = ops.multiply(_standardise(x), np.array(w[f"{name}.weight"]))
-    return ops.add(scaled, np.array(w[f"{name}.bias"]))
+def to_patches(picture: Image.Image) -> np.ndarray:
+    """The picture graph's input: the picture squeezed to a square, a row of bytes a patch."""
+    side = GRID_SIDE * PATCH_SIDE
+    pixels = np.asarray(picture.resize((side, side), Image.Resampling.BILINEAR))
+    patches = pixels.reshape(GRID_SIDE, PATCH_SIDE, GRID_SIDE, PATCH_SIDE * 3).swapaxes(1, 2)
+    return patches.reshape(GRID_SIDE**2, -1)
 
 
-def _attend(*parts: Node) -> Node:
-    order = np.array([0, 2, 1, 3])
-    heads = [ops.transpose(ops.reshape(p, [1, -1, 12, 64], False), order) for p in parts]
-    mixed = ops.scaled_dot_product_attention(*heads)
-    return ops.reshape(ops.transpose(mixed, order), [1, -1, 768], False)
+def picture_graph(
+    weights: Weights, arithmetic: Arithmetic, exposed_layers: Sequence[int], *, merge: bool
+) -> Model:
+    """Patches → the embedding, then the standardised grid entering each exposed layer."""
+    patches = ops.parameter([GRID_SIDE**2, PATCH_SIDE**2 * 3], np.uint8)
+    tokens = _embed_patches(weights, patches, arithmetic)
+    probe_keys, values = _read_pooling(weights)
+    grids = {}
+    log_sizes = None
+    for index in range(LAYERS):
+        if index in exposed_layers:
+            grids[index] = reshape(standardise(tokens), GRID_SIDE, GRID_SIDE, -1)
+        if merge and index == MERGE_LAYER:
+            # The pooling head, asked early, already tells which tokens it will look at.
+            attention = _pooling_attention(standardise(tokens), probe_keys, None)
+            importance = ops.reduce_mean(attention, constant(0, np.int64), True)
+            tokens, log_sizes = merge_tokens(tokens, importance, MERGED_TOKENS)
+        blocks = _read_layer(weights, "vision", index)
+        tokens = encoder_layer(tokens, *blocks, arithmetic, log_sizes)
+    tokens = standardise(tokens)
+    attention = _pooling_attention(tokens, probe_keys, log_sizes)
+    embedding = _pool(weights, ops.matmul(attention, tokens, False, False), values, arithmetic)
+    return ov.Model([embedding, *(grids[index] for index in exposed_layers)], [patches])
 
 
-def _mlp(w: Weights, x: Node, name: str) -> Node:
-    return _dense(w, ops.gelu(_dense(w, x, f"{name}.fc1"), "tanh"), f"{name}.fc2")
+def to_token_vectors(weights: Weights, ids: Sequence[int]) -> np.ndarray:
+    """The text graph's input. Only the rows asked for are read from the 786 MB table."""
+    vectors: np.ndarray = weights["text_model.embeddings.token_embedding.weight"][list(ids)]
+    return vectors
 
 
-def _layer(w: Weights, x: Node, name: str) -> Node:
-    y = _norm(w, x, f"{name}.layer_norm1")
-    y = _attend(*(_dense(w, y, f"{name}.self_attn.{part}_proj") for part in "qkv"))
-    x = ops.add(x, _dense(w, y, f"{name}.self_attn.out_proj"))
-    return ops.add(x, _mlp(w, _norm(w, x, f"{name}.layer_norm2"), f"{name}.mlp"))
+def text_graph(weights: Weights, arithmetic: Arithmetic) -> Model:
+    """Token vectors → the embedding, which is read from the last position."""
+    positions = weights["text_model.embeddings.position_embedding.weight"]
+    vectors = ops.parameter(list(positions.shape), np.float32)
+    tokens = ops.add(vectors, constant(positions))
+    for index in range(LAYERS):
+        tokens = encoder_layer(tokens, *_read_layer(weights, "text", index), arithmetic)
+    last = ops.gather(tokens, constant([len(positions) - 1], np.int64), constant(0, np.int64))
+    head = _read_after_norm(weights, "text_model.head", "text_model.final_layer_norm")
+    return ov.Model([arithmetic.multiply(standardise(last), head)], [vectors])
 
 
-def _unit(x: Node) -> Node:
-    return ops.normalize_l2(x, np.array([-1]), 1e-12, "add")
+def _read_layer(weights: Weights, tower: str, index: int) -> tuple[Attention, FeedForward]:
+    layer = f"{tower}_model.encoder.layers.{index}"
+    name = f"{layer}.self_attn"
+    query, key, value = (
+        _read_after_norm(weights, f"{name}.{part}_proj", f"{layer}.layer_norm1") for part in "qkv"
+    )
+    attention = Attention(name, query, key, value, Linear.read(weights, f"{name}.out_proj"))
+    return attention, _read_feed_forward(weights, f"{layer}.mlp", f"{layer}.layer_norm2")
 
 
-def text_graph(w: Weights) -> Model:
-    tokens = ops.parameter([1, 64, 768], np.float32)
-    x = ops.add(tokens, np.array(w["text_model.embeddings.position_embedding.weight"]))
-    for layer in range(12):
-        x = _layer(w, x, f"text_model.encoder.layers.{layer}")
-    x = _norm(w, ops.gather(x, 63, 1), "text_model.final_layer_norm")
-    return ov.Model([_unit(_dense(w, x, "text_model.head"))], [tokens])
+def _embed_patches(weights: Weights, patches: Node, arithmetic: Arithmetic) -> Node:
+    convolution = Linear.read(weights, "vision_model.embeddings.patch_embedding")
+    kernels = convolution.weight.transpose(0, 2, 3, 1).reshape(len(convolution.bias), -1)
+    # The model expects pixels from -1 to 1.
+    middle = 255 / 2
+    centred = ops.subtract(ops.convert(patches, np.float32), constant(middle))
+    tokens = arithmetic.multiply(centred, Linear(kernels / middle, convolution.bias))
+    return ops.add(tokens, constant(weights["vision_model.embeddings.position_embedding.weight"]))
 
 
-def picture_graph(w: Weights, exposed: tuple[int, ...]) -> Model:
-    pixels = ops.parameter([224, 224, 3], np.uint8)
-    x = ops.reshape(ops.convert(pixels, "f32"), [14, 16, 14, 16, 3], False)
-    x = ops.reshape(ops.transpose(x, np.array([0, 2, 4, 1, 3])), [1, 196, 768], False)
-    x = ops.subtract(ops.divide(x, np.float32(127.5)), np.float32(1))
-    name = "vision_model.embeddings"
-    weight = w[f"{name}.patch_embedding.weight"].reshape(768, 768)
-    x = _linear(x, weight, w[f"{name}.patch_embedding.bias"])
-    x = ops.add(x, np.array(w[f"{name}.position_embedding.weight"]))
-    grids = []
-    for layer in range(12):
-        if layer in exposed:
-            grids.append(ops.reshape(_standardise(x), [14, 14, 768], False))
-        x = _layer(w, x, f"vision_model.encoder.layers.{layer}")
-    x = _norm(w, x, "vision_model.post_layernorm")
-    name = "vision_model.head"
-    inputs = [ops.constant(np.array(w[f"{name}.probe"])), x, x]
-    weights = np.split(w[f"{name}.attention.in_proj_weight"], 3)
-    biases = np.split(w[f"{name}.attention.in_proj_bias"], 3)
-    x = _attend(*map(_linear, inputs, weights, biases))
-    x = _dense(w, x, f"{name}.attention.out_proj")
-    x = ops.add(x, _mlp(w, _norm(w, x, f"{name}.layernorm"), f"{name}.mlp"))
-    return ov.Model([_unit(x), *grids], [pixels])
+def _read_pooling(weights: Weights) -> tuple[np.ndarray, Linear]:
+    """One vector for each head that scores the tokens, and the value projection.
+
+    The head's only query is a learnt constant, so it is multiplied into the key projection here.
+    The keys' bias shifts all scores alike, and drops out in the softmax.
+    """
+    matrices = np.split(weights[f"{_POOL}.attention.in_proj_weight"], 3)
+    biases = np.split(weights[f"{_POOL}.attention.in_proj_bias"], 3)
+    query, key, value = map(Linear, matrices, biases)
+    norm = _read_norm(weights, "vision_model.post_layernorm")
+    probe = query.weight @ weights[f"{_POOL}.probe"].ravel() + query.bias
+    scores = probe[:, None] * key.after(*norm).weight * HEAD_CHANNELS**-0.5
+    return scores.reshape(-1, HEAD_CHANNELS, len(probe)).sum(axis=1), value.after(*norm)
+
+
+def _pooling_attention(tokens: Node, probe_keys: np.ndarray, log_sizes: Node | None) -> Node:
+    """Each head's weights over the tokens: (heads, tokens)."""
+    logits = ops.matmul(constant(probe_keys), tokens, False, True)
+    if log_sizes is not None:
+        logits = ops.add(logits, reshape(log_sizes, 1, -1))
+    return ops.softmax(logits, 1)
+
+
+def _pool(weights: Weights, averages: Node, values: Linear, arithmetic: Arithmetic) -> Node:
+    """Finish the pooling head. Projecting each head's average spares projecting every token."""
+    heads, channels = averages.output(0).shape
+    per_head = constant(values.weight.reshape(heads, HEAD_CHANNELS, channels))
+    x = ops.matmul(reshape(averages, heads, 1, channels), per_head, False, True)
+    x = ops.add(reshape(x, 1, channels), constant(values.bias[None]))
+    x = arithmetic.multiply(x, Linear.read(weights, f"{_POOL}.attention.out_proj"))
+    feed_forward = _read_feed_forward(weights, f"{_POOL}.mlp", f"{_POOL}.layernorm")
+    return ops.add(x, arithmetic.feed_forward(standardise(x), feed_forward))
+
+
+def _read_feed_forward(weights: Weights, name: str, norm: str) -> FeedForward:
+    expand = _read_after_norm(weights, f"{name}.fc1", norm)
+    contract = Linear.read(weights, f"{name}.fc2")
+    return FeedForward(name, expand, lambda x: ops.gelu(x, "tanh"), contract)
+
+
+def _read_after_norm(weights: Weights, name: str, norm: str) -> Linear:
+    return Linear.read(weights, name).after(*_read_norm(weights, norm))
+
+
+def _read_norm(weights: Weights, name: str) -> tuple[np.ndarray, np.ndarray]:
+    return weights[f"{name}.weight"], weights[f"{name}.bias"]

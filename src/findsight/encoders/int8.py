@@ -1,0 +1,123 @@
+"""Matrix products in 8-bit integers, from statistics fitted in advance."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from findsight.encoders.runtime import Node, Settings, compile_graph, ops, ov
+from findsight.encoders.transformer import (
+    Arithmetic,
+    FeedForward,
+    Linear,
+    affine,
+    constant,
+    reshape,
+)
+
+TOP_CODE = 255
+
+
+@dataclass(frozen=True)
+class Ranges:
+    """How one input becomes bytes, channel by channel: `round(x / step) + zero_code`.
+
+    The steps are folded into the weights, as in SmoothQuant (Xiao et al. 2023), so they cost
+    nothing at run time. `outliers` lists the hidden channels whose range no byte can cover.
+    """
+
+    step: np.ndarray
+    zero_code: np.ndarray
+    mean: np.ndarray
+    outliers: np.ndarray
+
+
+def save_ranges(path: Path, ranges: Mapping[str, Ranges]) -> None:
+    arrays = {
+        f"{site}/{field}": values
+        for site, fields in ranges.items()
+        for field, values in vars(fields).items()
+    }
+    np.savez_compressed(path, allow_pickle=False, **arrays)
+
+
+def load_ranges(path: Path) -> dict[str, Ranges]:
+    sites: dict[str, dict[str, np.ndarray]] = defaultdict(dict)
+    with np.load(path) as arrays:
+        for name, values in arrays.items():
+            site, field = name.split("/")
+            sites[site][field] = values
+    return {site: Ranges(**fields) for site, fields in sites.items()}
+
+
+class Int8Arithmetic(Arithmetic):
+    """Quantises the products whose input has ranges, and leaves the rest in floating point."""
+
+    def __init__(self, ranges: Mapping[str, Ranges], weight_limit: int) -> None:
+        super().__init__()
+        self._ranges = ranges
+        self._weight_limit = weight_limit
+
+    def project(self, site: str, x: Node, linears: Sequence[Linear]) -> list[Node]:
+        if site not in self._ranges:
+            return super().project(site, x, linears)
+        ranges = self._ranges[site]
+        step = ranges.step.astype(np.float32)
+        codes = _to_codes(x, -ranges.zero_code * step, (TOP_CODE - ranges.zero_code) * step)
+        return [self._multiply_codes(codes, linear, ranges) for linear in linears]
+
+    def feed_forward(self, x: Node, block: FeedForward) -> Node:
+        """A few hidden channels reach hundreds of times the rest. They take a float path."""
+        ranges = self._ranges.get(block.hidden_site)
+        if ranges is None or ranges.outliers.size == 0:
+            return super().feed_forward(x, block)
+        outliers, expand, contract = ranges.outliers, block.expand, block.contract
+        hidden = self.multiply(x, Linear(expand.weight[outliers], expand.bias[outliers]))
+        wide = self.multiply(
+            block.activation(hidden), replace(contract, weight=contract.weight[:, outliers])
+        )
+        remainder = Linear(contract.weight.copy(), np.zeros_like(contract.bias))
+        remainder.weight[:, outliers] = 0
+        return ops.add(super().feed_forward(x, replace(block, contract=remainder)), wide)
+
+    def _multiply_codes(self, codes: Node, linear: Linear, ranges: Ranges) -> Node:
+        step, mean = ranges.step.astype(np.float32), ranges.mean.astype(np.float32)
+        weight = linear.weight * step
+        unit = np.abs(weight).max(axis=1) / self._weight_limit
+        weight = np.rint(weight / unit[:, None])
+        # The bias absorbs the zero codes, and makes the result exact for the mean input.
+        at_mean = unit * (weight @ (mean / step + ranges.zero_code))
+        bias = linear.bias + linear.weight @ mean - at_mean
+        return affine(codes, _scaled_bytes(weight, unit), bias)
+
+
+def safe_weight_limit() -> int:
+    """The largest weight that this processor multiplies correctly: 127, or else 63.
+
+    x86 without VNNI adds pairs of products in 16 bits, which saturate at full range.
+    """
+    size, full_range = 64, 127
+    x = ops.parameter([size, size], np.float32)
+    codes = _to_codes(x, np.zeros(size), np.full(size, TOP_CODE))
+    weight = _scaled_bytes(np.full((size, size), full_range), np.full(size, 1 / full_range))
+    graph = ov.Model([affine(codes, weight, np.zeros(size))], [x])
+    model = compile_graph(graph, Settings("float32"))
+    sums = model(np.full((size, size), TOP_CODE, np.float32))[0]
+    return full_range if np.allclose(sums, size * TOP_CODE, rtol=0.01) else full_range // 2
+
+
+def _to_codes(x: Node, low: np.ndarray, high: np.ndarray) -> Node:
+    shape = list(x.output(0).shape)
+    # Straight after a norm, OpenVINO quantises a matrix with a slow kernel and mistakes the
+    # channel axis of a batch. A reshape between the two avoids both.
+    if x.get_type_name() == "MVN":
+        x = reshape(x, 1, *shape)
+    limits = [constant(limit) for limit in (low[None], high[None], 0, TOP_CODE)]
+    return reshape(ops.fake_quantize(x, *limits, TOP_CODE + 1), *shape)
+
+
+def _scaled_bytes(weight: np.ndarray, unit: np.ndarray) -> Node:
+    """The pattern that OpenVINO recognises as int8 weights with one scale for each output."""
+    return ops.multiply(ops.convert(constant(weight, np.int8), np.float32), constant(unit[:, None]))

@@ -1,0 +1,26 @@
+"""A value that is made on first use."""
+
+import threading
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+
+class Lazy(Generic[T]):
+    """Threads that ask together share one value. After a failure, the next one tries again."""
+
+    def __init__(self, make: Callable[[], T]) -> None:
+        self._make = make
+        self._lock = threading.Lock()
+        self._value: T | None = None
+
+    def get(self) -> T:
+        with self._lock:
+            if (value := self._value) is None:
+                value = self._value = self._make()
+            return value
+
+    def forget(self) -> None:
+        """Drop the value, without waiting for one that is being made."""
+        self._value = None
