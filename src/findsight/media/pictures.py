@@ -79,14 +79,18 @@ def finish(
     damage: str | None = None,
 ) -> Picture:
     """Make a picture of decoded pixels. `size` is their full size, if they come reduced."""
-    width, height = size or image.size
+    size = size or image.size
     image = _in_plain_mode(image)
     if (final := fit.final(image.size)) != image.size:
         image = image.resize(final, Image.Resampling.BICUBIC, reducing_gap=2)
     image = to_srgb(image, profile)
     if orientation in _TURNS:
         image = image.transpose(_TURNS[orientation])
-    return Picture(image, (height, width) if 5 <= orientation <= 8 else (width, height), damage)
+    return Picture(image, upright(size, orientation), damage)
+
+
+def upright(size: Size, orientation: int) -> Size:
+    return size[::-1] if 5 <= orientation <= 8 else size
 
 
 def _in_plain_mode(image: Image.Image) -> Image.Image:

@@ -33,7 +33,7 @@ _DECODERS = {
     "pdf": "pdf:Pdf",
     "png": "png:Png",
     "psd": "psd:Psd",
-    "raw": "raw:Raw",
+    "raw": "raw:open_raw",
     "tiff": "tiff:Tiff",
     "webp": "common:WebP",
 }
@@ -113,9 +113,9 @@ def _opened(source: bytes | Path, name: str, *, patient_fields: bool = False) ->
             raise UnreadableError("a video, not a still picture")
         if found is None:
             raise UnreadableError("not a picture in a known format" if head else "an empty file")
-        decoder_type = resolve_name(f"findsight.media.decoders.{_DECODERS[found]}")
+        open_decoder = resolve_name(f"findsight.media.decoders.{_DECODERS[found]}")
         with (
             decoding(f"{found.upper()} file"),
-            closing(decoder_type(Source(source, file, found, patient_fields))) as decoder,
+            closing(open_decoder(Source(source, file, found, patient_fields))) as decoder,
         ):
             yield decoder

@@ -6,9 +6,11 @@ import imagecodecs
 import numpy as np
 import pydicom
 from numpy.typing import NDArray
-from pydicom import pixels, uid
+from pydicom import uid
 from pydicom.encaps import get_frame
 from pydicom.multival import MultiValue
+from pydicom.pixels import processing
+from pydicom.pixels.utils import pixel_array
 
 from findsight.core.errors import UnreadableError
 from findsight.core.fields import Fields
@@ -50,7 +52,7 @@ class Dicom(Decoder):
         with reserve((data.Columns, data.Rows), bytes_per_pixel=24):
             samples = self._samples()
             if data.PhotometricInterpretation == "PALETTE COLOR":
-                samples = pixels.apply_color_lut(samples, data)
+                samples = processing.apply_color_lut(samples, data)
             elif samples.ndim == 2:
                 samples = self._grey(samples)
             return finish(image_from(samples), fit, profile=data.get("ICCProfile"))
@@ -67,13 +69,13 @@ class Dicom(Decoder):
         )
         if self.source.patient_fields:
             fields |= tidy(
-                patient_name=" ".join(get("PatientName").replace("^", " ").split()),
+                patient_name=" ".join(get("PatientName").split()),
                 **{name: get(keyword) for name, keyword in _PATIENT_FIELDS.items()},
             )
         return fields
 
     def _text(self, keyword: str) -> str:
-        return str(self._data.get(keyword) or "")
+        return str(self._data.get(keyword) or "").replace("^", " ")  # parts of names
 
     def _moment(self, event: str) -> str:
         day = self._text(f"{event}Date").replace(".", "")
@@ -89,7 +91,7 @@ class Dicom(Decoder):
             # Given the file, pydicom reads one frame and not all. That needs a regular header.
             is_regular = data.preamble and not syntax.is_deflated
             self.source.file.seek(0)
-            return pixels.pixel_array(self.source.file if is_regular else data, index=self._frame)
+            return pixel_array(self.source.file if is_regular else data, index=self._frame)
         frame = get_frame(data.PixelData, self._frame, number_of_frames=self._frame_count)
         samples = _decompress(frame, syntax, data.PhotometricInterpretation)
         if samples.ndim == 2 and data.PixelRepresentation:  # the codecs may not know of the sign
@@ -100,7 +102,7 @@ class Dicom(Decoder):
     def _grey(self, stored: NDArray[Any]) -> NDArray[np.uint8]:
         data = self._data
         if data.get("ModalityLUTSequence"):
-            values = pixels.apply_modality_lut(stored, data)
+            values = processing.apply_modality_lut(stored, data)
         else:
             slope = self._setting("RescaleSlope", "PixelValueTransformationSequence") or 1
             offset = self._setting("RescaleIntercept", "PixelValueTransformationSequence") or 0
@@ -110,7 +112,7 @@ class Dicom(Decoder):
         if centre is not None and width and width > 0:
             black, white = centre - width / 2, centre + width / 2
         elif data.get("VOILUTSequence"):
-            values = pixels.apply_voi(values.astype(np.int32), data)
+            values = processing.apply_voi(values.astype(np.int32), data)
             black, white = real_range(values)
         else:
             black, white = real_range(values)
@@ -123,11 +125,8 @@ class Dicom(Decoder):
         shared = self._data.get("SharedFunctionalGroupsSequence") or []
         groups = [*per_frame[self._frame : self._frame + 1], *shared]
         for holder in (*(item for each in groups for item in each.get(group) or []), self._data):
-            value = holder.get(keyword)
-            if (
-                found := number(list(value) if isinstance(value, MultiValue) else value)
-            ) is not None:
-                return found
+            if (value := holder.get(keyword)) is not None:
+                return number(value[0] if isinstance(value, MultiValue) else value)
         return None
 
 
@@ -144,4 +143,4 @@ def _decompress(frame: bytes, syntax: uid.UID, colours: str) -> NDArray[Any]:
     else:
         raise ValueError(f"compressed as {syntax.name}")
     is_ybr = colours == "YBR_FULL"
-    return pixels.convert_color_space(samples, colours, "RGB") if is_ybr else samples
+    return processing.convert_color_space(samples, colours, "RGB") if is_ybr else samples

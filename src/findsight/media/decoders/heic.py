@@ -1,13 +1,15 @@
 """HEIC, through its embedded thumbnail where that will do."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 import numpy as np
 import pi_heif
+from PIL.ExifTags import IFD, Base
 
 from findsight.core.fields import Fields
 from findsight.media.decoders.base import Decoder, Source
-from findsight.media.decoders.boxes import boxes, inside
+from findsight.media.decoders.boxes import Box, boxes, inside
 from findsight.media.depth import image_from
 from findsight.media.limits import check_size, reserve
 from findsight.media.metadata.embedded import embedded_fields
@@ -20,13 +22,14 @@ _SHAPE_TOLERANCE = 0.01
 
 
 class Heic(Decoder):
-    """libheif applies the container's rotation. Exif only repeats it, and so is not applied."""
-
     def __init__(self, source: Source) -> None:
         super().__init__(source)
         self._content = source.content()
         self._file = pi_heif.open_heif(self._content)
+        if not len(self._file):
+            raise ValueError("no picture in it can be decoded")
         self._primary = self._file[self._file.primary_index]
+        self._exif = exif_directory(self._primary.info.get("exif"))
         check_size(self._primary.size)
 
     def picture(self, page: int, fit: Fit) -> Picture:
@@ -36,15 +39,29 @@ class Heic(Decoder):
         return self._decode(self._primary, fit)
 
     def fields(self) -> Fields:
-        info = self._primary.info
-        return embedded_fields(exif_directory(info.get("exif")), xmp=info.get("xmp"))
+        return embedded_fields(self._exif, xmp=self._primary.info.get("xmp"))
 
     def _decode(self, image: pi_heif.HeifImage, fit: Fit) -> Picture:
         with reserve(image.size, bytes_per_pixel=16 if image.has_alpha else 9):
             is_deep = ";" in image.mode
             pixels = image_from(np.asarray(image)) if is_deep else image.to_pillow()
             profile = image.info.get("icc_profile") or self._primary.info.get("icc_profile")
-            return finish(pixels, fit, size=self._primary.size, profile=profile)
+            size, orientation = self._primary.size, self._orientation()
+            return finish(pixels, fit, size=size, orientation=orientation, profile=profile)
+
+    def _orientation(self) -> int:
+        """The turn still to make. libheif makes the container's, which Exif only repeats."""
+        properties = inside(inside(self._meta(), b"iprp"), b"ipco")
+        if any(box.kind in (b"irot", b"imir") for box in properties):
+            return 1
+        # Some camera apps write only the Exif tag. Converters leave it on pixels already turned.
+        photo = self._exif.child(IFD.Exif)
+        turned = photo.integer(Base.ExifImageHeight), photo.integer(Base.ExifImageWidth)
+        is_stale = turned == self._primary.size and turned[0] != turned[1]
+        return 1 if is_stale else self._exif.integer(Base.Orientation)
+
+    def _meta(self) -> Iterator[Box]:
+        return inside(boxes(self.source.file), b"meta", _VERSION_BYTES)
 
     def _thumbnail(self, needed: Size) -> pi_heif.HeifImage | None:
         """A thumbnail that is large enough, and has the shape of the picture as displayed."""
@@ -63,8 +80,7 @@ class Heic(Decoder):
     def _with_thumbnails_detached(self) -> bytearray:
         """pi-heif decodes only top-level images, which a thumbnail is once its link is renamed."""
         content = bytearray(self._content)
-        meta = inside(boxes(self.source.file), b"meta", _VERSION_BYTES)
-        for link in inside(meta, b"iref", _VERSION_BYTES):
+        for link in inside(self._meta(), b"iref", _VERSION_BYTES):
             if link.kind == b"thmb":
                 content[link.start - 4 : link.start] = b"free"
         return content

@@ -11,7 +11,7 @@ from findsight.core.fields import Fields
 from findsight.media.decoders.base import Decoder, Source
 from findsight.media.limits import reserve
 from findsight.media.metadata.values import tidy
-from findsight.media.pictures import Fit, Picture, finish
+from findsight.media.pictures import PREVIEW, Fit, Picture, finish
 
 _PIXELS_PER_POINT = 300 / 72  # a page has no pixels of its own; its size is stated at 300 dpi
 _DATE = re.compile(r"(?:D:)?(\d{4})(\d\d)(\d\d)(?:(\d\d)(\d\d)(\d\d))?")
@@ -37,7 +37,7 @@ class Pdf(Decoder):
             width, height = (max(1, round(side * _PIXELS_PER_POINT)) for side in sheet.get_size())
             target = fit.final((width, height))
             # Drawn at twice the size, small print and scanned halftones reduce more cleanly.
-            longest = max(target) * (2 if min(target) <= 512 else 1)
+            longest = max(target) * (2 if min(target) <= PREVIEW.most else 1)
             with (
                 reserve(target, bytes_per_pixel=12),
                 closing(sheet.render(longest / max(sheet.get_size()))) as bitmap,

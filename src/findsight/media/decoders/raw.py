@@ -1,6 +1,7 @@
 """Camera RAW, through the camera's own preview where that is large enough."""
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from io import BytesIO
 
@@ -17,11 +18,23 @@ from findsight.media.metadata.directories import TagFile
 from findsight.media.metadata.embedded import embedded_fields
 from findsight.media.metadata.exif import exif_directory, exif_fields
 from findsight.media.metadata.layers import overlay
-from findsight.media.pictures import Fit, Picture, Size, finish
+from findsight.media.pictures import Fit, Picture, Size, finish, upright
 
 _ORIENTATION_OF_FLIP = (1, 2, 4, 3, 5, 8, 6, 7)
 _UUID_BYTES = 16
 _LARGE_PREVIEW = 1600  # enough for the viewer too: developing is slow, and loses the camera's look
+
+
+def open_raw(source: Source) -> Decoder:
+    """A file that LibRaw does not know may be a plain TIFF under a RAW name."""
+    try:
+        return Raw(source)
+    except rawpy.LibRawError:
+        from findsight.media.decoders.tiff import Tiff, is_page
+
+        if not is_page(TagFile(source.file).first()):
+            raise
+        return Tiff(replace(source, format="tiff"))
 
 
 class Raw(Decoder):
@@ -30,7 +43,9 @@ class Raw(Decoder):
         self._raw = rawpy.RawPy()
         self._raw.open_buffer(BytesIO(source.content()))
         sizes = self._raw.sizes
-        self._size = (sizes.crop_width or sizes.width), (sizes.crop_height or sizes.height)
+        is_cropped = 0 < sizes.crop_width <= sizes.width and 0 < sizes.crop_height <= sizes.height
+        crop = sizes.crop_width, sizes.crop_height
+        self._size = crop if is_cropped else (sizes.width, sizes.height)
         self._orientation = _ORIENTATION_OF_FLIP[sizes.flip & 7]
         check_size(self._size)
 
@@ -48,9 +63,9 @@ class Raw(Decoder):
 
     def fields(self) -> Fields:
         """Fujifilm keeps Exif in the preview, Canon's CR3 in boxes, and most others as TIFF."""
-        in_preview = self._preview.fields() if self._preview else {}
-        as_tiff = embedded_fields(TagFile(self.source.file).first())
-        return overlay(in_preview, self._cr3_fields(), as_tiff)
+        own = embedded_fields(TagFile(self.source.file).first()) or self._cr3_fields()
+        # The preview comes last, since LibRaw invents an Exif block for one that has none.
+        return own or (self._preview.fields() if self._preview else {})
 
     def close(self) -> None:
         self._raw.close()
@@ -65,12 +80,10 @@ class Raw(Decoder):
 
     def _from_preview(self, preview: Jpeg, fit: Fit) -> Picture:
         # A few makers store the preview already upright, which shows in its shape.
-        is_turned = _is_tall(preview.size) != _is_tall(self._size)
+        is_turned = _is_tall(preview.size) and not _is_tall(self._size)
         preview.orientation = 1 if is_turned else self._orientation
         picture = preview.picture(0, fit)
-        width, height = self._size
-        swaps = _is_tall(picture.size) != _is_tall(self._size)
-        return Picture(picture.pixels, (height, width) if swaps else self._size, picture.damage)
+        return replace(picture, size=upright(self._size, self._orientation))
 
     def _develop(self, fit: Fit) -> Picture:
         at_half = fit.reduction(self._size) >= 2
@@ -81,7 +94,8 @@ class Raw(Decoder):
     def _cr3_fields(self) -> Fields:
         movie = inside(boxes(self.source.file), b"moov")
         blocks = {box.kind: box.read() for box in inside(movie, b"uuid", _UUID_BYTES)}
-        return exif_fields(*(exif_directory(blocks.get(k)) for k in (b"CMT1", b"CMT2", b"CMT4")))
+        main, photo, gps = (exif_directory(blocks.get(b"CMT%d" % part)) for part in (1, 2, 4))
+        return overlay(exif_fields(main, photo, gps))
 
 
 def _is_tall(size: Size) -> bool:

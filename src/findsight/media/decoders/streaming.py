@@ -22,7 +22,7 @@ _COLOUR_CHANNELS = {"cmyk": 4, "srgb": 3, "rgb": 3, "rgb16": 3, "scrgb": 3}
 def streaming_cost(size: Size, fit: Fit, pixel_bytes: float, rows: int = 1) -> float:
     """Bytes of memory for each pixel, where the format must hold `rows` rows at once."""
     held = min(1, (rows + _ROWS_IN_FLIGHT) / size[1])
-    return pixel_bytes * held + (pixel_bytes + 8) / _shrink_factor(size, fit) ** 2
+    return pixel_bytes * held + (pixel_bytes + 8) * math.prod(fit.final(size)) / math.prod(size)
 
 
 def stream(
@@ -48,11 +48,6 @@ def _load(source: Source, **options: Any) -> pyvips.Image:
     )
 
 
-def _shrink_factor(size: Size, fit: Fit) -> int:
-    """Averaging boxes is crude, so the last halving is left to a better filter."""
-    return max(1, min(fit.reduction(size) // 2, *size))
-
-
 def _reduce(image: pyvips.Image, fit: Fit, alpha: bool) -> Image.Image:
     if image.interpretation in ("lab", "labq", "labs"):
         image = image.colourspace("srgb")
@@ -66,6 +61,6 @@ def _reduce(image: pyvips.Image, fit: Fit, alpha: bool) -> Image.Image:
     if image.format in ("short", "int", "float", "double"):
         # Averaged with their neighbours, the marks for missing samples would pass for data.
         image = (image <= NO_DATA).ifthenelse(math.nan, image.cast("float"))
-    if (factor := _shrink_factor((image.width, image.height), fit)) > 1:
-        image = image.shrink(factor, factor)
+    width, height = fit.final((image.width, image.height))
+    image = image.resize(width / image.width, vscale=height / image.height, kernel="linear")
     return image_from(image.numpy().reshape(image.height, image.width, -1), cmyk=is_cmyk)

@@ -18,8 +18,11 @@ from findsight.media.pictures import Fit, Picture, finish
 _THUMBNAIL_OR_MASK = 0b101  # bits of NewSubfileType
 _ALPHA_KINDS = (1, 2)  # other extra samples are data, such as a film scanner's infrared
 _SEPARATE_PLANES = 2
-_RARE_COMPRESSIONS = (6, 34925, 50000)  # old-style JPEG, LZMA and Zstandard
-_RARE_DEPTHS = (12,)
+_LEFT_TO_PILLOW = {
+    Base.Compression: (6, 34925, 50000),  # old-style JPEG, LZMA and Zstandard
+    Base.PhotometricInterpretation: (8,),  # Lab, which libvips fails to open at 8 bits
+    Base.BitsPerSample: (12,),
+}
 
 
 class Tiff(Decoder):
@@ -28,7 +31,7 @@ class Tiff(Decoder):
         directories = list(islice(enumerate(TagFile(source.file)), 4 * MAX_PAGES))
         if not directories:
             raise UnreadableError("the TIFF file has lost its directory; it may be cut short")
-        self._pages = [entry for entry in directories if _is_page(entry[1])] or directories[:1]
+        self._pages = [entry for entry in directories if is_page(entry[1])] or directories[:1]
         self.page_count = len(self._pages)
 
     def picture(self, page: int, fit: Fit) -> Picture:
@@ -43,7 +46,7 @@ class Tiff(Decoder):
                 alpha = tags.integer(Base.ExtraSamples, _ALPHA_KINDS[0]) in _ALPHA_KINDS
                 pixels, damage = stream(self.source, fit, alpha=alpha, page=index, unlimited=True)
         except pyvips.Error:
-            if tags.integer(Base.Compression) in _RARE_COMPRESSIONS or bits in _RARE_DEPTHS:
+            if any(tags.integer(tag) in values for tag, values in _LEFT_TO_PILLOW.items()):
                 return self._through_pillow(index, fit)
             raise
         return finish(
@@ -68,7 +71,7 @@ class Tiff(Decoder):
             return finish(image, fit, profile=image.info.get("icc_profile"))
 
 
-def _is_page(tags: Directory) -> bool:
+def is_page(tags: Directory) -> bool:
     has_pixels = tags.integer(Base.ImageWidth) > 0
     return has_pixels and not tags.integer(Base.NewSubfileType) & _THUMBNAIL_OR_MASK
 

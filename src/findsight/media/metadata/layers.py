@@ -6,7 +6,7 @@ from findsight.media.metadata.values import FALLBACK_DATE, MAX_VALUES, holds_man
 
 
 def overlay(*layers: Fields) -> Fields:
-    """Later layers win, but lists are joined, and a date does not replace a finer form of itself."""
+    """Later layers win, but lists are joined, and a date never replaces its own finer form."""
     fields: Fields = {}
     for layer in layers:
         for name, values in layer.items():
@@ -15,9 +15,9 @@ def overlay(*layers: Fields) -> Fields:
                 fields[name] = list(dict.fromkeys(earlier + values))[:MAX_VALUES]
             elif not (earlier and name == "date" and _lies_within(earlier[0], values[0])):
                 fields[name] = values
-    if fallback := fields.pop(FALLBACK_DATE, None):
-        if "date" not in fields or _is_time_of_day(fallback[0], fields["date"][0]):
-            fields["date"] = fallback
+    fallback = fields.pop(FALLBACK_DATE, None)
+    if fallback and ("date" not in fields or _is_time_of_day(fallback[0], fields["date"][0])):
+        fields["date"] = fallback
     return fields
 
 

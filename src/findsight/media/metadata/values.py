@@ -16,11 +16,15 @@ FALLBACK_DATE = "fallback_date"
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 _TIMESTAMP = re.compile(r"(\d{4})[-:/.](\d\d)[-:/.](\d\d)(?:[T ](\d\d:\d\d(?::\d\d)?).*)?")
 _BOILERPLATE = re.compile(
-    r"(?:(?:olympus|minolta|konica minolta|sanyo|kodak|samsung|pentax|nikon|hp|ge|benq)\b.*)?"
+    # What cameras write
+    r"(?:(?:olympus|minolta|konica|sanyo|kodak|samsung|pentax|nikon|hp|benq) (?:\S+ ){0,2})?"
     r"digital (?:still )?camera|sony dsc|samsung(?: camera pictures| csc)?|<(?:samsung|digimax).*"
-    r"|exif[_ ]jpeg\w*|dcim[\\/]?.*|(?:created with|lead technologies|file written by|creator:) .*"
-    r"|default|untitled|unknown|none|binary comment|user comments?|dcf ?1\.0|my beautiful picture"
-    r"|(?:oplus|oppo)_\w+|(?:\w+[=:] ?[^;]*; ?){3}.*|[^\w\u2600-\U0001faff]*",
+    r"|exif[_ ]jpeg\w*|dcim\S*|dcf ?1\.0|(?:oplus|oppo)_\w+|my beautiful picture"
+    # What programs write
+    r"|(?:created with gimp|lead technologies|file written by).*"
+    r"|default|untitled|unknown|none|binary comment|user comments?|copyright,?"
+    # A hash, a list of settings, or punctuation alone
+    r"|[0-9a-f]{32,64}|(?:\w+[=:] ?[^;\s]*;\s*){3}.*|[^\w\u2600-\U0001faff]*",
     re.IGNORECASE | re.DOTALL,
 )
 _OFTEN_BOILERPLATE = {"title", "caption", "creator", "rights", "lens"}
@@ -48,11 +52,11 @@ def holds_many(name: str) -> bool:
 def text(value: object) -> str:
     """Text that is safe to store. Bytes are UTF-8 where they can be, and else Windows-1252."""
     if isinstance(value, bytes):
-        value = value.partition(b"\0")[0]
+        data = value.partition(b"\0")[0]
         try:
-            value = value.decode()
+            value = data.decode()
         except UnicodeDecodeError:
-            value = value.decode("cp1252", errors="ignore")
+            value = data.decode("cp1252", errors="ignore")
     if not isinstance(value, str):
         return ""
     lines = value.strip()[:MAX_TEXT_LENGTH].replace("\r\n", "\n").replace("\r", "\n")
@@ -77,7 +81,7 @@ def number(value: object) -> float | None:
 def camera_name(make: object, model: object) -> str:
     """Such as "NIKON D70" from "NIKON CORPORATION" and "NIKON D70"."""
     maker, name = text(make), text(model)
-    brand = maker.partition(" ")[0]
+    brand = maker.partition(" ")[0].rstrip(",")
     repeats = any(word in name.lower().split() for word in maker.lower().split())
     is_company = re.search(r"\b(?:corp|co|ltd|inc|company)", maker, re.IGNORECASE)
     return name if repeats else f"{brand if is_company else maker} {name}"
