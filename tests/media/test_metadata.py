@@ -181,6 +181,14 @@ def test_broken_metadata_never_costs_the_picture():
     assert "malformed XMP" in fields_of(photo(xmp=xmp("<dc:title>")))["damage"][0]
 
 
+def test_a_huge_or_broken_png_note_does_not_cost_the_picture():
+    texts = PngImagePlugin.PngInfo()
+    texts.add_text("History", "x" * 3_000_000, zip=True)
+    data = saved(card(), "PNG", pnginfo=texts)
+    assert_colours(shown(data))
+    assert_colours(shown(data.replace(b"History", b"Mystery")))
+
+
 def test_values_are_bounded_and_safe_to_store():
     tags = [f"tag {number}" for number in range(9999)]
     fields = tidy(caption="a\0b\udce9" + "c" * 99_999, tag=tags, rating="NaN", iso=1e999)

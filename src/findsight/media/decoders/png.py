@@ -3,6 +3,10 @@
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from functools import cached_property
+from io import BytesIO
+
+from PIL.ImageFile import ImageFile
+from PIL.PngImagePlugin import PngImageFile
 
 from findsight.core.fields import Fields
 from findsight.media.decoders.common import STREAM_ABOVE_PIXELS, PillowDecoder
@@ -15,11 +19,20 @@ from findsight.media.metadata.layers import overlay
 from findsight.media.metadata.values import tidy
 from findsight.media.pictures import Fit, Picture
 
+_SIGNATURE_BYTES = 8
 _BIT_DEPTH_OFFSET = 24
+_CHUNK_OVERHEAD = 12
+_NOTES = (b"tEXt", b"zTXt", b"iTXt", b"iCCP", b"eXIf")
 
 
 class Png(PillowDecoder):
     plugin = "PIL.PngImagePlugin:PngImageFile"
+
+    def open(self) -> ImageFile:
+        try:
+            return super().open()
+        except (ValueError, SyntaxError):  # Pillow refuses a file for one huge or broken note
+            return PngImageFile(_without_notes(self.source.content()))
 
     def picture(self, page: int, fit: Fit) -> Picture:
         if self.size[0] * self.size[1] <= STREAM_ABOVE_PIXELS:
@@ -60,6 +73,16 @@ class Png(PillowDecoder):
             return bytes.fromhex("".join(words[2:]))
         except ValueError:
             return b""
+
+
+def _without_notes(content: bytes) -> BytesIO:
+    kept, at = [content[:_SIGNATURE_BYTES]], _SIGNATURE_BYTES
+    while at < len(content) and (kind := content[at + 4 : at + 8]) != b"IDAT":
+        end = at + _CHUNK_OVERHEAD + int.from_bytes(content[at : at + 4])
+        if kind not in _NOTES:
+            kept.append(content[at:end])
+        at = end
+    return BytesIO(b"".join([*kept, content[at:]]))
 
 
 def _creation_time(words: str) -> str:
