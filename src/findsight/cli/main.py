@@ -245,5 +245,5 @@ def main() -> None:
         tell(f"findsight: {error}")
         sys.exit(2 if isinstance(error, InputError) else 1)
     except typer.TyperException as error:  # a mistake in the command line
-        tell(f"findsight: {error.format_message()} See --help.")
+        tell(f"findsight: {error.format_message()} (see --help)")
         sys.exit(error.exit_code)

@@ -70,11 +70,10 @@ def _has_left(db: sqlite3.Connection, twin: File, new_path: Path, identity: str)
     if not twin.present:
         return True
     try:
-        return twin.identity == identity != identity_of(twin.path.stat())
+        return identity_of(twin.path.stat()) != identity == twin.identity
     except OSError:
-        pass
-    if twin.identity == identity:
-        return True
+        if twin.identity == identity:
+            return True
     for above in lineage(str(twin.path.parent)):
         if scalar(db, "SELECT 1 FROM roots WHERE path = ?", [os.fsencode(above)]):
             if twin.offline or is_vacant(above):

@@ -13,7 +13,6 @@ from findsight.core.text import readable
 from findsight.ingest.background import Background
 from findsight.library import Library
 from findsight.search.query import Example, Preview, query_of
-from findsight.server import uploads
 from findsight.server.bodies import (
     AddBody,
     EditBody,
@@ -24,13 +23,15 @@ from findsight.server.bodies import (
     ServerStatus,
     Upload,
 )
+from findsight.server.guards import MAX_UPLOAD_BYTES
+from findsight.server.uploads import Uploads
 
 
 @dataclass(frozen=True)
 class Served:
     library: Library
     background: Background
-    uploads: uploads.Uploads
+    uploads: Uploads
 
 
 async def _served(request: Request) -> Served:
@@ -102,7 +103,7 @@ def fields(here: Here) -> list[str]:
     return here.library.fields()
 
 
-@router.post("/uploads", max_body_size=uploads.MAX_BYTES)
+@router.post("/uploads", max_body_size=MAX_UPLOAD_BYTES)
 def upload(
     here: Here, picture: Annotated[bytes, Body(media_type="application/octet-stream")]
 ) -> Upload:

@@ -5,15 +5,14 @@ from pathlib import Path
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from findsight.core.errors import FindsightError, InputError, NotFoundError
 from findsight.core.version import VERSION
-from findsight.server import uploads
 from findsight.server.api import Json, Served, router
 from findsight.server.bodies import Problem
-from findsight.server.guards import SameOriginOnly
-
-MAX_BODY_BYTES = 4_000_000
+from findsight.server.guards import MAX_BODY_BYTES, ExplainTooLarge, SameOriginOnly
 
 _PAGE = Path(__file__).with_name("page")
 
@@ -27,14 +26,17 @@ def create_app(served: Served | None = None) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
-        max_body_size=MAX_BODY_BYTES,
+        middleware=[
+            Middleware(SameOriginOnly),
+            Middleware(ExplainTooLarge),
+            Middleware(RequestBodyLimitMiddleware, MAX_BODY_BYTES),
+        ],
         generate_unique_id_function=lambda route: route.name,
         exception_handlers=dict.fromkeys(
             (FindsightError, RequestValidationError, HTTPException), _reply_with_problem
         ),
     )
     app.state.served = served
-    app.add_middleware(SameOriginOnly)
     app.include_router(router)
     if served:
         app.frontend("/", directory=_PAGE, fallback=None)
@@ -48,9 +50,6 @@ async def _reply_with_problem(request: Request, error: Exception) -> Response:
             first = max(error.errors(), key=lambda complaint: len(complaint["loc"]))
             place = ".".join(str(step) for step in first["loc"] if "[" not in str(step))
             return Json(Problem(f"{place[-200:]}: {first['msg']}"), 422)
-        case HTTPException(status_code=413):
-            limit = uploads.MAX_BYTES if request.url.path == "/api/uploads" else MAX_BODY_BYTES
-            return Json(Problem(f"this request can have at most {limit // 10**6} MB"), 413)
         case HTTPException():
             return Json(Problem(error.detail), error.status_code, error.headers)
         case NotFoundError():

@@ -1,8 +1,11 @@
-"""What keeps other web sites away from a server that has no login."""
+"""What every request passes first: a check of where it comes from, and of its size."""
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+MAX_BODY_BYTES = 4_000_000
+MAX_UPLOAD_BYTES = 200_000_000
 
 _LOOPBACK_NAMES = ("127.0.0.1", "localhost", "[::1]")
 _HEADERS = {
@@ -17,6 +20,8 @@ _HEADERS = {
 
 
 class SameOriginOnly:
+    """Keeps other web sites away from a server that has no login."""
+
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 
@@ -29,6 +34,28 @@ class SameOriginOnly:
         problem = scope["type"] == "http" and _objection(Headers(scope=scope), scope["path"])
         app = JSONResponse({"error": problem}, 403) if problem else self._app
         await app(scope, receive, send_guarded)
+
+
+class ExplainTooLarge:
+    """Starlette refuses a large body without naming the limit."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        is_refused = False
+
+        async def send_unless_refused(message: Message) -> None:
+            nonlocal is_refused
+            is_refused = is_refused or message.get("status") == 413
+            if not is_refused:
+                await send(message)
+
+        await self._app(scope, receive, send_unless_refused)
+        if is_refused:
+            limit = MAX_UPLOAD_BYTES if scope["path"] == "/api/uploads" else MAX_BODY_BYTES
+            problem = {"error": f"this request can have at most {limit // 10**6} MB"}
+            await JSONResponse(problem, 413)(scope, receive, send)
 
 
 def _objection(headers: Headers, path: str) -> str | None:

@@ -5,8 +5,6 @@ import threading
 
 from findsight.core.errors import NotFoundError
 
-MAX_BYTES = 200_000_000
-
 _KEPT = 64
 
 

@@ -1,0 +1,93 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import findsight, findsight_json, save, shape
+
+
+def test_a_folder_is_indexed_searched_edited_and_removed(tmp_path, photos):
+    env = {"FINDSIGHT_LIBRARY": str(tmp_path / "library")}
+    circle = save(photos / "1.jpg", shape(), date="2019:05:21 10:00:00")
+    square = save(photos / "2.jpg", shape("blue", "square"))
+    save(photos / "3.png", 3)
+    (photos / "4.jpg").touch()
+
+    added = findsight("add", photos, "--exclude", "*.png", env=env)
+    assert added.stdout == "2 added, 0 updated, 0 moved, 0 gone, 1 skipped\n"
+    assert "4.jpg: it is empty" in added.stderr
+    assert findsight("search", "a", "blue", "square", env=env).stdout == f"{square}\n{circle}\n"
+    assert findsight("search", "a blue square date:2019", env=env).stdout == f"{circle}\n"
+    [hit] = findsight_json("search", "--like", circle, "-k", 1, env=env)["hits"]
+    assert (hit["path"], hit["fields"]["date"]) == (str(circle), "2019-05-21T10:00:00")
+
+    edited = findsight_json("edit", hit["id"], "title=Harbour", "tag=a", "tag=b", env=env)
+    assert (edited["fields"]["title"], edited["fields"]["tag"]) == ("Harbour", ["a", "b"])
+    assert "Did you mean: harbour" in findsight("search", "habrour", env=env).stderr
+    assert "tag: a (1), b (1)" in findsight("search", "--facet", "tag", env=env).stdout
+
+    status = findsight_json("status", env=env)
+    assert (status["items"], status["roots"][0]["excludes"]) == (2, ["*.png"])
+    assert findsight("status", "--skipped", env=env).stdout == f"{photos / '4.jpg'}\tit is empty\n"
+    assert findsight("check", env=env).stdout == "The library is sound.\n"
+    assert findsight_json("remove", photos, env=env) == {"removed": 2, "kept": 1}
+    assert findsight("prune", env=env).stdout == "1 removed\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["search", "--where", "titel:x"], "did you mean title?"),
+        (["search", "--like", "missing.jpg"], "no such file"),
+        (["search", "--like", __file__], "test_commands.py"),
+        (["search", "-k", "many"], "'-k'"),
+        (["add", "no\nsuch folder"], "does not exist"),
+        (["edit", "999", "title=x"], "no item 999"),
+        (["serch"], "Did you mean 'search'"),
+    ],
+)
+def test_bad_input_gets_one_line_and_a_failing_exit(shapes, arguments, cause):
+    done = findsight(*arguments, "--library", shapes.path, check=False)
+    assert (done.returncode > 0, done.stdout) == (True, "")
+    [line] = done.stderr.splitlines()
+    assert cause in line
+
+
+def test_a_piped_path_has_the_bytes_of_the_file_system(library, photos):
+    name = os.fsdecode(b"caf\xe9.jpg") if sys.platform == "linux" else "café.jpg"
+    library.add(save(photos / name, 1))
+    assert findsight("search", "--library", library.path).stdout == f"{photos / name}\n"
+    assert findsight_json("search", "--library", library.path)["hits"][0]["path"].endswith(name)
+
+
+def test_adding_unchanged_files_loads_nothing_heavy(shapes):
+    done = findsight("add", "--library", shapes.path, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert "findsight.ingest.walk" in imported
+    assert not imported & {"numpy", "openvino", "numba", "PIL", "rich"}
+
+
+SPY = """
+import os, sys
+def spy(event, arguments):
+    if event in ("socket.connect", "socket.getaddrinfo", "socket.sendto", "socket.gethostbyname"):
+        with open(os.environ["CALLS"], "a") as calls:
+            print(event, arguments, file=calls)
+        raise OSError("no network")
+sys.addaudithook(spy)
+"""
+
+
+def test_no_command_uses_the_network_once_the_model_is_cached(shapes, tmp_path, photos):
+    # As sitecustomize, the spy also sits in any Python process that a library starts.
+    (tmp_path / "sitecustomize.py").write_text(SPY)
+    calls = tmp_path / "calls"
+    env = {"PYTHONPATH": str(tmp_path), "CALLS": str(calls), "CI": ""}
+    picture = save(photos / "a.jpg", 1)
+    for command in (["add", photos], ["search", "dog", "--like", picture], ["check"], ["status"]):
+        findsight(*command, "--library", tmp_path / "library", env=env)
+    assert not calls.exists(), calls.read_text()
+    lookup = "import socket; socket.getaddrinfo('localhost', 80)"
+    subprocess.run([sys.executable, "-c", lookup], env=os.environ | env, capture_output=True)
+    assert "localhost" in calls.read_text()

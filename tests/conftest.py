@@ -1,0 +1,75 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from findsight import Library
+from tests.support import save, shape
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI has all that the tests need, so a skip there hides a fault."""
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+    return report
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _away_from_the_users_library(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("FINDSIGHT_LIBRARY", str(tmp_path_factory.mktemp("default")))
+        yield
+
+
+@pytest.fixture
+def photos(tmp_path):
+    folder = tmp_path.resolve() / "photos"
+    folder.mkdir()
+    return folder
+
+
+@pytest.fixture
+def library(tmp_path):
+    with Library(tmp_path / "library") as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def shapes(tmp_path_factory):
+    """A small catalogued library that tests only read. Names say nothing of what is shown."""
+    folder = tmp_path_factory.mktemp("shapes").resolve()
+    catalogue = {
+        "2019/a1.jpg": (
+            shape("red", "circle"),
+            "2019:05:21 10:45:52",
+            {"tag": ["work", "Łódź"], "rating": 5, "title": "Old harbour at dusk"},
+        ),
+        "2019/a2.jpg": (
+            shape("blue", "square"),
+            "2019:12:31 23:59:59",
+            {"tag": ["fireworks"], "rating": 2, "title": "Harbour", "identifier": "MS-0042/7"},
+        ),
+        "2021 trip/b1.png": (
+            shape("green", "triangle", (640, 480)),
+            None,
+            {"date": "2021-03", "caption": "東京タワー from Königstraße", "mine": "Anaconda Mine"},
+        ),
+        "2021 trip/DSC0042.jpg": (
+            shape("yellow", "circle"),
+            None,
+            {"date": "1890s", "tag": "Work"},
+        ),
+        "c1.jpg": (shape("red", "square"), None, {}),
+    }
+    for name, (image, date, _) in catalogue.items():
+        save(folder / "pictures" / name, image, date=date)
+    with Library(folder / "library") as library:
+        library.add(folder / "pictures")
+        for hit in library.search():
+            library.edit(hit.id, catalogue[hit.path.relative_to(folder / "pictures").as_posix()][2])
+        yield library

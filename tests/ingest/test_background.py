@@ -1,0 +1,48 @@
+import psutil
+import watchfiles
+
+from tests.support import eventually, listed, names, save, shape
+
+
+def workers():
+    return [child for child in psutil.Process().children() if child.status() != "zombie"]
+
+
+def test_folders_are_followed(library, photos):
+    save(photos / "a.jpg", 1)
+    library.include(photos)
+    with library.watch() as background:
+        eventually(lambda: not background.is_busy)
+        assert listed(library) == ["a.jpg"]
+        save(photos / "new/b.jpg", shape())
+        (photos / "a.jpg").unlink()
+        eventually(lambda: names(library.search("a red circle")) == ["b.jpg"])
+
+
+def test_changes_that_no_watcher_sees_are_found_by_rescanning(library, photos, monkeypatch):
+    def blind(*paths, stop_event, **options):
+        stop_event.wait()
+        return []
+
+    monkeypatch.setattr(watchfiles, "watch", blind)
+    library.add(save(photos / "a.jpg", 1).parent)
+    with library.watch(rescan_seconds=2) as background:
+        eventually(lambda: not background.is_busy)
+        save(photos / "b.jpg", 2)
+        eventually(lambda: listed(library) == ["a.jpg", "b.jpg"])
+
+
+def test_indexing_has_low_priority_can_be_paused_and_gives_way(library, photos):
+    for seed in range(500):
+        save(photos / f"many/{seed}.jpg", seed)
+    library.include(photos)
+    with library.watch() as background:
+        eventually(lambda: library.status().progress)
+        assert workers()[0].nice() != psutil.Process().nice()
+        background.paused = True
+        eventually(lambda: not workers())
+        assert (library.status().progress, background.is_busy) == (None, True)
+        background.paused = False
+        eventually(lambda: library.status().progress)
+        library.prune()  # needs the job lock
+        assert len(library.vectors()[0]) < 500

@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+
+from findsight import NotFoundError
+from tests.support import bytes_below, ids_by_name, listed, save, write_xmp
+
+
+@pytest.fixture
+def private(library, photos):
+    save(photos / "kept.jpg", 1)
+    save(photos / "confidential/xylophone.jpg", 2)
+    write_xmp(photos / "confidential/xylophone.xmp", "quetzalcoatl")
+    library.add(photos)
+    return photos / "confidential"
+
+
+def test_no_byte_derived_from_a_removed_path_stays_on_disk(library, private):
+    item = ids_by_name(library)["xylophone.jpg"]
+    ids, vectors = library.vectors()
+    row = np.rint(vectors[ids == item][0] * 32767).astype("<i2").tobytes()
+    traces = [b"confidential", b"xylophone", b"uetzalcoatl", library.preview(item)[-200:-150], row]
+    assert all(trace in bytes_below(library.path) for trace in traces)
+    assert library.remove(private).removed == 1
+    assert [trace for trace in traces if trace in bytes_below(library.path)] == []
+    assert len(library.search("anything")) == 1
+    assert library.check().repaired == []
+
+
+@pytest.mark.parametrize("name", ["", "xylophone.jpg"])
+def test_a_removed_path_stays_out_until_it_is_added_by_name(library, photos, private, name):
+    library.remove(private / name)
+    library.add(photos)
+    assert listed(library) == ["kept.jpg"]
+    library.add(private / name)
+    assert listed(library, "title:quetzalcoatl") == ["xylophone.jpg"]
+
+
+def test_removing_a_root_empties_the_library(library, photos, private):
+    assert library.remove(photos).removed == 2
+    assert (library.status().roots, listed(library, "kind:folder OR kind:picture")) == ([], [])
+    assert library.add(photos).added == 2
+
+
+def test_edits_are_not_derived_and_stay_until_a_prune(library, private):
+    library.edit(ids_by_name(library)["xylophone.jpg"], {"caption": "years of research"})
+    assert library.remove(private).kept == 1
+    assert b"uetzalcoatl" not in bytes_below(library.path)
+    library.add(private)
+    assert listed(library, "caption:research title:quetzalcoatl") == ["xylophone.jpg"]
+    library.remove(private)
+    library.prune()
+    assert b"research" not in bytes_below(library.path)
+
+
+def test_a_copy_elsewhere_keeps_what_the_two_shared(library, photos, private):
+    (photos / "copy.jpg").write_bytes((private / "xylophone.jpg").read_bytes())
+    library.add(photos)
+    library.remove(private)
+    assert len(library.search("anything")) == 2
+    assert library.preview(ids_by_name(library)["copy.jpg"])
+
+
+def test_a_path_that_is_not_in_the_library_is_an_error(library, photos, private):
+    with pytest.raises(NotFoundError, match="not in the library"):
+        library.remove(private, photos / "mistyped")
+    assert len(listed(library)) == 2

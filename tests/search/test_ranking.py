@@ -1,0 +1,67 @@
+"""The approximate path, which only a large library takes."""
+
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from findsight import Example, Library
+from findsight.descriptors.subject import Subject
+from findsight.encoders.siglip import MODEL_ID
+from findsight.store.folder import Store
+
+COUNT = 40_000
+
+
+@pytest.fixture(scope="module")
+def large(tmp_path_factory):
+    """Item n has the width n. Its vector is one of 400 subjects, with noise."""
+    random = np.random.default_rng(0)
+    vectors = random.standard_normal((400, 768), np.float32)[random.integers(0, 400, COUNT)]
+    vectors[1000::1000] = (vectors[0] + vectors[1]) / np.sqrt(2)  # like both of items 1 and 2
+    vectors += 0.5 * random.standard_normal((COUNT, 768), np.float32) + 0.8
+    rows = (32767 * vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype(np.int16)
+    folder = tmp_path_factory.mktemp("large")
+    numbers = f"WITH n (id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM n WHERE id < {COUNT})"
+    with closing(Store(folder)) as store:
+        with store.catalogue.write() as db:
+            db.execute(f"INSERT INTO nodes (id, kind) VALUES ({COUNT + 1}, 'folder')")
+            db.execute(f"INSERT INTO folders (node, path) VALUES ({COUNT + 1}, x'2f')")
+            for table, values in (
+                ("contents", "id, randomblob(32), '{}'"),
+                ("pictures", "id, id, 0, 1, 1"),
+                ("nodes", f"id, 'picture', {COUNT + 1}, NULL, id, 1, 0"),
+                ("files", f"id, {COUNT + 1}, CAST(id AS BLOB), id, id, '', 1"),
+                ("fields", "NULL, id, 'width', 1, 1, id, NULL, id, id"),
+            ):
+                db.execute(f"{numbers} INSERT INTO {table} SELECT {values} FROM n")
+        store.columns.append(Subject().layout(MODEL_ID), np.arange(1, COUNT + 1), rows)
+    with Library(folder) as library:
+        yield library
+
+
+@pytest.mark.parametrize("passing", [3, 400, 20_000, COUNT])
+def test_filters_act_before_the_cut_at_any_selectivity(large, passing):
+    for example in (7, 25_000, COUNT):
+        options = {"where": f"width:<={passing}", "k": 10}
+        hits = large.search(Example(example), **options)
+        assert hits == large.search(Example(example), **options, exact=True)
+        assert (len(hits), hits.total) == (min(10, passing), passing)
+
+
+@pytest.mark.parametrize("combine", [Example.__and__, Example.__or__, Example.__sub__])
+def test_estimates_are_fused_before_the_shortlist(large, combine):
+    query = combine(Example(1), Example(2))
+    found, best = (set(large.search(query, k=20, exact=exact)) for exact in (False, True))
+    assert len(found & best) >= 19
+
+
+def test_a_range_search_finds_every_good_match(large):
+    hits = large.search(Example(5), min_score=0.5, k=1000)
+    assert 50 < hits.total == len(hits) < 200
+    assert hits == large.search(Example(5), min_score=0.5, k=1000, exact=True)
+
+
+def test_a_keyword_match_is_found_however_unlike_it_looks(large):
+    large.edit(12_345, {"identifier": "ZX-81"})
+    assert large.search("zx-81", k=1)[0].id == 12_345

@@ -1,0 +1,6 @@
+import findsight
+
+
+def test_every_public_name_is_exported_once():
+    public = {name for name in vars(findsight) if name[0].isupper() and not name.isupper()}
+    assert sorted(public) == findsight.__all__
