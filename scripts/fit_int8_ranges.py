@@ -133,7 +133,8 @@ def choose_steps(spans: np.ndarray, variance: np.ndarray, weight: np.ndarray) ->
         return float(np.sum((step * gains) ** 2) + from_weights)
 
     levels = np.quantile(finest * gains, [0, 0.25, 0.5, 0.75, 0.9, 0.97, 1])
-    return min((np.clip(level / gains, finest, 8 * finest) for level in levels), key=expected_error)
+    candidates: list[np.ndarray] = [np.clip(level / gains, finest, 8 * finest) for level in levels]
+    return min(candidates, key=expected_error)
 
 
 def main() -> None:
