@@ -1,0 +1,71 @@
+/** Every request that the page makes. */
+
+import type * as Api from "./types";
+
+export class ApiError extends Error {
+  constructor(
+    message: string,
+    /** Of a fault in a filter, in code points from 0. */
+    readonly position: number | null = null,
+  ) {
+    super(message);
+  }
+}
+
+export class ServerGone extends ApiError {
+  constructor() {
+    super("Findsight is not answering");
+  }
+}
+
+async function send(method: string, path: string, body?: object, signal?: AbortSignal) {
+  const isFile = body instanceof Blob;
+  const response = await fetch(`/api${path}`, {
+    method,
+    signal,
+    body: isFile ? body : JSON.stringify(body),
+    headers: body && { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
+  }).catch(() => {
+    throw new ServerGone();
+  });
+  if (response.ok) return response;
+  const problem: Api.Problem = await response
+    .json()
+    .catch(() => ({ error: `the server failed with error ${response.status}` }));
+  throw new ApiError(problem.error, problem.position);
+}
+
+async function ask<Reply>(...request: Parameters<typeof send>): Promise<Reply> {
+  return (await send(...request)).json();
+}
+
+const get = <Reply>(path: string, signal?: AbortSignal) =>
+  ask<Reply>("GET", path, undefined, signal);
+
+export const api = {
+  search: (body: Api.SearchBody, signal: AbortSignal) =>
+    ask<Api.SearchResult>("POST", "/search", body, signal),
+  split: (line: string, signal: AbortSignal) =>
+    get<Api.Line>(`/split?${new URLSearchParams({ line })}`, signal),
+  upload: (picture: Blob, signal: AbortSignal) =>
+    ask<Api.Upload>("POST", "/uploads", picture, signal),
+  item: (id: number, signal: AbortSignal) => get<Api.Item>(`/items/${id}`, signal),
+  edit: (id: number, fields: Api.Changes, signal: AbortSignal) =>
+    ask<Api.Item>("PATCH", `/items/${id}`, { fields }, signal),
+  status: () => get<Api.Status>("/status"),
+  skipped: (signal: AbortSignal) => get<Api.Skipped[]>("/skipped", signal),
+  setPaused: (paused: boolean, signal: AbortSignal) => send("PUT", "/indexing", { paused }, signal),
+  add: (path: string, signal: AbortSignal) =>
+    send("POST", "/add", { paths: [path], wait: false }, signal),
+};
+
+type Versioned = Pick<Api.Item, "id" | "sha256">;
+
+const version = ({ sha256 }: Versioned) => (sha256 ? `?v=${sha256}` : "");
+
+export const address = {
+  preview: (item: Versioned) => `/api/items/${item.id}/preview${version(item)}`,
+  picture: (item: Versioned) => `/api/items/${item.id}/picture${version(item)}`,
+  original: (item: Versioned) => `/api/items/${item.id}/original`,
+  upload: (id: string) => `/api/uploads/${encodeURIComponent(id)}`,
+};

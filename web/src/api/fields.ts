@@ -1,0 +1,21 @@
+/** Reading an item's fields, each of which may be absent, one value or several. */
+
+import type { Item } from "./types";
+
+export const valuesOf = (item: Item, field: string): string[] =>
+  [item.fields[field] ?? []].flat().map(String);
+
+export const textOf = (item: Item, field: string): string => valuesOf(item, field).join(", ");
+
+export function numberOf(item: Item, field: string): number | undefined {
+  const value = item.fields[field];
+  return typeof value === "number" ? value : undefined;
+}
+
+export const nameOf = (item: Item): string =>
+  textOf(item, "title") || textOf(item, "name") || item.path;
+
+export function aspectOf(item: Item): number {
+  const [width, height] = [numberOf(item, "width"), numberOf(item, "height")];
+  return width && height ? width / height : 1;
+}

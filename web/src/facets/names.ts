@@ -1,0 +1,11 @@
+/** The fields that are counted with every search, and their titles in the panel. */
+export const FACETS = {
+  folder: "Folders",
+  date: "Years",
+  tag: "Tags",
+  person: "People",
+  country: "Countries",
+  creator: "Creators",
+  camera: "Cameras",
+  format: "Formats",
+};

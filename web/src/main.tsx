@@ -1,0 +1,12 @@
+import "./ui/theme.css";
+import "./ui/controls.css";
+import { render } from "preact";
+import { App } from "./App";
+import { keepResultsCurrent } from "./state/results";
+import { followHistory } from "./state/route";
+import { pollStatus } from "./state/status";
+
+followHistory();
+pollStatus();
+keepResultsCurrent();
+render(<App />, document.body);

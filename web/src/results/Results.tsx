@@ -1,0 +1,51 @@
+import "./results.css";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { Grid } from "../grid/Grid";
+import { isRanked } from "../state/query";
+import { type Found, found, loadMore, search, searching } from "../state/results";
+import { Failure, Placeholder } from "../ui/messages";
+import { NothingFound, SearchFailed } from "./placeholders";
+import { Remarks, Summary } from "./Summary";
+import { byMatch, byYear, sectionsOf } from "./sections";
+
+export function Results() {
+  const current = found.value;
+  const error = searching.error.value;
+  const isStale = current?.search !== search.value;
+  // Each search gets a grid of its own, at the top and with nothing remembered.
+  const key = JSON.stringify(current?.search);
+  const scroller = useRef<HTMLElement>(null);
+  useLayoutEffect(() => scroller.current?.scrollTo({ top: 0 }), [key]);
+
+  return (
+    <main ref={scroller} class="results" aria-busy={isStale && !error}>
+      {error && isStale ? (
+        <SearchFailed error={error} />
+      ) : current ? (
+        <Hits key={key} found={current} />
+      ) : (
+        <Placeholder icon="search" title="Searching…">
+          <p>The first search after a start can take a few seconds.</p>
+        </Placeholder>
+      )}
+    </main>
+  );
+}
+
+function Hits({ found }: { found: Found }) {
+  const { hits, search } = found;
+  const sections = useMemo(
+    () => sectionsOf(hits, isRanked(search) ? byMatch : byYear),
+    [hits, search],
+  );
+  // A request for more is dropped while another runs, so the grid must ask again afterwards.
+  const onNearEnd = searching.isRunning.value ? () => {} : loadMore;
+  return (
+    <>
+      <Summary found={found} />
+      <Remarks found={found} />
+      {hits.length ? <Grid sections={sections} onNearEnd={onNearEnd} /> : <NothingFound />}
+      <Failure of={searching} />
+    </>
+  );
+}

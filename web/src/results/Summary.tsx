@@ -1,0 +1,61 @@
+import { isGoodMatch, isRanked } from "../state/query";
+import type { Found } from "../state/results";
+import { go, route, type Sort } from "../state/route";
+import { status } from "../state/status";
+import { counted, sentence } from "../ui/format";
+import { Link } from "../ui/Link";
+import { Note } from "../ui/messages";
+
+const SORT_NAMES: Record<Sort, string> = { best: "Best match", newest: "Newest", oldest: "Oldest" };
+
+/** How many pictures were found, and their order. */
+export function Summary({ found }: { found: Found }) {
+  if (!found.total && !status.value?.items) return null;
+  const sorts: Sort[] = found.search.query ? ["best", "newest", "oldest"] : ["newest", "oldest"];
+  const chosen = sorts.find((sort) => sort === route.value.sort) ?? "newest";
+  return (
+    <div class="summary">
+      <h1 aria-live="polite">{headline(found)}</h1>
+      <fieldset class="sorts" aria-label="Sort">
+        {sorts.map((sort) => (
+          <button
+            key={sort}
+            type="button"
+            aria-pressed={sort === chosen}
+            onClick={() => go({ sort })}
+          >
+            {SORT_NAMES[sort]}
+          </button>
+        ))}
+      </fieldset>
+    </div>
+  );
+}
+
+/** What else there is to say about a search. */
+export function Remarks({ found: { suggestion, notice, hits } }: { found: Found }) {
+  const onlyWeak = hits.length > 0 && !hits.some(isGoodMatch);
+  return (
+    <div class="remarks">
+      {suggestion && (
+        <p>
+          Did you mean{" "}
+          <Link class="link" to={{ words: suggestion }}>
+            {suggestion}
+          </Link>
+          ?
+        </p>
+      )}
+      {onlyWeak && <p class="muted">These come nearest. Try other words, or an example picture.</p>}
+      {notice && <Note>{sentence(notice)}</Note>}
+    </div>
+  );
+}
+
+function headline({ search, hits, total, nextOffset }: Found): string {
+  if (!search.query) return counted(total, "picture");
+  const good = isRanked(search) ? hits.filter(isGoodMatch).length : total;
+  if (!good) return "No good matches";
+  const mayBeMore = isRanked(search) && good === hits.length && nextOffset < total;
+  return `${mayBeMore ? "At least " : ""}${counted(good, "good match", "good matches")}`;
+}

@@ -1,0 +1,87 @@
+/** What the results say when they have no pictures to show. */
+
+import { type ApiError, ServerGone } from "../api/client";
+import { AddFolder } from "../library/AddFolder";
+import { FilterFault } from "../search/FilterFault";
+import { refresh, search } from "../state/results";
+import { go, HOME } from "../state/route";
+import { isIndexing, status } from "../state/status";
+import { sentence } from "../ui/format";
+import { Link } from "../ui/Link";
+import { Placeholder } from "../ui/messages";
+
+export function NothingFound() {
+  const library = status.value;
+  const { query, where, sort } = search.value;
+  if (!library) return null;
+  if (library.items && (query || where)) {
+    const hidesWeakMatches = query && sort;
+    return (
+      <Placeholder icon="search" title="Nothing found">
+        <p>
+          {hidesWeakMatches
+            ? "Sorting by date keeps only the good matches."
+            : "Try other words, or fewer filters."}
+        </p>
+        <Link class="button primary" to={hidesWeakMatches ? { sort: "best" } : HOME}>
+          {hidesWeakMatches ? "Show the nearest pictures" : "Show all pictures"}
+        </Link>
+      </Placeholder>
+    );
+  }
+  if (library.items || isIndexing(library)) {
+    return (
+      <Placeholder icon="picture" title="Looking for pictures…">
+        <p>{library.paused ? "Resume indexing to see them." : "They appear as they are read."}</p>
+      </Placeholder>
+    );
+  }
+  return (
+    <Placeholder
+      icon="folder"
+      title={library.roots.length ? "No pictures yet" : "Add your pictures"}
+    >
+      <p>
+        {library.roots.length > 0 && "The folders added so far hold no pictures that can be read. "}
+        Type the path of a folder on this computer. Findsight only reads your files, and nothing
+        leaves the computer.
+      </p>
+      <AddFolder />
+    </Placeholder>
+  );
+}
+
+export function SearchFailed({ error }: { error: ApiError }) {
+  const { where } = search.value;
+  if (error instanceof ServerGone) {
+    return (
+      <Placeholder icon="warning" title={error.message}>
+        <p>The search will run as soon as it is back.</p>
+        <Retry />
+      </Placeholder>
+    );
+  }
+  return (
+    <Placeholder icon="warning" title="This search did not work">
+      {where && error.position !== null ? (
+        <FilterFault where={where} error={error} onCorrect={(fixed) => go({ filters: [fixed] })} />
+      ) : (
+        <>
+          <p role="alert">{sentence(error.message)}</p>
+          <Retry />
+        </>
+      )}
+      <Link class="button" to={HOME}>
+        Show all pictures
+      </Link>
+    </Placeholder>
+  );
+}
+
+function Retry() {
+  return (
+    <button type="button" class="button primary" onClick={refresh}>
+      Try again
+    </button>
+  );
+}

@@ -1,0 +1,98 @@
+/** The hits for the route's search: as many as have been scrolled to, and never stale for long. */
+
+import { computed, effect, signal, untracked } from "@preact/signals";
+import { api } from "../api/client";
+import { Task } from "../api/task";
+import type { Hit, Item, SearchBody, SearchResult } from "../api/types";
+import { FACETS } from "../facets/names";
+import { searchFor } from "./query";
+import { route } from "./route";
+import { isServerGone, status } from "./status";
+
+const PAGE_SIZE = 120;
+const MOST_HITS = 100_000; // that the server gives at once
+const SHORTEST_REST_MS = 2000;
+// A refresh is followed by a rest of this many times its length, which leaves indexing the CPU.
+const REST_FACTOR = 10;
+
+export interface Found extends SearchResult {
+  /** The same object for as long as the search is the same. */
+  search: SearchBody;
+  nextOffset: number;
+}
+
+/** The last search's hits stay until the next one's arrive, so that nothing flashes. */
+export const found = signal<Found | null>(null);
+export const searching = new Task();
+
+const searchText = computed(() => JSON.stringify(searchFor(route.value)));
+export const search = computed((): SearchBody => JSON.parse(searchText.value));
+
+const libraryState = computed(
+  () =>
+    status.value && [status.value.revision, status.value.undescribed, isServerGone.value].join(),
+);
+const stateWhenSearched = signal(libraryState.peek());
+const isResting = signal(false);
+
+export function keepResultsCurrent(): void {
+  search.subscribe(() => untracked(refresh));
+  effect(() => {
+    if (libraryState.value === stateWhenSearched.value || isServerGone.value) return;
+    if (!searching.isRunning.value && !isResting.value) untracked(refreshAndRest);
+  });
+}
+
+/** Fetch from the top, and if the search is the same, as far down as before. */
+export function refresh(): Promise<void> {
+  const asked = search.value;
+  const before = found.value?.search === asked ? found.value : null;
+  stateWhenSearched.value = libraryState.value;
+  return searching.run(async (signal) => {
+    const k = Math.min(Math.max(before?.nextOffset ?? 0, PAGE_SIZE), MOST_HITS);
+    const result = await api.search({ ...asked, k, facets: Object.keys(FACETS) }, signal);
+    let fresh = { ...result, search: asked, nextOffset: k };
+    // New pictures may have pushed those on screen past the end of what was fetched.
+    const growth = before && k > PAGE_SIZE ? result.total - before.total : 0;
+    if (growth > 0) fresh = await extended(fresh, Math.min(growth, MOST_HITS), signal);
+    found.value = fresh;
+  });
+}
+
+export function loadMore(): void {
+  const current = found.value;
+  if (current?.search !== search.value || current.nextOffset >= current.total) return;
+  if (searching.isRunning.value || searching.error.value) return;
+  searching.run(async (signal) => {
+    found.value = await extended(current, PAGE_SIZE, signal);
+  });
+}
+
+/** Show an edit at once, ahead of the next refresh. */
+export function updateHit(item: Item): void {
+  if (!found.value) return;
+  const hits = found.value.hits.map((hit) => (hit.id === item.id ? { ...hit, ...item } : hit));
+  found.value = { ...found.value, hits };
+}
+
+async function refreshAndRest(): Promise<void> {
+  isResting.value = true;
+  const start = performance.now();
+  await refresh();
+  const rest = Math.max(SHORTEST_REST_MS, REST_FACTOR * (performance.now() - start));
+  setTimeout(() => {
+    isResting.value = false;
+  }, rest);
+}
+
+async function extended(current: Found, k: number, signal: AbortSignal): Promise<Found> {
+  const offset = current.nextOffset;
+  const { hits, total } = await api.search({ ...current.search, k, offset }, signal);
+  return { ...current, hits: joined(current.hits, hits), total, nextOffset: offset + k };
+}
+
+/** Pages overlap when the library changes between them. */
+function joined(hits: Hit[], page: Hit[]): Hit[] {
+  const known = new Set(hits.map((hit) => hit.id));
+  return hits.concat(page.filter((hit) => !known.has(hit.id)));
+}

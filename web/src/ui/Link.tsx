@@ -1,0 +1,17 @@
+import type { ComponentProps } from "preact";
+import { addressOf, go, type Route } from "../state/route";
+
+type Props = Pick<
+  ComponentProps<"a">,
+  "children" | "class" | "draggable" | "onFocus" | "style" | "tabIndex"
+>;
+
+/** A real link to a change of the route, which can also be copied or opened in a new tab. */
+export function Link({ to, ...rest }: Props & { to: Partial<Route> }) {
+  function follow(event: MouseEvent) {
+    if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    go(to);
+  }
+  return <a href={addressOf(to)} onClick={follow} {...rest} />;
+}

@@ -1,0 +1,69 @@
+import "./details.css";
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { nameOf, textOf, valuesOf } from "../api/fields";
+import type { Item } from "../api/types";
+import { equalTo } from "../state/query";
+import { HOME } from "../state/route";
+import { sentence } from "../ui/format";
+import { IconButton } from "../ui/IconButton";
+import { Link } from "../ui/Link";
+import { Note } from "../ui/messages";
+import { Editor } from "./Editor";
+import { factsOf } from "./facts";
+
+export function Details({ item, onEdited }: { item: Item; onEdited: (item: Item) => void }) {
+  const [isEditing, setEditing] = useState(false);
+  const [caption, damage] = [textOf(item, "caption"), textOf(item, "damage")];
+  return (
+    <>
+      <header>
+        <h2>{nameOf(item)}</h2>
+        <IconButton icon="edit" label="Edit" onClick={() => setEditing(!isEditing)} />
+      </header>
+      {item.offline && <Note>Only the preview is here. Connect the drive for the original.</Note>}
+      {damage && <Note>This file is damaged. {sentence(damage)}</Note>}
+      {isEditing && <Editor item={item} onEdited={onEdited} onClose={() => setEditing(false)} />}
+      {!isEditing && caption && <p class="caption">{caption}</p>}
+      {!isEditing && <Links item={item} field="tag" />}
+      <dl>
+        {factsOf(item).map(([label, text]) => (
+          <Fact key={label} label={label}>
+            {text}
+          </Fact>
+        ))}
+        <Fact label="Folder">
+          <Links item={item} field="folder" />
+        </Fact>
+        <Fact label="Path">{item.path}</Fact>
+        {item.companions?.map((path) => (
+          <Fact key={path} label="Comes with">
+            {path}
+          </Fact>
+        ))}
+      </dl>
+    </>
+  );
+}
+
+function Fact({ label, children }: { label: string; children: ComponentChildren }) {
+  return (
+    <div>
+      <dt>{label}</dt>
+      <dd>{children}</dd>
+    </div>
+  );
+}
+
+/** A field's values, each leading to all the pictures that share it. */
+function Links({ item, field }: { item: Item; field: string }) {
+  return (
+    <p class="value-links">
+      {valuesOf(item, field).map((value) => (
+        <Link key={value} to={{ ...HOME, filters: [equalTo(field, value)] }}>
+          {value}
+        </Link>
+      ))}
+    </p>
+  );
+}

@@ -1,0 +1,76 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { api } from "../api/client";
+import { textOf, valuesOf } from "../api/fields";
+import { useTask } from "../api/task";
+import type { Changes, Item } from "../api/types";
+import { Failure } from "../ui/messages";
+
+type Drafts = Partial<Record<"title" | "caption" | "date" | "tag", string>>;
+
+interface Props {
+  item: Item;
+  onEdited: (item: Item) => void;
+  onClose: () => void;
+}
+
+export function Editor({ item, onEdited, onClose }: Props) {
+  // Only what was typed in is sent, so that the other fields still follow the file.
+  const [drafts, setDrafts] = useState<Drafts>({});
+  const saving = useTask();
+  const first = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    const opener = document.activeElement;
+    first.current?.focus();
+    return () => (opener as HTMLElement | null)?.focus();
+  }, []);
+
+  const bound = (field: keyof Drafts, saved = textOf(item, field)) => ({
+    class: "field",
+    value: drafts[field] ?? saved,
+    onInput: ({ currentTarget: { value } }: { currentTarget: { value: string } }) =>
+      setDrafts((others) => ({ ...others, [field]: value })),
+  });
+
+  function save(event: Event) {
+    event.preventDefault();
+    const changes: Changes = { ...drafts };
+    if (drafts.tag) changes.tag = drafts.tag.split("\n");
+    saving.run(async (signal) => {
+      onEdited(await api.edit(item.id, changes, signal));
+      onClose();
+    });
+  }
+
+  function closeOnEscape(event: KeyboardEvent) {
+    if (event.key !== "Escape") return;
+    event.preventDefault(); // or the viewer would close too
+    onClose();
+  }
+
+  return (
+    <form class="editor" onSubmit={save} onKeyDown={closeOnEscape}>
+      <label>
+        Title <input ref={first} {...bound("title")} />
+      </label>
+      <label>
+        Caption <textarea rows={3} {...bound("caption")} />
+      </label>
+      <label>
+        Date <input placeholder="1891-03-24, 1890s or c. 1900" {...bound("date")} />
+      </label>
+      <label>
+        Tags, one a line <textarea rows={3} {...bound("tag", valuesOf(item, "tag").join("\n"))} />
+      </label>
+      <Failure of={saving} />
+      <p class="muted">Edits are kept in the library. The file is not changed.</p>
+      <footer>
+        <button type="button" class="button" onClick={onClose}>
+          Cancel
+        </button>
+        <button type="submit" class="button primary">
+          Save
+        </button>
+      </footer>
+    </form>
+  );
+}

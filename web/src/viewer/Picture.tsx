@@ -1,0 +1,40 @@
+import { useRef, useState } from "preact/hooks";
+import { address } from "../api/client";
+import { nameOf, textOf } from "../api/fields";
+import type { Item } from "../api/types";
+
+const SWIPE_PIXELS = 50;
+
+/** The preview shows at once, and the full picture covers it when it has arrived. */
+export function Picture({ item, onSwipe }: { item: Item; onSwipe: (by: number) => void }) {
+  const [isSharp, setSharp] = useState(false);
+  const touchedAt = useRef(0);
+  return (
+    <div
+      class="picture"
+      onPointerDown={(event) => {
+        touchedAt.current = event.clientX;
+      }}
+      onPointerUp={({ clientX, pointerType }) => {
+        const distance = touchedAt.current - clientX;
+        if (pointerType !== "mouse" && Math.abs(distance) > SWIPE_PIXELS)
+          onSwipe(Math.sign(distance));
+      }}
+    >
+      <img
+        src={address.preview(item)}
+        alt={textOf(item, "caption") || nameOf(item)}
+        draggable={false}
+      />
+      {!item.offline && (
+        <img
+          src={address.picture(item)}
+          alt=""
+          hidden={!isSharp}
+          draggable={false}
+          onLoad={() => setSharp(true)}
+        />
+      )}
+    </div>
+  );
+}

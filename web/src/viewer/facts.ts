@@ -1,0 +1,57 @@
+/** An item's fields as a person would say them. */
+
+import { numberOf, textOf } from "../api/fields";
+import type { Item } from "../api/types";
+import { bytes, capitalised, date, listed, number } from "../ui/format";
+
+// These have a place of their own in the details.
+const SHOWN_ELSEWHERE = ["title", "caption", "tag", "damage", "name", "folder", "page"];
+
+/** Pairs of a label and a text. A field that is not worded here comes last, under its own name. */
+export function factsOf(item: Item): [string, string][] {
+  const used = new Set(SHOWN_ELSEWHERE);
+  function text(field: string): string {
+    used.add(field);
+    return textOf(item, field);
+  }
+  function amount(field: string, inWords: (value: number) => string): string {
+    const value = numberOf(item, field);
+    const written = text(field);
+    return value === undefined ? written : inWords(value);
+  }
+  const pages = text("pages");
+  const worded = Object.entries({
+    Date: date(text("date")),
+    Page: item.page ? [item.page, pages].filter(Boolean).join(" of ") : "",
+    People: text("person"),
+    Place: ["place", "city", "region", "country"].map(text).filter(Boolean).join(", "),
+    Position: listed(
+      amount("latitude", (degrees) => bearing(degrees, "N", "S")),
+      amount("longitude", (degrees) => bearing(degrees, "E", "W")),
+      amount("altitude", (metres) => `${number(metres)} m`),
+    ),
+    Rating: amount("rating", (stars) => (stars < 0 ? "Rejected" : `${stars} of 5`)),
+    Camera: listed(text("camera"), text("lens")),
+    Exposure: listed(
+      amount("aperture", (stop) => `ƒ/${number(stop, 1)}`),
+      amount("exposure", shutterSpeed),
+      amount("focal_length", (length) => `${number(length, 1)} mm`),
+      amount("iso", (speed) => `ISO ${speed}`),
+    ),
+    File: listed(
+      text("format").toUpperCase(),
+      ["width", "height"].map(text).filter(Boolean).join(" × "),
+      amount("size", bytes),
+    ),
+  });
+  const others = Object.keys(item.fields)
+    .filter((field) => !used.has(field))
+    .map((field): [string, string] => [capitalised(field.replaceAll("_", " ")), text(field)]);
+  return [...worded, ...others].filter(([, value]) => value);
+}
+
+const bearing = (degrees: number, positive: string, negative: string) =>
+  `${number(Math.abs(degrees), 5)}° ${degrees < 0 ? negative : positive}`;
+
+const shutterSpeed = (seconds: number) =>
+  seconds > 0 && seconds < 0.3 ? `1/${Math.round(1 / seconds)} s` : `${number(seconds, 1)} s`;
