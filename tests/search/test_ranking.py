@@ -20,7 +20,7 @@ def large(tmp_path_factory):
     vectors = random.standard_normal((400, 768), np.float32)[random.integers(0, 400, COUNT)]
     vectors[1000::1000] = (vectors[0] + vectors[1]) / np.sqrt(2)  # like both of items 1 and 2
     vectors += 0.5 * random.standard_normal((COUNT, 768), np.float32) + 0.8
-    rows = (32767 * vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype(np.int16)
+    rows = Subject().quantise(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
     folder = tmp_path_factory.mktemp("large")
     numbers = f"WITH n (id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM n WHERE id < {COUNT})"
     with closing(Store(folder)) as store:

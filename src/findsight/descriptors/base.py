@@ -1,7 +1,7 @@
 """The one interface behind which every way of comparing pictures sits.
 
 A descriptor scores in *strengths*, a scale that all of them share so that they can be added up:
-0 is a typical unrelated picture, 1 a typical true match, and the same picture is near 2.
+an unrelated picture is near 0 or below, a true match near 1, and the same picture 1.5 or more.
 """
 
 from abc import ABC, abstractmethod

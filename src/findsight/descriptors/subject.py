@@ -9,6 +9,11 @@ from findsight.descriptors.base import LinearDescriptor, Picture, Projection
 
 _UNIT = 32767  # a unit vector in 16-bit integers: half the size of floats, and quick to widen
 
+# The cosines that have the strengths 0 and 1. A good match then starts at 0.087 for words and at
+# 0.77 for pictures, which fewer than 1 in 100 unrelated pairs of photos reach.
+_TEXT_COSINES = 0.01, 0.12
+_PICTURE_COSINES = 0.60, 0.84
+
 
 class Subject(LinearDescriptor):
     name = "subject"
@@ -21,13 +26,16 @@ class Subject(LinearDescriptor):
 
     def describe(self, picture: Picture) -> NDArray[Any]:
         assert picture.encoding is not None
-        return (picture.encoding.embedding * _UNIT).round().astype(np.int16)
+        return self.quantise(picture.encoding.embedding)
+
+    def quantise(self, embeddings: NDArray[np.float32]) -> NDArray[np.int16]:
+        return np.array(np.rint(embeddings * _UNIT), np.int16)
 
     def probe_text(self, embedding: NDArray[np.float32]) -> Projection:
-        return _between(embedding, 0.0, 0.13)
+        return _between(embedding, *_TEXT_COSINES)
 
     def probe_example(self, row: NDArray[Any]) -> Projection:
-        return _between(self.export(row), 0.5, 0.8)
+        return _between(self.export(row), *_PICTURE_COSINES)
 
     def export(self, rows: NDArray[Any]) -> NDArray[np.float32]:
         return rows.astype(np.float32) / np.float32(_UNIT)

@@ -1,0 +1,1 @@
+"""Findsight and a peer, measured in one run."""

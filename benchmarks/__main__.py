@@ -1,0 +1,35 @@
+"""Usage: uv run --group bench python -m benchmarks NAME [--data DIR] [--json]"""
+
+import argparse
+import importlib
+import json
+from pathlib import Path
+
+from benchmarks.setting import Setting, machine
+
+NAMES = ("add", "add-large", "recall", "scan", "cold-search", "memory", "rescan")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("name", choices=NAMES)
+    parser.add_argument(
+        "--data", type=Path, help="holds captions/photos/ and captions/captions.csv (photo,caption)"
+    )
+    parser.add_argument("--rows", type=int, help="the size of the input, in place of the usual")
+    parser.add_argument("--torch-python", help="a Python with torch, transformers and onnxscript")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    arguments = parser.parse_args()
+
+    module = importlib.import_module(f"benchmarks.{arguments.name.replace('-', '_')}")
+    with Setting(arguments.data, arguments.rows or module.ROWS, arguments.torch_python) as setting:
+        result = {"name": arguments.name, **module.run(setting), "machine": machine()}
+    if arguments.json:
+        print(json.dumps(result))
+    else:
+        for name, value in result.items():
+            for line in value if isinstance(value, list) else [value]:
+                print(f"{name:<24} {line}")
+
+
+main()

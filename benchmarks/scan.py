@@ -1,0 +1,147 @@
+"""The top ten of a million vectors for real captions, against FAISS at a recall of 0.99.
+
+Ours is the ranking that `Library.search` runs, on a real column. Each side answers one query at
+a time and may use every core. Encoding the words and loading the hits are left out on both.
+"""
+
+import statistics
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing
+
+import faiss
+import numpy as np
+
+from benchmarks.add import copied
+from benchmarks.setting import Result, Setting, note
+from findsight import Library
+from findsight.catalogue.node_table import NodeTable
+from findsight.descriptors.subject import Subject
+from findsight.encoders.siglip import MODEL_ID, Siglip
+from findsight.search import ranking
+from findsight.search.leaves import Leaf
+from findsight.search.probes import Comparison
+from findsight.store.folder import Store
+
+ROWS = 1_000_000
+
+Search = Callable[[np.ndarray], np.ndarray]
+
+_QUERIES = 200
+_RECALL = 0.99
+_SHARES = {"": 1, "_filter_50": 0.5, "_filter_1": 0.01}
+_DEPTHS = (250, 500, 1000, 1500, 2000, 3000, 4000, 6000, 8000, 16_000)
+
+
+def run(setting: Setting) -> Result:
+    captions = setting.captions()
+    with Library(setting.scratch / "real") as library:
+        library.add(copied(setting, captions))
+        vectors = _around(library.vectors("subject")[1], setting.rows)
+    encoder = Siglip()
+    queries = np.stack([encoder.encode_text(c[0]) for c in list(captions.values())[:_QUERIES]])
+    products = np.concatenate([queries @ part.T for part in np.array_split(vectors, 50)], axis=1)
+    note("Building the indexes")
+    indexes = _faiss_indexes(vectors)
+
+    result: Result = {"ratio": None, "rows": setting.rows}
+    with closing(Store(setting.scratch / "synthetic")) as store:
+        ours = _our_search(store, vectors)
+        for suffix, share in _SHARES.items():
+            mask = np.random.default_rng(1).random(len(vectors)) < share
+            rows = np.flatnonzero(mask)
+            truth = [rows[np.argpartition(-row[rows], 10)[:10]] for row in products]
+            reached = []
+            for ladder in _faiss_ladders(indexes, vectors, mask):
+                for name, search in ladder:
+                    ms, recall = _measure(search, queries, truth)
+                    note(f"{share:.0%} pass, {name}: {ms:.1f} ms, recall {recall:.3f}")
+                    if recall >= _RECALL:
+                        reached.append((ms, recall, name))
+                    if recall >= _RECALL or (reached and ms > min(reached)[0]):
+                        break
+            peer_ms, peer_recall, peer = min(reached)
+            ms, recall = _measure(ours(mask), queries, truth)
+            figures = {"ratio": round(peer_ms / ms, 2), "ms": ms, "peer_ms": peer_ms}
+            figures |= {"recall": recall, "peer_recall": peer_recall}
+            result |= {name + suffix: value for name, value in figures.items()}
+            result["peer" + suffix] = peer
+    return result
+
+
+def _around(real: np.ndarray, count: int) -> np.ndarray:
+    """Each vector is a real one, moved by noise that has the covariance of the real ones."""
+    random = np.random.default_rng(0)
+    mean = real.mean(axis=0)
+    spread = np.linalg.qr(real - mean, mode="r") / np.float32(np.sqrt(len(real)))
+    vectors = np.empty((count, real.shape[1]), np.float32)
+    for part in np.array_split(vectors, 50):
+        noise = random.standard_normal((len(part), len(spread)), np.float32) @ spread
+        part[:] = mean + 0.8 * (real[random.integers(0, len(real), len(part))] - mean) + 0.6 * noise
+        part /= np.linalg.norm(part, axis=1, keepdims=True)
+    return vectors
+
+
+def _our_search(store: Store, vectors: np.ndarray) -> Callable[[np.ndarray], Search]:
+    subject, ids = Subject(), np.arange(len(vectors))
+    for part in np.array_split(ids, 50):
+        store.columns.append(subject.layout(MODEL_ID), part, subject.quantise(vectors[part]))
+    column = store.columns.open(subject.layout(MODEL_ID))
+    table = NodeTable(picture=ids)
+
+    def search(mask: np.ndarray, query: np.ndarray) -> np.ndarray:
+        leaf = Leaf(table, [Comparison(subject, column, subject.probe_text(query), 1)])
+        return ranking.best(leaf, mask, 10).nodes
+
+    return lambda mask: lambda query: search(mask, query)
+
+
+def _faiss_indexes(vectors: np.ndarray) -> dict[str, faiss.Index]:
+    indexes = {}
+    for recipe in ("Flat", "RR,RaBitQfs", "RR,IVF1024,RaBitQfs"):
+        index = faiss.index_factory(vectors.shape[1], recipe, faiss.METRIC_INNER_PRODUCT)
+        index.train(vectors[:50_000])
+        for part in np.array_split(vectors, 10):
+            index.add(part)
+        indexes[recipe] = index
+    return indexes
+
+
+def _faiss_ladders(
+    indexes: dict[str, faiss.Index], vectors: np.ndarray, mask: np.ndarray
+) -> Iterator[list[tuple[str, Search]]]:
+    """Settings for each index, in the order of their cost. Shortlists are rescored exactly."""
+    bitmap = np.packbits(mask, bitorder="little")
+    selector = None if mask.all() else faiss.IDSelectorBitmap(bitmap)
+
+    def refined(recipe: str, depth: int, inner: faiss.SearchParameters) -> tuple[str, Search]:
+        index = faiss.IndexRefine(indexes[recipe], indexes["Flat"])
+        inner.sel = selector
+        options = faiss.IndexRefineSearchParameters(k_factor=depth / 10, base_index_params=inner)
+        probes = f", {inner.nprobe} probes" if hasattr(inner, "nprobe") else ""
+        return (
+            f"{recipe}{probes}, {depth} rescored",
+            lambda query: index.search(query[None], 10, params=options)[1][0],
+        )
+
+    yield [refined("RR,RaBitQfs", depth, faiss.SearchParameters()) for depth in _DEPTHS]
+    for probes in (768, 512, 384, 256):
+        yield [
+            refined("RR,IVF1024,RaBitQfs", depth, faiss.SearchParametersIVF(nprobe=probes))
+            for depth in _DEPTHS
+        ]
+    if mask.mean() < 0.1:
+        flat = faiss.SearchParameters(sel=selector)
+        yield [("Flat", lambda query: indexes["Flat"].search(query[None], 10, params=flat)[1][0])]
+
+
+def _measure(search: Search, queries: np.ndarray, truth: list[np.ndarray]) -> tuple[float, float]:
+    """The median time in milliseconds, and the recall at ten."""
+    search(queries[0])
+    times, recalls = [], []
+    for query, best in zip(queries, truth, strict=True):
+        start = time.perf_counter()
+        found = search(query)
+        times.append(time.perf_counter() - start)
+        recalls.append(np.isin(best, found).mean())
+    return round(1000 * statistics.median(times), 2), round(statistics.fmean(recalls), 4)
