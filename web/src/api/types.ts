@@ -1,6 +1,6 @@
 /** Short names for the shapes that `npm run types` generates from the server's description. */
 
-import type { components } from "./schema";
+import type { components } from "../../generated/api";
 
 type Schemas = components["schemas"];
 

@@ -74,16 +74,18 @@ function* rowsOf(hits: Hit[], width: number, wanted: number) {
     (width - GAP * (row.length - 1)) / row.reduce((sum, hit) => sum + shapeOf(hit), 0);
   const misfit = (row: Hit[]) => Math.abs(Math.log(heightOf(row) / wanted));
   let row: Hit[] = [];
+  let lastHeight = wanted;
   for (const hit of hits) {
     if (row.length && misfit(row) < misfit([...row, hit])) {
-      yield { hits: row, height: heightOf(row) };
+      lastHeight = heightOf(row);
+      yield { hits: row, height: lastHeight };
       row = [];
     }
     row.push(hit);
   }
   if (!row.length) return;
   const isNearlyFull = heightOf(row) < 1.25 * wanted;
-  yield { hits: row, height: isNearlyFull ? heightOf(row) : wanted };
+  yield { hits: row, height: isNearlyFull ? heightOf(row) : Math.min(lastHeight, wanted) };
 }
 
 function firstWhere(boxes: Box[], isReached: (box: Box) => boolean): number {

@@ -42,7 +42,8 @@ export function useScrollAnchor(ref: Grid, layout: Layout): void {
     previous.current = layout;
     const moved = top > 0 && layout.tiles.find((tile) => tile.hit.id === anchor?.hit.id);
     const grid = ref.current;
-    if (!grid || !anchor || !moved || moved.top === anchor.top) return;
-    grid.parentElement?.scrollTo({ top: grid.offsetTop + top + moved.top - anchor.top });
+    if (!grid || !anchor || !moved) return;
+    const drift = top + moved.top - anchor.top - scrolledTo(grid);
+    if (drift) grid.parentElement?.scrollBy({ top: drift });
   }, [layout]);
 }

@@ -1,36 +1,36 @@
 import "./library.css";
-import { signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../api/client";
 import { useTask } from "../api/task";
 import type { Skipped, Status } from "../api/types";
 import { status } from "../state/status";
 import { counted, listed, number, sentence } from "../ui/format";
-import { IconButton } from "../ui/IconButton";
+import { Icon } from "../ui/Icon";
 import { Sheet } from "../ui/Modal";
 import { Failure } from "../ui/messages";
 import { AddFolder } from "./AddFolder";
 
 const SKIPPED_AT_ONCE = 100;
 
-const isOpen = signal(false);
-
-export function showLibrary(shown = true): void {
-  isOpen.value = shown;
-}
-
 export function LibraryButton() {
+  const [isOpen, setOpen] = useState(false);
+  const skipped = status.value?.skipped ?? 0;
   return (
     <>
-      <IconButton icon="folder" label="Library" onClick={() => showLibrary()} />
-      {isOpen.value && status.value && <LibraryDialog status={status.value} />}
+      <button type="button" class="button library-opener" onClick={() => setOpen(true)}>
+        <Icon name="folder" />
+        <span>Library {skipped > 0 && <small class="muted">{number(skipped)} skipped</small>}</span>
+      </button>
+      {isOpen && status.value && (
+        <LibraryDialog status={status.value} onClose={() => setOpen(false)} />
+      )}
     </>
   );
 }
 
-function LibraryDialog({ status }: { status: Status }) {
+function LibraryDialog({ status, onClose }: { status: Status; onClose: () => void }) {
   return (
-    <Sheet label="Library" class="library" onClose={() => showLibrary(false)}>
+    <Sheet label="Library" class="library" onClose={onClose}>
       <section>
         <p class="muted">
           {counted(status.items, "picture")}, indexed in {status.library}

@@ -2,10 +2,9 @@ import { api } from "../api/client";
 import { useTask } from "../api/task";
 import type { Progress, Status } from "../api/types";
 import { isIndexing, isServerGone, pollStatus, status } from "../state/status";
-import { counted, duration, listed, number, sentence } from "../ui/format";
+import { duration, listed, number, sentence } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { Failure, Note } from "../ui/messages";
-import { showLibrary } from "./LibraryDialog";
 
 /** Below the pictures, so that its coming and going does not move them. */
 export function StatusBar() {
@@ -35,11 +34,6 @@ function LibraryNews({ status }: { status: Status }) {
       )}
       {status.notice && <Note>{sentence(status.notice)}</Note>}
       {(isIndexing(status) || status.paused) && <Indexing status={status} />}
-      {status.skipped > 0 && (
-        <button type="button" class="skipped-link link" onClick={() => showLibrary()}>
-          {counted(status.skipped, "file")} skipped
-        </button>
-      )}
     </>
   );
 }

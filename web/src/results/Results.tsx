@@ -6,7 +6,7 @@ import { type Found, found, loadMore, search, searching } from "../state/results
 import { Failure, Placeholder } from "../ui/messages";
 import { NothingFound, SearchFailed } from "./placeholders";
 import { Remarks, Summary } from "./Summary";
-import { byMatch, byYear, sectionsOf } from "./sections";
+import { byMatch, byYear } from "./sections";
 
 export function Results() {
   const current = found.value;
@@ -34,10 +34,7 @@ export function Results() {
 
 function Hits({ found }: { found: Found }) {
   const { hits, search } = found;
-  const sections = useMemo(
-    () => sectionsOf(hits, isRanked(search) ? byMatch : byYear),
-    [hits, search],
-  );
+  const sections = useMemo(() => (isRanked(search) ? byMatch(hits) : byYear(hits)), [hits, search]);
   // A request for more is dropped while another runs, so the grid must ask again afterwards.
   const onNearEnd = searching.isRunning.value ? () => {} : loadMore;
   return (

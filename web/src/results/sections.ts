@@ -1,22 +1,44 @@
+/** The headings that divide the grid. */
+
 import { textOf } from "../api/fields";
 import type { Hit } from "../api/types";
 import type { Section } from "../grid/layout";
 import { isGoodMatch } from "../state/query";
 
-export const byMatch = (hit: Hit) => (isGoodMatch(hit) ? null : "Weaker matches");
+const NO_DATE = "No date";
+const FEWEST_IN_SECTION = 8;
 
-export const byYear = (hit: Hit) => {
-  const date = textOf(hit, "date");
-  return /\d{4}/.exec(date)?.[0] ?? (date || "No date");
-};
+export const byMatch = (hits: Hit[]): Section[] =>
+  runsOf(hits, (hit) => (isGoodMatch(hit) ? null : "Weaker matches"));
 
-/** Runs of hits that have the same heading. */
-export function sectionsOf(hits: Hit[], headingOf: (hit: Hit) => string | null): Section[] {
+/** A year with few pictures joins the next, or the grid would be mostly headings and gaps. */
+export function byYear(hits: Hit[]): Section[] {
   const sections: Section[] = [];
-  for (const hit of hits) {
-    const [last, heading] = [sections.at(-1), headingOf(hit)];
-    if (last?.heading === heading) last.hits.push(hit);
-    else sections.push({ heading, hits: [hit] });
+  let firstYear: string | null = null;
+  for (const year of runsOf(hits, yearOf)) {
+    const last = sections.at(-1);
+    if (last && last.hits.length < FEWEST_IN_SECTION && year.heading !== NO_DATE) {
+      last.heading = `${firstYear} – ${year.heading}`;
+      last.hits = last.hits.concat(year.hits);
+    } else {
+      firstYear = year.heading;
+      sections.push(year);
+    }
   }
   return sections;
+}
+
+function yearOf(hit: Hit): string {
+  const date = textOf(hit, "date");
+  return /\d{4}/.exec(date)?.[0] ?? (date || NO_DATE);
+}
+
+function runsOf(hits: Hit[], headingOf: (hit: Hit) => string | null): Section[] {
+  const runs: Section[] = [];
+  for (const hit of hits) {
+    const [last, heading] = [runs.at(-1), headingOf(hit)];
+    if (last?.heading === heading) last.hits.push(hit);
+    else runs.push({ heading, hits: [hit] });
+  }
+  return runs;
 }

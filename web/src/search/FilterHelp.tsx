@@ -17,7 +17,7 @@ export function FilterHelp() {
       <section id="filter-help" class="filter-help" popover="auto">
         <h2>How to search</h2>
         <p class="muted">
-          Describe what a picture shows, in any language, or drop or paste a picture like it.
+          Describe what a picture shows, in your own language, or drop or paste a picture like it.
           Filters narrow the results.
         </p>
         <dl>

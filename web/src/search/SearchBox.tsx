@@ -3,7 +3,7 @@ import { useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { api } from "../api/client";
 import { useTask } from "../api/task";
-import { go, route } from "../state/route";
+import { go, HOME, route } from "../state/route";
 import { Icon } from "../ui/Icon";
 import { IconButton } from "../ui/IconButton";
 import { Failure } from "../ui/messages";
@@ -14,8 +14,7 @@ import { searchByPictures, uploading } from "./uploads";
 
 /** One box for words, filters and pictures. Words stay as text; the rest become chips. */
 export function SearchBox() {
-  const current = route.value;
-  const { words, filters, examples } = current;
+  const { words, filters, examples } = route.value;
   const draft = useSignal(words);
   const typed = useSignal({ words: "", where: "" });
   const submitting = useTask();
@@ -23,10 +22,10 @@ export function SearchBox() {
   const chooser = useRef<HTMLInputElement>(null);
 
   useLayoutEffect(() => {
-    draft.value = current.words;
-    submitting.cancel();
-    document.title = current.words ? `${current.words} – Findsight` : "Findsight";
-  }, [current]);
+    draft.value = words;
+    document.title = words ? `${words} – Findsight` : "Findsight";
+  }, [words]);
+  useLayoutEffect(() => submitting.cancel(), [route.value]);
 
   useEffect(() => {
     function focusOnSlash(event: KeyboardEvent) {
@@ -46,8 +45,16 @@ export function SearchBox() {
       const { words, where } = typed.value;
       // A faulty filter must stay in the box, where it can be corrected.
       if (where) await api.search({ where, k: 0 }, signal);
+      draft.value = words;
       go({ words, filters: [...route.value.filters, where].filter(Boolean) });
     });
+  }
+
+  function clear() {
+    draft.value = "";
+    uploading.cancel();
+    go(HOME);
+    input.current?.focus();
   }
 
   const hasChips = filters.length + examples.length > 0;
@@ -79,14 +86,7 @@ export function SearchBox() {
           />
         </div>
         {(hasChips || words || draft.value) && (
-          <IconButton
-            icon="close"
-            label="Clear the search"
-            onClick={() => {
-              go({ words: "", filters: [], examples: [], sort: "best" });
-              input.current?.focus();
-            }}
-          />
+          <IconButton icon="close" label="Clear the search" onClick={clear} />
         )}
         <IconButton
           icon="picture"

@@ -1,7 +1,7 @@
 /** The hits for the route's search: as many as have been scrolled to, and never stale for long. */
 
 import { computed, effect, signal, untracked } from "@preact/signals";
-import { api } from "../api/client";
+import { api, ServerGone } from "../api/client";
 import { Task } from "../api/task";
 import type { Hit, Item, SearchBody, SearchResult } from "../api/types";
 import { FACETS } from "../facets/names";
@@ -29,17 +29,26 @@ const searchText = computed(() => JSON.stringify(searchFor(route.value)));
 export const search = computed((): SearchBody => JSON.parse(searchText.value));
 
 const libraryState = computed(
-  () =>
-    status.value && [status.value.revision, status.value.undescribed, isServerGone.value].join(),
+  () => status.value && `${status.value.revision} ${status.value.undescribed}`,
 );
-const stateWhenSearched = signal(libraryState.peek());
+const stateWhenSearched = signal<string | null>(null);
 const isResting = signal(false);
+const isRefreshDue = computed(
+  () =>
+    libraryState.value !== stateWhenSearched.value &&
+    !searching.isRunning.value &&
+    !isResting.value,
+);
 
 export function keepResultsCurrent(): void {
   search.subscribe(() => untracked(refresh));
+  searching.error.subscribe((error) => {
+    if (error instanceof ServerGone) isServerGone.value = true;
+  });
   effect(() => {
-    if (libraryState.value === stateWhenSearched.value || isServerGone.value) return;
-    if (!searching.isRunning.value && !isResting.value) untracked(refreshAndRest);
+    if (isServerGone.value)
+      stateWhenSearched.value = null; // so that its return is a change
+    else if (isRefreshDue.value) untracked(refreshAndRest);
   });
 }
 

@@ -30,8 +30,7 @@ export function Viewer({ id }: { id: number }) {
   const loading = useTask();
   const item = hits[index] ?? (loaded?.id === id ? loaded : undefined);
   useEffect(() => {
-    if (index < 0) loading.run(async (signal) => setLoaded(await api.item(id, signal)));
-    else loading.cancel();
+    loading.run(async (signal) => setLoaded(hits[index] ?? (await api.item(id, signal))));
   }, [id, index < 0]);
 
   function step(by: number) {

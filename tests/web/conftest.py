@@ -1,0 +1,81 @@
+import os
+import shutil
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import Error, expect, sync_playwright
+
+from findsight import Library
+from tests.support import save, shape
+from tests.web.driving import Server, Window
+
+_PATIENCE_MS = 120_000  # a first search may have to compile the model
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+expect.set_options(timeout=_PATIENCE_MS)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        browser = _launch(playwright.chromium)
+        yield browser
+        browser.close()
+
+
+def _launch(chromium):
+    on_path = map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])
+    if path := os.environ.get("FINDSIGHT_BROWSER") or next(filter(None, on_path), None):
+        return chromium.launch(executable_path=path, args=_QUIET)
+    for channel in (None, "chrome", "msedge"):  # None is Playwright's own
+        try:
+            return chromium.launch(channel=channel, args=_QUIET)
+        except Error:
+            continue
+    return pytest.skip("no browser: install Chromium or Chrome, or name one in FINDSIGHT_BROWSER")
+
+
+@pytest.fixture
+def window(browser):
+    with browser.new_context(locale="en-GB", has_touch=True, reduced_motion="reduce") as context:
+        context.set_default_timeout(_PATIENCE_MS)
+        window = Window(context.new_page())
+        yield window
+        assert window.faults == []
+
+
+@contextmanager
+def _serving(library):
+    server = Server(library)
+    server.start()
+    try:
+        yield server
+    finally:
+        server.stop()
+
+
+@pytest.fixture
+def own_server(library):
+    """Serves the `library` fixture, for a test that changes it."""
+    with _serving(library.status().library) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """Serves a small library that tests only read. Newest first: Harbour, b, c, then d."""
+    folder = tmp_path_factory.mktemp("page").resolve()
+    pictures = folder / "pictures"
+    save(pictures / "trip/a.jpg", shape("red", "circle"), date="2021:05:21 10:45:52")
+    save(pictures / "trip/b.jpg", shape("blue", "square", (240, 320)), date="2020:01:02 03:04:05")
+    save(pictures / "home/c.jpg", shape("green", "triangle"), date="2019:01:02 03:04:05")
+    save(pictures / "home/d.png", shape("red", "square"))
+    (pictures / "broken.jpg").write_bytes(b"no picture")
+    with Library(folder / "library") as library:
+        library.add(pictures)
+        [first] = library.search(where="name:a.jpg")
+        exposure = {"aperture": 2.8, "exposure": 0.004, "iso": 200}
+        library.edit(first.id, {"title": "Harbour", "tag": ["Anaconda", 'a "b"'], **exposure})
+    with _serving(folder / "library") as server:
+        server.pictures = pictures
+        yield server

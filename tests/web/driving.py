@@ -1,0 +1,89 @@
+"""A real server, and the page as its user sees it."""
+
+import json
+import subprocess
+from urllib.parse import urlencode, urlsplit
+
+import psutil
+from playwright.sync_api import expect
+
+from tests.support import COMMAND
+
+PHONE = {"width": 390, "height": 800}
+
+
+class Server:
+    def __init__(self, library):
+        self.library = library
+        self._port = 0
+
+    def start(self):
+        """After a stop, on the same port as before."""
+        options = ["--library", self.library, "--port", str(self._port), "--no-browser", "--json"]
+        self._process = subprocess.Popen([*COMMAND, "serve", *options], stdout=subprocess.PIPE)
+        reply = b""
+        while not reply.rstrip().endswith(b"}"):
+            reply += (line := self._process.stdout.readline())
+            assert line, "the server did not start"
+        self.url = json.loads(reply)["url"]
+        self._port = urlsplit(self.url).port
+
+    def stop(self):
+        if self._process.poll() is not None:
+            return
+        workers = psutil.Process(self._process.pid).children(recursive=True)
+        with self._process:
+            self._process.terminate()
+        psutil.wait_procs(workers)
+
+
+class Window:
+    """One browser page, which notes all that it should never do in `faults`."""
+
+    def __init__(self, page):
+        self.page = page
+        self.faults = []
+        self.expects_failed_requests = False  # Chromium logs each as an error
+        self.box = page.get_by_role("searchbox")
+        self.chips = page.locator(".chip")
+        self.tiles = page.get_by_role("region", name="Pictures").get_by_role("link")
+        self.headline = page.get_by_role("heading", level=1)
+        self.results = page.get_by_role("main")
+        self.viewer = page.get_by_role("dialog", name="Viewer")
+        page.on("console", self._on_console)
+        page.on("pageerror", self.faults.append)
+        page.on("request", self._on_request)
+
+    def open(self, server, **query):
+        self._origin = server.url
+        self.page.goto(f"{server.url}?{urlencode(query, doseq=True)}")
+        return self
+
+    def search(self, line):
+        self.box.fill(line)
+        self.box.press("Enter")
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name)
+
+    def link(self, name):
+        return self.page.get_by_role("link", name=name, exact=True)
+
+    def view(self, name):
+        self.tiles.filter(has_text=name).click()
+        self.expect_viewing(name)
+
+    def expect_viewing(self, name):
+        expect(self.viewer.get_by_role("heading")).to_have_text(name)
+
+    def expect_text(self, text):
+        expect(self.page.get_by_text(text).first).to_be_visible()
+
+    def _on_console(self, message):
+        expected = self.expects_failed_requests and "Failed to load resource" in message.text
+        if message.type in ("error", "warning") and not expected:
+            self.faults.append(message.text)
+
+    def _on_request(self, request):
+        if not request.url.startswith(self._origin):
+            self.faults.append(f"a request to {request.url}")

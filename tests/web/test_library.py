@@ -1,0 +1,99 @@
+import shutil
+
+from playwright.sync_api import expect
+
+from tests.support import eventually, save, shape
+
+_TOP_TILE = """(main) => {
+    const { top } = main.getBoundingClientRect();
+    const isShown = (tile) => tile.getBoundingClientRect().bottom > top;
+    return [...main.querySelectorAll(".tile")].find(isShown).getAttribute("href");
+}"""
+
+
+def fill(folder, count, date):
+    """Copies share one description, so that many are quickly indexed."""
+    first = save(folder / "0.jpg", shape(), date=date)
+    for number in range(1, count):
+        shutil.copy(first, folder / f"{number}.jpg")
+
+
+def test_an_empty_library_invites_a_folder_and_then_fills(window, own_server, photos):
+    window.expects_failed_requests = True
+    save(photos / "a.jpg", shape())
+    window.open(own_server).expect_text("Add your pictures")
+    path = window.page.get_by_label("Folder path")
+    path.fill(str(photos / "absent"))
+    path.press("Enter")
+    expect(window.page.get_by_role("alert")).to_contain_text("absent")
+    path.fill(str(photos))
+    path.press("Enter")
+    expect(window.tiles).to_have_text(["a.jpg"])
+
+
+def test_indexing_can_be_paused_and_resumed(window, own_server, library, photos):
+    for seed in range(20):
+        save(photos / f"{seed}.jpg", seed)
+    window.open(own_server).page.get_by_label("Folder path").fill(str(photos))
+    window.button("Add folder").click()
+    window.button("Pause").click()
+    window.expect_text("Indexing is paused")
+    window.page.reload()
+    window.button("Resume").click()
+    expect(window.headline).to_have_text("20 pictures")
+    expect(window.page.get_by_role("region", name="Indexing")).to_have_count(0)
+    assert library.status().undescribed == 0
+
+
+def test_a_long_grid_pages_stays_small_and_holds_its_place(window, own_server, library, photos):
+    fill(photos / "old", 400, "2001:01:01 00:00:00")
+    library.add(photos)
+    window.open(own_server).tiles.first.focus()
+    seen = set()
+
+    def scroll_on():
+        addresses = window.tiles.evaluate_all("(tiles) => tiles.map((tile) => tile.href)")
+        assert len(addresses) == len(set(addresses)) < 100
+        seen.update(addresses)
+        window.tiles.last.evaluate("(tile) => tile.scrollIntoView({ block: 'end' })")
+        return len(seen) == 400
+
+    eventually(scroll_on)
+    expect(window.tiles.first).to_be_focused()
+    window.results.evaluate("(main) => main.scrollTo(0, 5000)")
+    eventually(lambda: abs(window.tiles.nth(1).bounding_box()["y"]) < 1500)
+    anchor = window.page.locator(f"[href='{window.results.evaluate(_TOP_TILE)}']")
+    before = anchor.bounding_box()["y"]
+    fill(photos / "new", 30, "2020:01:01 00:00:00")
+    expect(window.headline).to_have_text("430 pictures")
+    assert anchor.bounding_box()["y"] == before
+
+
+def test_skipped_files_are_listed_with_their_reasons(window, server):
+    window.open(server).button("Library 1 skipped").click()
+    [skipped] = window.page.request.get(f"{server.url}api/skipped").json()
+    entry = window.page.get_by_role("listitem").filter(has_text="broken.jpg")
+    expect(entry).to_contain_text(skipped["reason"], ignore_case=True)
+
+
+def test_an_offline_drive_keeps_its_previews(window, own_server, library, photos):
+    library.add(save(photos / "a.jpg", shape()).parent)
+    photos.rename(photos.with_name("unplugged"))
+    library.add()
+    window.open(own_server).expect_text(f"Offline: {photos}")
+    window.view("a.jpg")
+    window.expect_text("Only the preview is here")
+    expect(window.link("Original")).to_have_count(0)
+
+
+def test_the_page_outlives_a_restart_of_the_server(window, own_server, library, photos):
+    window.expects_failed_requests = True
+    library.add(save(photos / "a.jpg", shape()).parent)
+    expect(window.open(own_server).tiles).to_have_count(1)
+    own_server.stop()
+    window.button("Oldest").click()
+    window.expect_text("Findsight is not answering")
+    window.expect_text("Start it again")
+    own_server.start()
+    expect(window.tiles).to_have_count(1)
+    expect(window.page.get_by_text("Start it again")).to_have_count(0)
