@@ -9,7 +9,7 @@ from findsight import Library
 from tests.support import save, shape
 from tests.web.driving import Server, Window
 
-_PATIENCE_MS = 120_000  # a first search may have to compile the model
+_PATIENCE_MS = 60_000  # a first search may have to compile the model
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 expect.set_options(timeout=_PATIENCE_MS)

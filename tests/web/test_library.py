@@ -45,6 +45,15 @@ def test_indexing_can_be_paused_and_resumed(window, own_server, library, photos)
     assert library.status().undescribed == 0
 
 
+def test_a_search_says_when_it_may_be_incomplete(window, server):
+    def add_notice(route):
+        route.fulfill(json=route.fetch().json() | {"notice": "indexing has not finished"})
+
+    window.page.route("**/api/search", add_notice)
+    window.open(server, q="square").expect_text("Indexing has not finished.")
+    window.page.unroute_all(behavior="wait")
+
+
 def test_a_long_grid_pages_stays_small_and_holds_its_place(window, own_server, library, photos):
     fill(photos / "old", 400, "2001:01:01 00:00:00")
     library.add(photos)

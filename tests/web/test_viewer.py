@@ -3,6 +3,7 @@ import sys
 
 from playwright.sync_api import expect
 
+from tests.media.test_raw import dng
 from tests.support import save, shape
 from tests.web.driving import PHONE
 
@@ -97,13 +98,15 @@ def test_edits_are_saved_and_markup_stays_text(window, own_server, library, phot
     assert (item.fields["date"], item.fields["tag"]) == ("1890s", ["Smith, John", "sea"])
 
 
-def test_pages_and_damage_are_noted(window, own_server, library, photos):
+def test_pages_damage_and_raw_companions_are_noted(window, own_server, library, photos):
     save(photos / "scan.tif", shape(), save_all=True, append_images=[shape("blue")])
     cut = save(photos / "cut.jpg", shape(size=(1200, 900)))
     cut.write_bytes(cut.read_bytes()[:-4000])
+    (photos / "cut.dng").write_bytes(dng(shape()))
     library.add(photos)
     window.open(own_server).view("cut.jpg")
     window.expect_text("This file is damaged")
+    window.expect_text(str(photos / "cut.dng"))
     window.button("Back to the results").click()
     window.tiles.filter(has_text="Page 2").click()
     expect(window.viewer).to_contain_text("2 of 2")

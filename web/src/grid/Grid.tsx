@@ -39,11 +39,13 @@ export function Grid({ sections, onNearEnd }: Props) {
 
   // Closing the viewer leaves the focus on the picture that it showed last.
   const { view } = route.value;
-  const wasViewing = useRef(false);
-  useEffect(() => {
-    if (view !== null) setStopId(view);
-    else if (wasViewing.current) focusStop();
-    wasViewing.current = view !== null;
+  const lastViewed = useRef<number | null>(null);
+  useLayoutEffect(() => {
+    const id = view ?? lastViewed.current;
+    lastViewed.current = view;
+    if (id === null) return;
+    setStopId(id);
+    if (view === null) focusStop();
   }, [view]);
 
   function moveFocus(event: KeyboardEvent) {

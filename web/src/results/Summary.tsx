@@ -1,7 +1,6 @@
 import { isGoodMatch, isRanked } from "../state/query";
 import type { Found } from "../state/results";
 import { go, route, type Sort } from "../state/route";
-import { status } from "../state/status";
 import { counted, sentence } from "../ui/format";
 import { Link } from "../ui/Link";
 import { Note } from "../ui/messages";
@@ -10,13 +9,12 @@ const SORT_NAMES: Record<Sort, string> = { best: "Best match", newest: "Newest",
 
 /** How many pictures were found, and their order. */
 export function Summary({ found }: { found: Found }) {
-  if (!found.total && !status.value?.items) return null;
   const sorts: Sort[] = found.search.query ? ["best", "newest", "oldest"] : ["newest", "oldest"];
   const chosen = sorts.find((sort) => sort === route.value.sort) ?? "newest";
   return (
     <div class="summary">
       <h1 aria-live="polite">{headline(found)}</h1>
-      <fieldset class="sorts" aria-label="Sort">
+      <fieldset class="sorts" aria-label="Sort" hidden={!found.total && !found.search.query}>
         {sorts.map((sort) => (
           <button
             key={sort}

@@ -28,10 +28,10 @@ export function Modal({ label, onClose, ...rest }: Props) {
 export function Sheet({ label, class: extra, onClose, children }: Props) {
   return (
     <Modal label={label} class={`sheet ${extra}`} onClose={onClose}>
-      <header>
+      <div class="sheet-title">
         <h2>{label}</h2>
         <IconButton icon="close" label="Close" onClick={onClose} />
-      </header>
+      </div>
       {children}
     </Modal>
   );
