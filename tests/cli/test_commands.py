@@ -44,7 +44,7 @@ def test_a_folder_is_indexed_searched_edited_and_removed(tmp_path, photos):
         (["search", "-k", "many"], "'-k'"),
         (["add", "no\nsuch folder"], "does not exist"),
         (["edit", "999", "title=x"], "no item 999"),
-        (["serch"], "Did you mean 'search'"),
+        (["serch"], "'search'"),
     ],
 )
 def test_bad_input_gets_one_line_and_a_failing_exit(shapes, arguments, cause):

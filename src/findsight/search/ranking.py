@@ -1,5 +1,6 @@
 """Estimate every candidate, then score the most promising exactly."""
 
+import math
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -9,8 +10,8 @@ from findsight.search.fusion import Strengths, to_scores
 
 # Up to this many nodes, scoring all takes a few milliseconds and spares loading the scan.
 _SMALL_LIBRARY = 30_000
-# A shortlist holds this share of the candidates, and this many for each hit that is wanted.
-_SHORTLIST_SHARE = 1 / 250
+# A shortlist grows with the root of the candidates, and with the hits that are wanted.
+_SHORTLIST_PER_ROOT = 4
 _SHORTLIST_PER_HIT = 50
 _SHORTEST_LIST = 1_000
 _SAMPLE_SIZE = 200  # of the shortlist's members, from which its cut-off is judged
@@ -63,7 +64,7 @@ class _Shortlists:
 
     def length_for(self, hits: int) -> int:
         """It grows in large steps, so that neighbouring pages come from the same shortlist."""
-        length = max(_SHORTEST_LIST, int(self.candidates * _SHORTLIST_SHARE))
+        length = max(_SHORTEST_LIST, _SHORTLIST_PER_ROOT * math.isqrt(self.candidates))
         while length < min(hits * _SHORTLIST_PER_HIT, self.candidates):
             length *= 4
         return self.candidates if self._everything else min(length, self.candidates)

@@ -69,14 +69,14 @@ class Query:
 
     def scan(
         self,
-        keys: NDArray[np.int64],
+        slots: NDArray[np.uint32],
         rows: NDArray[Any],
         codes: NDArray[np.void],
         estimates: NDArray[np.float32],
     ) -> None:
-        """Write the estimate for each row of a segment to `estimates[key]`."""
+        """Write the estimate for each row of a segment to `estimates[slots[row]]`."""
         self._kernel(
-            keys,
+            slots,
             rows,
             codes,
             self._direction,

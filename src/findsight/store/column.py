@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,12 +17,22 @@ Scorer = Callable[[NDArray[Any]], NDArray[np.float32]]
 _BATCH_BYTES = 1 << 20  # of rows scored at once: they stay in the processor's cache
 
 
+class _Route(NamedTuple):
+    """Lets the scan write straight into the order of `pictures`, which many queries share."""
+
+    pictures: NDArray[np.int64]
+    slots: NDArray[np.uint32]  # for each row; a spare one past the end if nobody wants it
+    unwritten: NDArray[np.int64]  # further uses of one picture, and pictures that have no row
+    stand_ins: NDArray[np.uint32]  # the slots that those are copied from
+
+
 class Column:
     """Descriptor rows by picture id. A picture without a row scores NaN."""
 
     def __init__(self, layout: Layout, segments: list[Arrays]) -> None:
         self.layout = layout
         self.segments = segments
+        self._route: _Route | None = None
         self._batch = max(1, _BATCH_BYTES // self._no_rows(1).nbytes)
 
     def __len__(self) -> int:
@@ -66,10 +76,28 @@ class Column:
         self, direction: NDArray[np.float32], offset: float, pictures: NDArray[np.int64]
     ) -> NDArray[np.float32]:
         """Roughly `row @ direction + offset` for `pictures`, from a scan of the bit matrix."""
+        route = self._route
+        if route is None or route.pictures is not pictures:
+            route = self._route = self._route_to(pictures)
         query = bit_matrix.Query(direction, offset)
-        estimates = np.full(len(self._places), np.nan, np.float32)
-        in_parallel(lambda segment: query.scan(*segment, estimates), self.segments)
-        return estimates.take(pictures, mode="clip")
+        estimates = np.empty(len(pictures) + 1, np.float32)
+
+        def scan(number: int) -> None:
+            _, rows, codes = self.segments[number]
+            query.scan(route.slots[number * CAPACITY :], rows, codes, estimates)
+
+        in_parallel(scan, range(len(self.segments)))
+        estimates[-1] = np.nan
+        estimates[route.unwritten] = estimates[route.stand_ins]
+        return estimates[:-1]
+
+    def _route_to(self, pictures: NDArray[np.int64]) -> _Route:
+        places, spare = self._locate(pictures), len(pictures)
+        slots = np.full(len(self.segments) * CAPACITY + 1, spare, np.uint32)
+        slots[places] = np.arange(len(pictures))
+        slots[-1] = spare
+        unwritten = np.flatnonzero(slots[places] != np.arange(len(pictures)))
+        return _Route(pictures, slots, unwritten, slots[places[unwritten]])
 
     @cached_property
     def _places(self) -> NDArray[np.int64]:

@@ -1,0 +1,93 @@
+"""The commands that find pictures."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from findsight.cli import options
+from findsight.cli.output import show, tell
+from findsight.library import Library
+from findsight.search.query import Example, query_of
+
+
+@click.command()
+@click.argument("folders", nargs=-1, type=options.PATH)
+@click.option(
+    "--port", type=click.IntRange(0, 65535), metavar="N", help="Default: 8642, or any free one."
+)
+@click.option("--no-browser", is_flag=True, help="Do not open the page.")
+@options.exclude
+@options.library
+@options.model
+@options.as_json
+def serve(
+    folders: tuple[Path, ...],
+    port: int | None,
+    no_browser: bool,
+    exclude: tuple[str, ...],
+    library: Path | None,
+    model: Path | None,
+    as_json: bool,
+) -> None:
+    """Open the search page, and index FOLDERS meanwhile.
+
+    Example: findsight serve ~/Pictures
+    """
+    import threading
+    import webbrowser
+
+    from findsight.server import serving
+
+    def announce(url: str) -> None:
+        show({"url": url} if as_json else url, as_json)
+        tell("Findsight is running. Press Ctrl+C to stop.")
+        if not no_browser:
+            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+
+    with Library(library, model=model) as opened:
+        opened.include(*folders, exclude=exclude)
+        serving.serve(opened, port, announce)
+
+
+@click.command()
+@click.argument("text", nargs=-1)
+@click.option(
+    "--like", multiple=True, type=options.PATH, metavar="FILE", help="An example. Repeatable."
+)
+@click.option("--where", metavar="EXPR", help="A filter.")
+@click.option("-k", default=20, metavar="N", help="How many hits. Default: 20.")
+@click.option("--offset", default=0, metavar="N", help="How many to pass over.")
+@click.option("--min-score", type=float, metavar="SCORE", help="0 to 1; 0.5 is a good match.")
+@click.option("--sort", metavar="FIELD", help="Order the good matches, as by date or -date.")
+@click.option(
+    "--facet", "facets", multiple=True, metavar="FIELD", help="Count its values. Repeatable."
+)
+@click.option("--exact", is_flag=True, help="Skip every approximation.")
+@options.library
+@options.model
+@options.as_json
+def search(
+    text: tuple[str, ...],
+    like: tuple[Path, ...],
+    where: str | None,
+    library: Path | None,
+    model: Path | None,
+    as_json: bool,
+    **search_options: Any,
+) -> None:
+    """Find pictures by words, an example or a filter.
+
+    TEXT may hold filters among its words.
+
+    \b
+    Example: findsight search a dog on a beach --where 'date:2019..2021 AND NOT tag:work'
+    """
+    with Library(library, model=model) as opened:
+        line = opened.split(" ".join(text))
+        where = f"({where}) ({line.where})" if where and line.where else where or line.where
+        query = query_of(line.words, *map(Example, like))
+        show(opened.search(query, where=where, **search_options), as_json)
+
+
+COMMANDS = [serve, search]
