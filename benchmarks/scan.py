@@ -70,14 +70,18 @@ def run(setting: Setting) -> Result:
 
 
 def _around(real: np.ndarray, count: int) -> np.ndarray:
-    """Each vector is a real one, moved by noise that has the covariance of the real ones."""
+    """Each vector blends three real ones with noise that has the covariance of the real ones.
+
+    With one real vector each they would form a thousand islands, as no real collection does.
+    """
     random = np.random.default_rng(0)
     mean = real.mean(axis=0)
     spread = np.linalg.qr(real - mean, mode="r") / np.float32(np.sqrt(len(real)))
     vectors = np.empty((count, real.shape[1]), np.float32)
     for part in np.array_split(vectors, 50):
         noise = random.standard_normal((len(part), len(spread)), np.float32) @ spread
-        part[:] = mean + 0.8 * (real[random.integers(0, len(real), len(part))] - mean) + 0.6 * noise
+        parents = sum(real[random.integers(0, len(real), len(part))] - mean for _ in range(3))
+        part[:] = mean + (parents + noise) / 2
         part /= np.linalg.norm(part, axis=1, keepdims=True)
     return vectors
 
@@ -125,7 +129,7 @@ def _faiss_ladders(
         )
 
     yield [refined("RR,RaBitQfs", depth, faiss.SearchParameters()) for depth in _DEPTHS]
-    for probes in (768, 512, 384, 256):
+    for probes in (768, 512, 448, 384, 320, 256, 192, 128, 64):
         yield [
             refined("RR,IVF1024,RaBitQfs", depth, faiss.SearchParametersIVF(nprobe=probes))
             for depth in _DEPTHS

@@ -5,10 +5,12 @@ import pytest
 
 from findsight import StorageError
 from findsight.core.layout import Layout
+from findsight.store.column import Column
 from findsight.store.folder import Store
 from findsight.store.segments import CAPACITY
 
-LAYOUT = Layout("test", "1", "<i2", (96,), has_codes=True)
+AXIS = np.eye(96, dtype=np.float32)[0]
+LAYOUT = Layout("test", "1", "<i2", (96,), AXIS)
 
 
 @pytest.fixture
@@ -40,22 +42,31 @@ def test_a_picture_without_a_row_scores_nan(store):
     assert np.isnan(scores).tolist() == [True, False, True, True]
 
 
-def test_estimates_are_unbiased_and_exact_for_rows_not_yet_coded(store):
-    keys, rows = fill(store, 8 * 1024 + 10, pieces=5)
-    direction = np.random.default_rng(0).normal(size=96).astype(np.float32)
-    estimates = store.columns.open(LAYOUT).estimate_products(direction, 7.0, keys)
+@pytest.mark.parametrize("step", [Column.scan, Column.sift])
+@pytest.mark.parametrize("origin", [0, 9000])
+def test_the_bit_matrix_bounds_products_wherever_the_rows_lie(store, step, origin):
+    random = np.random.default_rng(0)
+    keys = np.arange(1, 8 * 1024 + 11)
+    lengths = random.choice([100, 1000], (len(keys), 1))
+    rows = (random.normal(size=(len(keys), 96)) * lengths + origin).astype(np.int16)
+    for piece in np.array_split(keys - 1, 5):
+        store.columns.append(LAYOUT, keys[piece], rows[piece])
+    direction = random.normal(size=96).astype(np.float32)
     products = rows @ direction + 7
-    assert np.corrcoef(estimates, products)[0, 1] > 0.75  # one bit allows at most sqrt(2 / pi)
-    assert np.polyfit(products, estimates, 1)[0] == pytest.approx(1, abs=0.03)
-    np.testing.assert_allclose(estimates[-10:], products[-10:], rtol=1e-3)
+    column = store.columns.open(LAYOUT)
+    low, middle, high = (step(column, direction, 7, keys, side) for side in (-1, 0, 1))
+    assert np.polyfit(products, middle, 1)[0] == pytest.approx(1, abs=0.05)
+    assert 0.003 < np.mean(products > high + 1) < 0.02
+    assert 0.003 < np.mean(products < low - 1) < 0.02
+    np.testing.assert_allclose(high[-10:], products[-10:], atol=1)  # not yet coded
 
 
-def test_codes_fit_a_collection_far_from_the_origin(store):
-    rows = (np.random.default_rng(0).normal(0, 100, (2048, 96)) + 9000).astype(np.int16)
-    store.columns.append(LAYOUT, np.arange(1, 2049), rows)
-    direction = np.random.default_rng(1).normal(size=96).astype(np.float32)
-    estimates = store.columns.open(LAYOUT).estimate_products(direction, 0, np.arange(1, 2049))
-    assert np.corrcoef(estimates, rows @ direction)[0, 1] > 0.75
+@pytest.mark.parametrize("step", [Column.scan, Column.sift])
+def test_bounds_are_exact_along_the_axis_for_any_list_of_pictures(store, step):
+    _, rows = fill(store, 2048)
+    bounds = step(store.columns.open(LAYOUT), AXIS, 0, np.array([9, 0, 2000, 9, 5000]), 1)
+    expected = [rows[8, 0], np.nan, rows[1999, 0], rows[8, 0], np.nan]
+    np.testing.assert_allclose(bounds, expected, atol=0.01)
 
 
 def test_bytes_left_by_a_killed_writer_are_overwritten(store):
@@ -81,7 +92,7 @@ def test_an_open_column_outlives_a_compaction(store):
 
 def test_rows_of_another_model_are_never_seen(store):
     fill(store, 10)
-    assert len(store.columns.open(Layout("test", "2", "<i2", (96,), has_codes=True))) == 0
+    assert len(store.columns.open(Layout("test", "2", "<i2", (96,), AXIS))) == 0
 
 
 def test_a_file_cut_short_is_reported_and_not_mapped(store):

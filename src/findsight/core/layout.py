@@ -1,6 +1,10 @@
 """What a descriptor tells the store about its rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 
 @dataclass(frozen=True)
@@ -9,4 +13,5 @@ class Layout:
     maker: str  # the descriptor's version and the model's revision; rows of two makers never meet
     dtype: str
     shape: tuple[int, ...]
-    has_codes: bool  # whether a bit matrix is kept beside the rows
+    # With an axis, a bit matrix is kept beside the rows. It is a unit vector, or else zero.
+    axis: "NDArray[Any] | None" = field(default=None, compare=False)

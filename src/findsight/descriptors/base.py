@@ -6,7 +6,7 @@ an unrelated picture is near 0 or below, a true match near 1, and the same pictu
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -62,7 +62,7 @@ class Descriptor(ABC):
 
     def layout(self, model: str) -> Layout:
         maker = f"{self.version} {model}" if self.needs_encoder else str(self.version)
-        return Layout(self.name, maker, self.dtype, self.shape, isinstance(self, LinearDescriptor))
+        return Layout(self.name, maker, self.dtype, self.shape)
 
 
 class Projection(NamedTuple):
@@ -73,7 +73,14 @@ class Projection(NamedTuple):
 
 
 class LinearDescriptor(Descriptor):
-    """One whose probes are projections. The bit matrix estimates these with no further code."""
+    """One whose probes are projections. The bit matrix bounds these with no further code."""
+
+    def axis(self) -> NDArray[np.float32]:
+        """A unit vector that most probes lean towards, if there is one. It tightens the scan."""
+        return np.zeros(self.shape, np.float32)
+
+    def layout(self, model: str) -> Layout:
+        return replace(super().layout(model), axis=self.axis())
 
     def score(self, probe: Projection, rows: NDArray[Any]) -> NDArray[np.float32]:
         # Unlike BLAS, einsum gives a row the same bits wherever in a batch it stands.

@@ -1,11 +1,15 @@
 """What a picture shows, as the encoder's pooled embedding (Tschannen et al., SigLIP 2, 2025)."""
 
+from functools import cache
+from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from findsight.descriptors.base import LinearDescriptor, Picture, Projection
+
+TEXT_AXIS_FILE = Path(__file__).with_name("text_axis.npy")
 
 _UNIT = 32767  # a unit vector in 16-bit integers: half the size of floats, and quick to widen
 
@@ -31,6 +35,9 @@ class Subject(LinearDescriptor):
     def quantise(self, embeddings: NDArray[np.float32]) -> NDArray[np.int16]:
         return np.array(np.rint(embeddings * _UNIT), np.int16)
 
+    def axis(self) -> NDArray[np.float32]:
+        return _text_axis()
+
     def probe_text(self, embedding: NDArray[np.float32]) -> Projection:
         return _between(embedding, *_TEXT_COSINES)
 
@@ -39,6 +46,11 @@ class Subject(LinearDescriptor):
 
     def export(self, rows: NDArray[Any]) -> NDArray[np.float32]:
         return rows.astype(np.float32) / np.float32(_UNIT)
+
+
+@cache
+def _text_axis() -> NDArray[np.float32]:
+    return np.array(np.load(TEXT_AXIS_FILE), np.float32)
 
 
 def _between(vector: NDArray[np.float32], unrelated: float, matching: float) -> Projection:

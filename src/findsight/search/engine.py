@@ -1,4 +1,4 @@
-"""The one search path: filter, estimate, fuse, rescore."""
+"""The one search path: filter, bound, fuse, score."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -29,16 +29,19 @@ from findsight.store.folder import Store
 
 @dataclass(frozen=True)
 class Tree:
-    """Estimates are fused before the cut, since separate shortlists would miss `a & b`."""
+    """Bounds are fused before the cut, since separate shortlists would miss `a & b`."""
 
     query: Query
     leaves: dict[Query, Leaf]
 
-    def estimate(self) -> Strengths:
-        return fuse(self.query, lambda leaf: self.leaves[leaf].estimate())
+    def scan(self) -> Strengths:
+        return fuse(self.query, lambda leaf, side: self.leaves[leaf].scan(side))
+
+    def sift(self, nodes: Ids) -> Strengths:
+        return fuse(self.query, lambda leaf, side: self.leaves[leaf].sift(nodes, side))
 
     def score(self, nodes: Ids) -> Strengths:
-        return fuse(self.query, lambda leaf: self.leaves[leaf].score(nodes))
+        return fuse(self.query, lambda leaf, _: self.leaves[leaf].score(nodes))
 
 
 class Engine:

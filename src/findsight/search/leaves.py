@@ -22,17 +22,25 @@ class Leaf:
     comparisons: list[Comparison]
     keywords: KeywordMatches | None = None
 
-    def estimate(self) -> Strengths:
+    def scan(self, side: int = 1) -> Strengths:
+        """`side` is 1 for upper bounds, and -1 for the lower bounds that an unwanted leaf needs."""
         pictures = self.table.picture
-        strengths = self._blend(len(pictures), (c.estimate(pictures) for c in self.comparisons))
+        strengths = self._blend(len(pictures), (c.scan(pictures, side) for c in self.comparisons))
         if self.keywords is not None:
             nodes = self.keywords.nodes
             strengths[nodes] = _with_words(strengths[nodes], self.keywords, np.arange(len(nodes)))
         return strengths
 
+    def sift(self, nodes: Ids, side: int = 1) -> Strengths:
+        pictures = self.table.picture[nodes]
+        return self._worded(nodes, (c.sift(pictures, side) for c in self.comparisons))
+
     def score(self, nodes: Ids) -> Strengths:
         pictures = self.table.picture[nodes]
-        strengths = self._blend(len(nodes), (c.score(pictures) for c in self.comparisons))
+        return self._worded(nodes, (c.score(pictures) for c in self.comparisons))
+
+    def _worded(self, nodes: Ids, parts: Iterable[Strengths]) -> Strengths:
+        strengths = self._blend(len(nodes), parts)
         if self.keywords is not None and len(self.keywords.nodes):
             places = np.searchsorted(self.keywords.nodes, nodes)
             worded = self.keywords.nodes.take(places, mode="clip") == nodes

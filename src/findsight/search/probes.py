@@ -32,9 +32,14 @@ class Comparison:
     def score(self, pictures: Ids) -> Strengths:
         return self.column.score(lambda rows: self.descriptor.score(self.probe, rows), pictures)
 
-    def estimate(self, pictures: Ids) -> Strengths:
+    def scan(self, pictures: Ids, side: int) -> Strengths:
         if isinstance(self.descriptor, LinearDescriptor):
-            return self.column.estimate_products(self.probe.direction, self.probe.offset, pictures)
+            return self.column.scan(self.probe.direction, self.probe.offset, pictures, side)
+        return self.score(pictures)
+
+    def sift(self, pictures: Ids, side: int) -> Strengths:
+        if isinstance(self.descriptor, LinearDescriptor):
+            return self.column.sift(self.probe.direction, self.probe.offset, pictures, side)
         return self.score(pictures)
 
 

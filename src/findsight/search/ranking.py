@@ -1,28 +1,32 @@
-"""Estimate every candidate, then score the most promising exactly."""
+"""Bound every candidate from compact codes, and score exactly only those that may be hits."""
 
-import math
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from findsight.catalogue.node_table import Ids, Mask
-from findsight.search.fusion import Strengths, to_scores
+from findsight.search.fusion import Strengths, to_scores, to_strength
 
 # Up to this many nodes, scoring all takes a few milliseconds and spares loading the scan.
 _SMALL_LIBRARY = 30_000
-# A shortlist grows with the root of the candidates, and with the hits that are wanted.
-_SHORTLIST_PER_ROOT = 4
-_SHORTLIST_PER_HIT = 50
-_SHORTEST_LIST = 1_000
-_SAMPLE_SIZE = 200  # of the shortlist's members, from which its cut-off is judged
+_FEW_CANDIDATES = 4_000
+_POOL = 25_000  # of the highest bounds, set aside after the scan
+_STRIDE = 251  # of the sample from which the pool's cut-off is judged
+_PROMISING = 80  # scored to find a floor
+_ROUNDING = 1e-4  # by which a bound that should be exact may be too low
 
 
 class Scorer(Protocol):
-    def estimate(self) -> Strengths:
-        """Rough strengths, by node id."""
+    """Three steps, each closer and costlier. A bound is rarely below the true strength."""
+
+    def scan(self) -> Strengths:
+        """A bound for every node, by id."""
+
+    def sift(self, nodes: Ids) -> Strengths:
+        """Tighter bounds for `nodes`."""
 
     def score(self, nodes: Ids) -> Strengths:
-        """Exact strengths of `nodes`."""
+        """The strengths of `nodes`."""
 
 
 class Ranking(NamedTuple):
@@ -33,66 +37,64 @@ class Ranking(NamedTuple):
 
 def best(scorer: Scorer, mask: Mask, count: int, *, exact: bool = False) -> Ranking:
     """The `count` strongest nodes of `mask`."""
-    shortlists = _Shortlists(scorer, mask, exact)
-    nodes = shortlists.for_hits(count)
-    strengths = scorer.score(nodes)
-    unknown = int(np.isnan(strengths).sum())
-    return Ranking(*_strongest(nodes, strengths, count), shortlists.candidates - unknown)
+    if exact or _is_small(mask):
+        nodes = np.flatnonzero(mask)
+        strengths = scorer.score(nodes)
+        return _strongest(nodes, strengths, count, total=np.count_nonzero(~np.isnan(strengths)))
+    scanned = scorer.scan()
+    # Passes over all nodes are the costly ones. This one usually finds all that matter, and also
+    # those of which nothing is known, since NaN is not below anything.
+    cut_off = _nth_largest(scanned[::_STRIDE][mask[::_STRIDE]], (_POOL + 8 * count) // _STRIDE)
+    nodes = np.flatnonzero(mask > (scanned < cut_off))
+    bounds = scanned[nodes]
+    total = np.count_nonzero(mask) - np.count_nonzero(np.isnan(bounds))
+
+    first, floor = _floor(scorer, nodes, bounds, count)
+    nodes = nodes[bounds >= floor] if floor >= cut_off else _reaching(scanned, floor, mask)
+    bounds = scorer.sift(nodes)
+    second, higher_floor = _floor(scorer, nodes, bounds, count)
+    nodes = np.unique(np.concatenate([first, second, nodes[bounds >= max(floor, higher_floor)]]))
+    return _strongest(nodes, scorer.score(nodes), count, total)
 
 
 def all_from(scorer: Scorer, mask: Mask, min_score: float, *, exact: bool = False) -> Ranking:
     """Every node of `mask` that scores at least `min_score`."""
-    shortlists = _Shortlists(scorer, mask, exact)
-    expected = 0
-    while True:
-        nodes = shortlists.for_hits(expected)
-        strengths = scorer.score(nodes)
-        passed = to_scores(strengths) >= min_score
-        found = int(passed.sum())
-        if shortlists.length_for(found) <= shortlists.length_for(expected):
-            return Ranking(*_strongest(nodes[passed], strengths[passed], found), found)
-        expected = found
+    if exact or _is_small(mask):
+        nodes = np.flatnonzero(mask)
+    else:
+        floor = to_strength(min_score) - _ROUNDING
+        nodes = _reaching(scorer.scan(), floor, mask)
+        nodes = nodes[scorer.sift(nodes) >= floor]
+    strengths = scorer.score(nodes)
+    passed = to_scores(strengths) >= min_score
+    return _strongest(nodes[passed], strengths[passed], len(nodes), total=passed.sum())
 
 
-class _Shortlists:
-    def __init__(self, scorer: Scorer, mask: Mask, exact: bool) -> None:
-        self._scorer = scorer
-        self._mask = mask
-        self._everything = exact or len(mask) <= _SMALL_LIBRARY
-        self._estimates: Strengths | None = None
-        self.candidates = int(np.count_nonzero(mask))
-
-    def length_for(self, hits: int) -> int:
-        """It grows in large steps, so that neighbouring pages come from the same shortlist."""
-        length = max(_SHORTEST_LIST, _SHORTLIST_PER_ROOT * math.isqrt(self.candidates))
-        while length < min(hits * _SHORTLIST_PER_HIT, self.candidates):
-            length *= 4
-        return self.candidates if self._everything else min(length, self.candidates)
-
-    def for_hits(self, hits: int) -> Ids:
-        length = self.length_for(hits)
-        if length == self.candidates:
-            return np.flatnonzero(self._mask)
-        if self._estimates is None:
-            self._estimates = self._scorer.estimate()
-            self._mask = self._mask & ~np.isnan(self._estimates)
-            self.candidates = int(np.count_nonzero(self._mask))
-        # A cut-off taken from a sample saves partitioning all the estimates.
-        for stride in (max(1, length // _SAMPLE_SIZE), 1):
-            sample = self._estimates[::stride][self._mask[::stride]]
-            cut_off = _nth_largest(sample, length // stride)
-            nodes = np.flatnonzero((self._estimates >= cut_off) & self._mask)
-            if len(nodes) >= 0.8 * length:
-                break
-        return nodes
+def _is_small(mask: Mask) -> bool:
+    return len(mask) <= _SMALL_LIBRARY or bool(np.count_nonzero(mask) <= _FEW_CANDIDATES)
 
 
-def _strongest(nodes: Ids, strengths: Strengths, count: int) -> tuple[Ids, Strengths]:
-    """`nodes` ascend, so equal strengths come in the order of their ids."""
-    leading = np.flatnonzero(strengths >= _nth_largest(strengths[~np.isnan(strengths)], count))
-    order = leading[np.argsort(-strengths[leading], kind="stable")][:count]
-    return nodes[order], strengths[order]
+def _floor(scorer: Scorer, nodes: Ids, bounds: Strengths, count: int) -> tuple[Ids, float]:
+    """`count` strong nodes, and the strength that they and therefore all hits reach."""
+    promising = nodes[bounds >= _nth_largest(bounds, _PROMISING + 2 * count)]
+    strengths = scorer.score(promising)
+    floor = _nth_largest(strengths, max(count, 1))
+    return promising[strengths >= floor], floor - _ROUNDING
+
+
+def _reaching(bounds: Strengths, floor: float, mask: Mask) -> Ids:
+    reaches = bounds >= floor
+    reaches &= mask
+    return np.flatnonzero(reaches)
+
+
+def _strongest(nodes: Ids, strengths: Strengths, count: int, total: np.integer | int) -> Ranking:
+    """Equal strengths come in the order of their ids."""
+    leading = np.flatnonzero(strengths >= _nth_largest(strengths, count))
+    order = leading[np.lexsort((nodes[leading], -strengths[leading]))][:count]
+    return Ranking(nodes[order], strengths[order], int(total))
 
 
 def _nth_largest(values: Strengths, n: int) -> float:
+    values = values[~np.isnan(values)]
     return float(np.partition(values, -n)[-n]) if 0 < n <= len(values) else -np.inf

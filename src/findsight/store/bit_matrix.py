@@ -1,104 +1,137 @@
-"""One bit a dimension, from which inner products are estimated.
+"""One bit a dimension, from which inner products are bounded.
 
 This is the filter step of Calistru's BitMatrix (2008) with the codes of RaBitQ (Gao and Long,
-2024): subtract a centre, rotate at random, and keep the signs and one scale. Every CHUNK rows are
-coded together around their own mean, so the codes fit any collection and nothing is ever trained.
-Rows that do not yet fill a chunk are scored exactly.
+2024): subtract a centre, rotate at random, and keep the signs and one scale. The estimate is
+unbiased and its error is known, so no picture is harder to find for being unusual.
+
+- Every CHUNK rows are coded around their own mean: the codes fit any collection, with no
+  training. Rows that do not yet fill a chunk are scored exactly.
+- The error grows with the query's length. Most of that lies along one axis that all queries
+  share, so each row's part along that axis is kept exactly.
+- The scan is bound by memory, so it reads only the leading half of the bits. All of them, stored
+  row by row, then sift what the scan lets through.
 """
 
 import hashlib
+import math
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 CHUNK = 1024
 LANES = 64  # rows whose words lie side by side, so that the scan is vectorised across rows
+WORD = 64
 
-_WORD = 64
-_PLANES = 3  # bits for each dimension of a query
-_LEVEL_STEP = 0.586  # deviations between 8 even levels that fit a Gaussian best (Max, 1960)
+_DEVIATIONS = 2.3  # of the error that a bound allows for; 1 in 100 products lies beyond
+_LEVEL_STEP = 0.586  # deviations between the 8 even levels that fit a Gaussian best
+_LEVEL_VARIANCE = 1.04  # what rounding the query to them adds to the error
+
+
+class Query(NamedTuple):
+    """`row @ direction + offset`, prepared for the leading words of the codes or for all."""
+
+    direction: NDArray[np.float32]
+    offset: np.float32
+    along_axis: np.float32
+    planes: NDArray[np.uint64]  # (3, words): each dimension is ±1 ±2 ±4 half steps
+    half_step: np.float32
+    slack: np.float32  # times a row's scale, it turns the estimate into a bound
 
 
 @cache
-def record_type(dimensions: int) -> np.dtype[np.void]:
-    """The codes of one chunk."""
-    words = -(-dimensions // _WORD)
+def chunk_type(dimensions: int) -> np.dtype[np.void]:
+    """What the scan reads of one chunk."""
+    words = _words(dimensions)
     return np.dtype(
         [
-            ("signs", "<u8", (CHUNK // LANES, words, LANES)),
+            ("centre", "<f4", (words * WORD,)),
             ("scales", "<f4", (CHUNK,)),
-            ("centre", "<f4", (words * _WORD,)),
-        ],
-        align=True,
+            ("along_axis", "<f4", (CHUNK,)),
+            ("signs", "<u8", (CHUNK // LANES, _leading(words), LANES)),
+        ]
     )
 
 
-def encode(rows: NDArray[Any]) -> NDArray[np.void]:
-    """The records for `rows`, of shape (chunks × CHUNK, dimensions)."""
-    records = np.zeros(len(rows) // CHUNK, record_type(rows.shape[1]))
-    for record, chunk in zip(records, rows.reshape(len(records), CHUNK, -1), strict=True):
-        centre = chunk.mean(axis=0, dtype=np.float32)
-        residuals = _rotate(chunk - centre)
-        lengths = np.abs(residuals).sum(axis=1)
-        record["centre"][: len(centre)] = centre
+@cache
+def row_type(dimensions: int) -> np.dtype[np.void]:
+    """What sifting reads of one row."""
+    return np.dtype(
+        [("scale", "<f4"), ("along_axis", "<f4"), ("signs", "<u8", (_words(dimensions),))]
+    )
+
+
+def encode(
+    rows: NDArray[Any], axis: NDArray[np.float32]
+) -> tuple[NDArray[np.void], NDArray[np.void]]:
+    """The chunk and row records for `rows`, of shape (chunks × CHUNK, dimensions)."""
+    count, dimensions = len(rows) // CHUNK, rows.shape[1]
+    chunks = np.zeros(count, chunk_type(dimensions))
+    coded = np.zeros((count, CHUNK), row_type(dimensions))
+    for chunk, codes, members in zip(chunks, coded, rows.reshape(count, CHUNK, -1), strict=True):
+        centre = chunk["centre"][:dimensions] = members.mean(axis=0, dtype=np.float32)
+        chunk["along_axis"] = codes["along_axis"] = along = np.vecdot(members - centre, axis)
+        residuals = _rotate(members - centre - np.outer(along, axis))
         # With this scale, scale × (signs @ query) estimates residual @ query without bias.
-        np.divide(np.vecdot(residuals, residuals), lengths, record["scales"], where=lengths > 0)
-        record["signs"] = _pack(residuals > 0).reshape(CHUNK // LANES, LANES, -1).swapaxes(1, 2)
-    return records
+        lengths = np.abs(residuals).sum(axis=1).clip(min=1e-30)
+        chunk["scales"] = codes["scale"] = np.vecdot(residuals, residuals) / lengths
+        codes["signs"] = _pack(residuals > 0)
+        leading = codes["signs"][:, : chunk["signs"].shape[1]]
+        chunk["signs"] = leading.reshape(CHUNK // LANES, LANES, -1).swapaxes(1, 2)
+    return chunks, coded.ravel()
 
 
-class Query:
-    """A direction, rotated and quantised for the scan."""
+def prepare(
+    direction: NDArray[np.float32],
+    offset: float,
+    axis: NDArray[np.float32],
+    *,
+    side: int,
+    all_words: bool,
+) -> Query:
+    """`side` is 1 for upper bounds, -1 for lower ones and 0 for the estimate itself."""
+    along = direction @ axis
+    rotated = _rotate(direction - along * axis)
+    energy, words = float(rotated @ rotated), _words(len(direction))
+    used = rotated[: WORD * (words if all_words else _leading(words))]
+    step = _LEVEL_STEP * math.sqrt(energy / len(rotated)) or 1.0
+    levels = np.clip(np.floor(used / step) + 4, 0, 7).astype(int)
+    # Fitted, it makes up for the clipping and for the dimensions that are left out.
+    half_step = energy / (float(used @ (2 * levels - 7)) or 1.0)
+    error = math.sqrt(energy * (_LEVEL_VARIANCE * len(rotated) / len(used) - 2 / math.pi))
+    return Query(
+        direction,
+        np.float32(offset),
+        np.float32(along),
+        _pack((levels >> np.arange(3)[:, None]) & 1 > 0),
+        np.float32(half_step),
+        np.float32(side * _DEVIATIONS * error),
+    )
 
-    def __init__(self, direction: NDArray[np.float32], offset: float) -> None:
-        from findsight.store.scan_kernel import scan  # Numba is slow to import
 
-        self._kernel = scan
-        self._direction = direction
-        self._offset = np.float32(offset)
-        rotated = _rotate(direction)
-        step = _LEVEL_STEP * float(np.sqrt(np.mean(rotated**2))) or 1.0
-        levels = np.clip(np.floor(rotated / step) + 2**_PLANES // 2, 0, 2**_PLANES - 1).astype(int)
-        # A dimension is then half a step × (±1 ±2 ±4), with one bit plane for each sign.
-        self._planes = _pack((levels >> np.arange(_PLANES)[:, None]) & 1 > 0)
-        # Clipping shortens the query, so the half step is fitted rather than taken as it is.
-        odd_levels = 2 * levels - (2**_PLANES - 1)
-        self._half_step = np.float32(rotated @ rotated / (rotated @ odd_levels or 1.0))
+def _words(dimensions: int) -> int:
+    return -(-dimensions // WORD)
 
-    def scan(
-        self,
-        slots: NDArray[np.uint32],
-        rows: NDArray[Any],
-        codes: NDArray[np.void],
-        estimates: NDArray[np.float32],
-    ) -> None:
-        """Write the estimate for each row of a segment to `estimates[slots[row]]`."""
-        self._kernel(
-            slots,
-            rows,
-            codes,
-            self._direction,
-            self._offset,
-            self._planes,
-            self._half_step,
-            estimates,
-        )
+
+def _leading(words: int) -> int:
+    return -(-words // 2)
 
 
 def _rotate(vectors: NDArray[Any]) -> NDArray[np.float32]:
-    """A fixed pseudo-random rotation: sign flips and a Hartley transform, twice.
-
-    Vectors are padded to whole words. The flips come from a hash, because a random generator's
-    stream may differ between the versions that write and read a library.
-    """
-    size = -(-vectors.shape[-1] // _WORD) * _WORD
-    bits = np.unpackbits(np.frombuffer(hashlib.shake_128(b"findsight").digest(size // 4), np.uint8))
-    for flips in (bits.astype(np.float32) * 2 - 1).reshape(2, size):
+    """A fixed random rotation into whole words: sign flips and a Hartley transform, twice."""
+    size = _words(vectors.shape[-1]) * WORD
+    for flips in _flips(size):
         spectrum = np.fft.fft(vectors * flips[: vectors.shape[-1]], size, norm="ortho")
         vectors = spectrum.real - spectrum.imag
     return vectors
+
+
+@cache
+def _flips(size: int) -> NDArray[np.float32]:
+    """From a hash, since a random generator's stream may differ between versions of NumPy."""
+    bits = np.unpackbits(np.frombuffer(hashlib.shake_128(b"findsight").digest(size // 4), np.uint8))
+    return np.where(bits, 1, -1).astype(np.float32).reshape(2, size)
 
 
 def _pack(bits: NDArray[np.bool_]) -> NDArray[np.uint64]:

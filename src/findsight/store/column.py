@@ -1,6 +1,6 @@
 """One generation of a descriptor column, mapped for reading."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -43,53 +43,91 @@ class Column:
 
     def rows(self, pictures: NDArray[np.int64]) -> NDArray[Any]:
         """The rows of pictures that the column holds."""
-        numbers, offsets = np.divmod(self._locate(pictures), CAPACITY)
-        rows = self._no_rows(len(pictures))
-        for number in np.unique(numbers):
-            here = numbers == number
-            rows[here] = self.segments[number].rows[offsets[here]]
-        return rows
+        order, places = self._in_file_order(pictures)
+        return self._gather(places)[np.argsort(order)]
 
     def score(self, scorer: Scorer, pictures: NDArray[np.int64]) -> NDArray[np.float32]:
         """`scorer` applied to the rows of `pictures`."""
-        places = self._locate(pictures)
-        order = np.argsort(places)
-        places = places[order]
+        order, places = self._in_file_order(pictures)
         scores = np.full(len(pictures), np.nan, np.float32)
-        bounds = np.searchsorted(places, CAPACITY * np.arange(len(self.segments) + 1)).tolist()
 
-        def score_batch(batch: tuple[Arrays, slice]) -> None:
-            segment, span = batch
-            scores[order[span]] = scorer(segment.rows.take(places[span] % CAPACITY, axis=0))
+        def score_batch(start: int) -> None:
+            batch = slice(start, start + self._batch)
+            scores[order[batch]] = scorer(self._gather(places[batch]))
 
-        in_parallel(
-            score_batch,
-            [
-                (segment, slice(start, min(start + self._batch, end)))
-                for segment, first, end in zip(self.segments, bounds, bounds[1:], strict=False)
-                for start in range(first, end, self._batch)
-            ],
-        )
+        in_parallel(score_batch, range(0, len(places), self._batch))
         return scores
 
-    def estimate_products(
-        self, direction: NDArray[np.float32], offset: float, pictures: NDArray[np.int64]
+    def scan(
+        self, direction: NDArray[np.float32], offset: float, pictures: NDArray[np.int64], side: int
     ) -> NDArray[np.float32]:
-        """Roughly `row @ direction + offset` for `pictures`, from a scan of the bit matrix."""
+        """Bounds on `row @ direction + offset` for very many `pictures`, from the bit matrix."""
+        from findsight.store.scan_kernel import scan  # Numba is slow to import
+
         route = self._route
         if route is None or route.pictures is not pictures:
             route = self._route = self._route_to(pictures)
-        query = bit_matrix.Query(direction, offset)
-        estimates = np.empty(len(pictures) + 1, np.float32)
+        query = self._query(direction, offset, side, all_words=False)
+        bounds = np.empty(len(pictures) + 1, np.float32)
 
-        def scan(number: int) -> None:
-            _, rows, codes = self.segments[number]
-            query.scan(route.slots[number * CAPACITY :], rows, codes, estimates)
+        def scan_segment(number: int) -> None:
+            segment = self.segments[number]
+            scan(query, segment.rows, segment.chunks, route.slots[number * CAPACITY :], bounds)
 
-        in_parallel(scan, range(len(self.segments)))
-        estimates[-1] = np.nan
-        estimates[route.unwritten] = estimates[route.stand_ins]
-        return estimates[:-1]
+        in_parallel(scan_segment, range(len(self.segments)))
+        bounds[-1] = np.nan
+        bounds[route.unwritten] = bounds[route.stand_ins]
+        return bounds[:-1]
+
+    def sift(
+        self, direction: NDArray[np.float32], offset: float, pictures: NDArray[np.int64], side: int
+    ) -> NDArray[np.float32]:
+        """Tighter bounds than those of `scan`, for some `pictures`."""
+        from findsight.store.scan_kernel import sift
+
+        query = self._query(direction, offset, side, all_words=True)
+        order, places = self._in_file_order(pictures)
+        found = np.empty(len(places), np.float32)
+
+        def sift_segment(part: tuple[Arrays, slice, NDArray[np.int64]]) -> None:
+            segment, span, rows = part
+            sift(query, segment.rows, segment.chunks, segment.codes, rows, found[span])
+
+        in_parallel(sift_segment, list(self._by_segment(places)))
+        bounds = np.full(len(pictures), np.nan, np.float32)
+        bounds[order] = found
+        return bounds
+
+    def _query(
+        self, direction: NDArray[np.float32], offset: float, side: int, *, all_words: bool
+    ) -> bit_matrix.Query:
+        assert self.layout.axis is not None
+        return bit_matrix.prepare(
+            direction, offset, self.layout.axis, side=side, all_words=all_words
+        )
+
+    def _in_file_order(
+        self, pictures: NDArray[np.int64]
+    ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The indices of the pictures that have a row, and their places, which ascend."""
+        places = self._locate(pictures)
+        order = np.argsort(places, kind="stable")[np.count_nonzero(places < 0) :]
+        return order, places[order]
+
+    def _by_segment(
+        self, places: NDArray[np.int64]
+    ) -> Iterator[tuple[Arrays, slice, NDArray[np.int64]]]:
+        edges = np.searchsorted(places, CAPACITY * np.arange(len(self.segments) + 1)).tolist()
+        rows = places % CAPACITY
+        for segment, start, end in zip(self.segments, edges, edges[1:], strict=False):
+            if start < end:
+                yield segment, slice(start, end), rows[start:end]
+
+    def _gather(self, places: NDArray[np.int64]) -> NDArray[Any]:
+        gathered = self._no_rows(len(places))
+        for segment, span, rows in self._by_segment(places):
+            segment.rows.take(rows, axis=0, out=gathered[span], mode="clip")  # clip: no buffering
+        return gathered
 
     def _route_to(self, pictures: NDArray[np.int64]) -> _Route:
         places, spare = self._locate(pictures), len(pictures)

@@ -52,7 +52,7 @@ class Columns:
     def compact(self, layout: Layout, living: NDArray[np.int64], *, tolerated: float) -> None:
         """Rewrite each segment in which more than the `tolerated` share of rows is dead."""
         for segment in self._segments(layout):
-            keys, rows, _ = segment.map()
+            keys, rows = segment.map()[:2]
             kept = np.isin(keys, living)
             if np.count_nonzero(~kept) > tolerated * segment.length:
                 successor = self._new_segment(layout)
@@ -61,7 +61,7 @@ class Columns:
                 with self._catalogue.write() as db:
                     db.execute("DELETE FROM segments WHERE id = ?", [segment.id])
                     _commit(db, successor)
-            del keys, rows, _  # so that Windows lets the old files go
+            del keys, rows  # so that Windows lets the old files go
 
     def drop_damaged(self, layout: Layout) -> int:
         """Drop the segments that fail their checksums, and count their rows."""

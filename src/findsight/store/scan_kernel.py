@@ -1,89 +1,106 @@
-"""The inner loop of the bit-matrix scan. Serial, so that any thread may call it."""
+"""The inner loops of the bit matrix. They are serial, so that any thread may call them."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numba
 import numpy as np
-from llvmlite import ir
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from findsight.store.bit_matrix import CHUNK, LANES
+from findsight.core.intrinsics import popcount, prefetch
+from findsight.store.bit_matrix import CHUNK, LANES, WORD, Query
 
-# The processor's own prefetching stops at each page, which would leave the scan waiting on memory.
-_WORDS_AHEAD = 1024
-_WORDS_IN_A_LINE = 8
+# The processor's own prefetching stops at each page, which would leave the loops waiting.
+_BYTES_AHEAD = 16_384
+_ROWS_AHEAD = 16
+_CACHE_LINE = 64
 
-
-def _popcount(_typing_context: Any, word: Any) -> Any:
-    """The number of set bits, as an instruction that LLVM can vectorise."""
-    return numba.int64(word), lambda _context, builder, _types, values: builder.ctpop(values[0])
-
-
-def _prefetch(_typing_context: Any, address: Any) -> Any:
-    """A hint to load `address` into the cache. It is harmless past the end of an array."""
-
-    def emit(_context: Any, builder: Any, _types: Any, values: Any) -> None:
-        pointer, number = ir.IntType(8).as_pointer(), ir.IntType(32)
-        signature = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
-        hint = builder.module.declare_intrinsic("llvm.prefetch", [pointer], signature)
-        for_reading, locality, as_data = number(0), number(3), number(1)
-        builder.call(hint, [builder.inttoptr(values[0], pointer), for_reading, locality, as_data])
-
-    return numba.void(address), emit
+_kernel = numba.njit(nogil=True, cache=True, fastmath=True)
 
 
-popcount: Callable[[Any], int] = intrinsic(_popcount)  # type: ignore[assignment]
-prefetch: Callable[[int], None] = intrinsic(_prefetch)  # type: ignore[assignment]
-
-
-@numba.njit(nogil=True, cache=True, fastmath=True)
+@_kernel
 def scan(
-    slots: NDArray[np.uint32],
+    query: Query,
     rows: NDArray[Any],
-    codes: NDArray[np.void],
-    direction: NDArray[np.float32],
-    offset: np.float32,
-    planes: NDArray[np.uint64],
-    half_step: np.float32,
-    estimates: NDArray[np.float32],
+    chunks: NDArray[np.void],
+    slots: NDArray[np.uint32],
+    bounds: NDArray[np.float32],
 ) -> None:
-    """See `bit_matrix.Query.scan`."""
+    """Write a bound for every row of a segment to `bounds[slots[row]]`."""
+    planes, words = query.planes, query.planes.shape[1]
     distances = np.empty(LANES, np.int64)
-    block_estimates = np.empty(LANES, np.float32)
-    for chunk in range(len(codes)):
-        signs, scales = codes[chunk]["signs"], codes[chunk]["scales"]
-        words = signs.shape[1]
-        base = offset + _dot(codes[chunk]["centre"], direction)
+    block_bounds = np.empty(LANES, np.float32)
+    lines_per_word = -(-chunks.itemsize // (_CACHE_LINE * words * CHUNK // LANES))
+    for number in range(len(chunks)):
+        chunk = chunks[number]
+        signs, scales, along = chunk["signs"], chunk["scales"], chunk["along_axis"]
+        ahead = chunks.ctypes.data + number * chunks.itemsize + _BYTES_AHEAD
+        base = _exact(query, chunk["centre"])
         for block in range(CHUNK // LANES):
             distances[:] = 0
             for word in range(words):
-                ahead = signs.ctypes.data + 8 * ((block * words + word) * LANES + _WORDS_AHEAD)
-                for line in range(0, LANES, _WORDS_IN_A_LINE):
-                    prefetch(ahead + 8 * line)
+                for _ in range(lines_per_word):
+                    prefetch(ahead)
+                    ahead += _CACHE_LINE
                 ones, twos, fours = planes[0, word], planes[1, word], planes[2, word]
                 for lane in range(LANES):
-                    bits = signs[block, word, lane]
-                    distances[lane] += (
-                        popcount(bits ^ ones)
-                        + 2 * popcount(bits ^ twos)
-                        + 4 * popcount(bits ^ fours)
-                    )
+                    distances[lane] += _distance(signs[block, word, lane], ones, twos, fours)
             first = block * LANES
             for lane in range(LANES):
-                # Two ±1 vectors have the inner product: length − 2 × Hamming distance.
-                product = np.float32(7 * 64 * words - 2 * distances[lane])
-                block_estimates[lane] = base + scales[first + lane] * half_step * product
+                row = first + lane
+                block_bounds[lane] = base + _bound(query, distances[lane], scales[row], along[row])
+            block_slots = slots[number * CHUNK + first :]
             for lane in range(LANES):
-                estimates[slots[chunk * CHUNK + first + lane]] = block_estimates[lane]
-    for row in range(len(codes) * CHUNK, len(rows)):
-        estimates[slots[row]] = offset + _dot(rows[row], direction)
+                bounds[block_slots[lane]] = block_bounds[lane]
+    for row in range(len(chunks) * CHUNK, len(rows)):
+        bounds[slots[row]] = _exact(query, rows[row])
 
 
-@numba.njit(nogil=True, cache=True, fastmath=True)
-def _dot(row: NDArray[Any], direction: NDArray[np.float32]) -> np.float32:
-    total = np.float32(0)
+@_kernel
+def sift(
+    query: Query,
+    rows: NDArray[Any],
+    chunks: NDArray[np.void],
+    codes: NDArray[np.void],
+    chosen: NDArray[np.int64],
+    bounds: NDArray[np.float32],
+) -> None:
+    """Write a bound for each `chosen` row of a segment, which should ascend, to `bounds`."""
+    planes = query.planes
+    number, base = -1, np.float32(0)
+    for index, row in enumerate(chosen):
+        coming = (
+            codes.ctypes.data + chosen[min(index + _ROWS_AHEAD, len(chosen) - 1)] * codes.itemsize
+        )
+        for line in range(0, codes.itemsize + _CACHE_LINE, _CACHE_LINE):
+            prefetch(coming + line)
+        if row >= len(codes):
+            bounds[index] = _exact(query, rows[row])
+            continue
+        if row // CHUNK != number:
+            number = row // CHUNK
+            base = _exact(query, chunks[number]["centre"])
+        code, distance = codes[row], 0
+        signs = code["signs"]
+        for word in range(len(signs)):
+            distance += _distance(signs[word], planes[0, word], planes[1, word], planes[2, word])
+        bounds[index] = base + _bound(query, distance, code["scale"], code["along_axis"])
+
+
+@_kernel
+def _distance(bits: np.uint64, ones: np.uint64, twos: np.uint64, fours: np.uint64) -> int:
+    return popcount(bits ^ ones) + 2 * popcount(bits ^ twos) + 4 * popcount(bits ^ fours)
+
+
+@_kernel
+def _bound(query: Query, distance: int, scale: np.float32, along_axis: np.float32) -> np.float32:
+    # Two vectors of ±1 have the inner product: length − 2 × Hamming distance.
+    product = np.float32((1 + 2 + 4) * WORD * query.planes.shape[1] - 2 * distance)
+    return along_axis * query.along_axis + scale * (query.half_step * product + query.slack)
+
+
+@_kernel
+def _exact(query: Query, row: NDArray[Any]) -> np.float32:
+    direction, total = query.direction, query.offset
     for dimension in range(len(direction)):
         total += np.float32(row[dimension]) * direction[dimension]
     return total

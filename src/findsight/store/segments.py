@@ -1,7 +1,7 @@
 """The files of a descriptor column.
 
-A segment is up to three files that only ever grow: picture ids (`keys`), descriptors (`rows`) and
-bit-matrix records (`codes`). Bytes past the committed length are left-overs of a killed process,
+A segment is up to four files that only ever grow: picture ids (`keys`), descriptors (`rows`) and
+the bit matrix (`chunks`, `codes`). Bytes past the committed length are left by a killed process,
 and are overwritten. Nothing is truncated or replaced, which Windows forbids for a mapped file.
 """
 
@@ -27,6 +27,7 @@ CAPACITY = 65_536  # rows; bounds what removing one picture has to rewrite
 class Arrays(NamedTuple):
     keys: NDArray[np.int64]
     rows: NDArray[Any]
+    chunks: NDArray[np.void]
     codes: NDArray[np.void]
 
 
@@ -57,10 +58,11 @@ class Segment:
         longer = replace(self, length=self.length + len(keys), checksums=dict(self.checksums))
         self._append("keys", keys, longer.checksums)
         self._append("rows", rows, longer.checksums)
-        coded, complete = len(self._map("codes")), longer._format("codes")[1][0]
-        if complete > coded:
-            chunks = longer._map("rows")[coded * bit_matrix.CHUNK : complete * bit_matrix.CHUNK]
-            self._append("codes", bit_matrix.encode(chunks), longer.checksums)
+        coded, complete = (segment._format("codes")[1][0] for segment in (self, longer))
+        if self.layout.axis is not None and complete > coded:
+            chunks, codes = bit_matrix.encode(longer._map("rows")[coded:complete], self.layout.axis)
+            self._append("chunks", chunks, longer.checksums)
+            self._append("codes", codes, longer.checksums)
         return longer
 
     def _format(self, part: str) -> tuple[np.dtype[Any], tuple[int, ...]]:
@@ -68,8 +70,10 @@ class Segment:
             return np.dtype("<i8"), (self.length,)
         if part == "rows":
             return np.dtype(self.layout.dtype), (self.length, *self.layout.shape)
-        chunks = self.length // bit_matrix.CHUNK if self.layout.has_codes else 0
-        return bit_matrix.record_type(self.layout.shape[0]), (chunks,)
+        chunks = 0 if self.layout.axis is None else self.length // bit_matrix.CHUNK
+        if part == "chunks":
+            return bit_matrix.chunk_type(self.layout.shape[0]), (chunks,)
+        return bit_matrix.row_type(self.layout.shape[0]), (chunks * bit_matrix.CHUNK,)
 
     def _size(self, part: str) -> int:
         dtype, shape = self._format(part)
