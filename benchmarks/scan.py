@@ -16,11 +16,11 @@ from benchmarks.add import copied
 from benchmarks.setting import Result, Setting, note
 from findsight import Library
 from findsight.catalogue.node_table import NodeTable
-from findsight.descriptors.subject import Subject
+from findsight.descriptors.methods.subject import Subject
 from findsight.encoders.siglip import MODEL_ID, Siglip
 from findsight.search import ranking
+from findsight.search.comparison import Comparison
 from findsight.search.leaves import Leaf
-from findsight.search.probes import Comparison
 from findsight.store.folder import Store
 
 ROWS = 1_000_000
@@ -94,7 +94,7 @@ def _our_search(store: Store, vectors: np.ndarray) -> Callable[[np.ndarray], Sea
     table = NodeTable(picture=ids)
 
     def search(mask: np.ndarray, query: np.ndarray) -> np.ndarray:
-        leaf = Leaf(table, [Comparison(subject, column, subject.probe_text(query), 1)])
+        leaf = Leaf(table, [Comparison(subject, column, [subject.probe_text(query)], 1)])
         return ranking.best(leaf, mask, 10).nodes
 
     return lambda mask: lambda query: search(mask, query)

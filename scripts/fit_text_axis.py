@@ -9,7 +9,7 @@ import random
 import numpy as np
 from sentencepiece import SentencePieceProcessor
 
-from findsight.descriptors.subject import TEXT_AXIS_FILE
+from findsight.descriptors.methods.subject import TEXT_AXIS_FILE
 from findsight.encoders.checkpoint import locate
 from findsight.encoders.siglip import Siglip
 from findsight.encoders.siglip_files import CHECKPOINT, VOCABULARY

@@ -13,11 +13,12 @@ from findsight.core.errors import (
 from findsight.core.items import Hit, Hits, Item
 from findsight.core.version import VERSION
 from findsight.library import Library
-from findsight.search.query import Example, Query, Text
+from findsight.search.query import Colour, Example, Paint, Query, Sketch, Text
 
 __version__ = VERSION
 
 __all__ = [
+    "Colour",
     "Example",
     "FilterError",
     "FindsightError",
@@ -29,7 +30,9 @@ __all__ = [
     "LimitError",
     "ModelError",
     "NotFoundError",
+    "Paint",
     "Query",
+    "Sketch",
     "StorageError",
     "Text",
     "UnreadableError",

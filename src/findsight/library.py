@@ -17,12 +17,13 @@ if TYPE_CHECKING:
 
     from findsight.catalogue.edits import Changes
     from findsight.catalogue.view import Catalogue
-    from findsight.core.items import Hits, Item, Line
+    from findsight.core.items import Hits, Item, Line, Reason, Tracing
     from findsight.core.reports import AddReport, CheckReport, RemoveReport, Skipped, Status
     from findsight.ingest.background import Background
+    from findsight.ingest.choices import Descriptors
     from findsight.ingest.job import OnProgress
     from findsight.search.engine import Engine
-    from findsight.search.query import Query
+    from findsight.search.query import Example, Query
 
 
 class Library:
@@ -128,6 +129,25 @@ class Library:
         )
         with self._catalogue.view() as view:
             return self._engine.search(view, query, options)
+
+    def explain(self, query: str | Query, id: int) -> list[Reason]:
+        """What each descriptor makes of the item, with layers that show where it matches."""
+        with self._catalogue.view() as view:
+            return self._engine.explain(view, query, id)
+
+    def trace(self, example: Example, *, detail: float = 0.5) -> Tracing:
+        """The outlines of a picture as strokes, to edit and search with. `detail` is 0 to 1."""
+        with self._catalogue.view() as view:
+            return self._engine.trace(view, example, detail)
+
+    @cached_property
+    def descriptors(self) -> Descriptors:
+        from findsight.ingest.choices import Descriptors
+        from findsight.ingest.indexing import index
+
+        return Descriptors(
+            self._store, lambda progress: index(self._store, self._model, [], progress)
+        )
 
     def split(self, line: str) -> Line:
         """The words and the filter in a line such as `dog on a beach date:2019`."""

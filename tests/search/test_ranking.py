@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from findsight import Example, Library
-from findsight.descriptors.subject import Subject
+from findsight.descriptors.methods.subject import Subject
 from findsight.encoders.siglip import MODEL_ID
 from findsight.store.folder import Store
 

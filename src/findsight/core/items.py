@@ -49,3 +49,23 @@ class Hits(list[Hit]):
     facets: dict[str, list[FacetCount]]
     suggestion: str | None = None  # the same words, spelt as in the catalogue
     notice: str | None = None  # why the result may be incomplete
+
+
+@dataclass(frozen=True)
+class Reason:
+    """What one descriptor makes of one part of a query and one item."""
+
+    part: str  # "text", "example", "sketch", "paint" or "colour"
+    descriptor: str
+    label: str
+    share: float  # of the part's weight
+    score: float
+    layers: dict[str, bytes] = field(repr=False)  # PNGs to stretch over the picture, by caption
+
+
+@dataclass(frozen=True)
+class Tracing:
+    """A line drawing: `Sketch(tracing.strokes, canvas=tracing.canvas)` searches with it."""
+
+    strokes: list[list[tuple[float, float]]]
+    canvas: tuple[int, int]

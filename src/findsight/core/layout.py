@@ -1,5 +1,6 @@
 """What a descriptor tells the store about its rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -15,3 +16,6 @@ class Layout:
     shape: tuple[int, ...]
     # With an axis, a bit matrix is kept beside the rows. It is a unit vector, or else zero.
     axis: "NDArray[Any] | None" = field(default=None, compare=False)
+    # Otherwise there may be a code of so many bytes for each row, made by this function.
+    compact_size: int = 0
+    compact: "Callable[[NDArray[Any]], NDArray[Any]] | None" = field(default=None, compare=False)

@@ -1,5 +1,6 @@
 """Results as JSON, the same for the command and for HTTP."""
 
+import base64
 import dataclasses
 import json
 from pathlib import PurePath
@@ -32,6 +33,8 @@ def _plain(value: Any) -> Any:
             return _plain(
                 SearchResult(list(value), value.total, value.facets, value.suggestion, value.notice)
             )
+        case bytes():
+            return base64.b64encode(value).decode()
         case PurePath():
             return str(value)
         case dict():

@@ -69,3 +69,12 @@ class Status:
     revision: str  # differs after every change to the items
     progress: Progress | None  # while any process is indexing
     notice: str | None  # what stopped the last indexing short
+
+
+@dataclass(frozen=True)
+class DescriptorInfo:
+    name: str
+    label: str
+    enabled: bool
+    answers: dict[str, float]  # kinds of query, each with the weight that it has by default
+    options: dict[str, Any]  # with their defaults

@@ -4,31 +4,56 @@ A descriptor scores in *strengths*, a scale that all of them share so that they 
 an unrelated picture is near 0 or below, a true match near 1, and the same picture 1.5 or more.
 """
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from findsight.core.drawing import Drawing
 from findsight.core.encoding import Encoding
 from findsight.core.layout import Layout
+from findsight.core.tolerance import Tolerance
 
 if TYPE_CHECKING:
     from PIL import Image
+
+Palette = Sequence[tuple[tuple[int, int, int], float]]
+"""sRGB colours, each with its share of the picture. What the shares leave may be anything."""
 
 
 @dataclass(frozen=True, eq=False)
 class Picture:
     """What a descriptor describes. `encoding` is there if the descriptor `needs_encoder`."""
 
-    image: "Image.Image"
+    image: Image.Image
     encoding: Encoding | None = None
 
 
+@dataclass(frozen=True)
+class NoOptions:
+    pass
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a probe may depend on, besides the query's own pixels."""
+
+    tolerance: Tolerance
+    options: Any  # an instance of the descriptor's `Options`
+    encode: Callable[[Sequence[Image.Image]], list[Encoding]]  # remembers its last few results
+
+
 class Descriptor(ABC):
-    """Turns a picture into a row of numbers, and scores rows against the *probe* of a query."""
+    """Turns a picture into a row of numbers, and scores rows against the *probe* of a query.
+
+    It implements `probe_…` for each kind of query that it `answers`. Any method may be called
+    from several threads at once, and a row's score must not depend on the other rows.
+    """
 
     name: ClassVar[str]
     label: ClassVar[str]  # in plain words
@@ -36,9 +61,19 @@ class Descriptor(ABC):
     dtype: ClassVar[str] = "<f4"
     shape: ClassVar[tuple[int, ...]]
     needs_encoder: ClassVar[bool] = False
-    on_by_default: ClassVar[bool] = False
+
     answers: ClassVar[Mapping[str, float]] = {"example": 0}
-    """The kinds of query that it can answer, each with its weight where the query names none."""
+    """Of "text", "example", "sketch", "paint" and "colour", each with its default weight."""
+
+    Options: ClassVar[type] = NoOptions
+    """A dataclass of what a query may set. It raises ValueError for values out of range."""
+
+    tolerates: ClassVar[frozenset[str]] = frozenset()
+    """Which of "mirror" and "rotation" its probes allow for. For the others, the search mirrors
+    or turns the query and takes the best score. Position and size are always up to the probes."""
+
+    compact_size: ClassVar[int] = 0  # bytes of `compact`; with 0, `estimate` gets whole rows
+    depth: ClassVar[int] = 2000  # how many of the best estimates are scored
 
     @abstractmethod
     def describe(self, picture: Picture) -> NDArray[Any]:
@@ -48,13 +83,35 @@ class Descriptor(ABC):
     def score(self, probe: Any, rows: NDArray[Any]) -> NDArray[np.float32]:
         """The strength of each of `rows`, which have the shape (count, *shape)."""
 
-    def probe_example(self, row: NDArray[Any]) -> Any:
+    def compact(self, rows: NDArray[Any]) -> NDArray[np.uint8]:
+        """What `estimate` reads of `rows`: (count, compact_size) bytes, stored beside them."""
+        raise NotImplementedError
+
+    def estimate(self, probe: Any, codes: NDArray[Any]) -> NDArray[np.float32]:
+        """Roughly what `score` gives, quickly enough for every picture. `codes` is read-only."""
+        return self.score(probe, codes)
+
+    def probe_example(self, row: NDArray[Any], context: Context) -> Any:
         """The probe that finds pictures like the one that `row` describes."""
         return row
 
     def probe_text(self, embedding: NDArray[np.float32]) -> Any:
-        """The probe for words, from the encoder's embedding of them."""
         raise NotImplementedError
+
+    def probe_sketch(self, lines: Drawing, context: Context) -> Any:
+        raise NotImplementedError
+
+    def probe_paint(self, patches: Drawing, context: Context) -> Any:
+        raise NotImplementedError
+
+    def probe_colour(self, palette: Palette, context: Context) -> Any:
+        raise NotImplementedError
+
+    def illustrate(
+        self, probe: Any, row: NDArray[Any], image: Image.Image
+    ) -> dict[str, Image.Image]:
+        """Why `image` matched: RGBA layers to stretch over it, by captions such as "Edges"."""
+        return {}
 
     def export(self, rows: NDArray[Any]) -> NDArray[Any]:
         """`rows` as `Library.vectors` gives them, where they are stored in a more compact form."""
@@ -62,7 +119,9 @@ class Descriptor(ABC):
 
     def layout(self, model: str) -> Layout:
         maker = f"{self.version} {model}" if self.needs_encoder else str(self.version)
-        return Layout(self.name, maker, self.dtype, self.shape)
+        return Layout(
+            self.name, maker, self.dtype, self.shape, None, self.compact_size, self.compact
+        )
 
 
 class Projection(NamedTuple):

@@ -1,21 +1,43 @@
 """All descriptors: our own, and those of packages with a `findsight.descriptors` entry point."""
 
+import pkgutil
 from collections.abc import Mapping
 from functools import cache
-from importlib.metadata import entry_points
+from importlib import import_module
 
+from findsight.descriptors import methods
 from findsight.descriptors.base import Descriptor
-from findsight.descriptors.subject import Subject
 
-BUILT_IN: tuple[type[Descriptor], ...] = (Subject,)
+DEFAULTS = ("subject",)
+OWN = tuple(module.name for module in pkgutil.iter_modules(methods.__path__))
 
 
 @cache
-def all_descriptors() -> dict[str, Descriptor]:
-    plugins = [entry.load() for entry in entry_points(group="findsight.descriptors")]
-    return {kind.name: kind() for kind in (*plugins, *BUILT_IN)}
+def descriptor_named(name: str) -> Descriptor:
+    if name in OWN:  # imported only now, since some load Numba or OpenCV
+        module = import_module(f"{methods.__name__}.{name}")
+        kind: type[Descriptor] = getattr(module, name.title().replace("_", ""))
+        return kind()
+    return _plugins()[name]
+
+
+def all_names() -> list[str]:
+    return list(dict.fromkeys([*DEFAULTS, *OWN, *_plugins()]))
 
 
 def switched_on(choices: Mapping[str, bool]) -> list[Descriptor]:
     """The default descriptors, changed by a library's `choices`."""
-    return [d for name, d in all_descriptors().items() if choices.get(name, d.on_by_default)]
+    chosen = dict.fromkeys(DEFAULTS, True) | dict(choices)
+    return [
+        descriptor_named(name)
+        for name, is_on in chosen.items()
+        if is_on and (name in OWN or name in _plugins())
+    ]
+
+
+@cache
+def _plugins() -> dict[str, Descriptor]:
+    from importlib.metadata import entry_points
+
+    kinds = [entry.load() for entry in entry_points(group="findsight.descriptors")]
+    return {kind.name: kind() for kind in kinds}

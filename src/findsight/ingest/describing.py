@@ -30,12 +30,12 @@ class _Described(NamedTuple):
 
 
 class Describer:
-    def __init__(self, job: Job, encoder: Siglip) -> None:
+    def __init__(self, job: Job, encoder: Siglip, choices: dict[str, bool]) -> None:
         self._job = job
         self._store = job.store
         self._encoder = encoder
         self._last_picture = 0
-        self.descriptors = descriptors_of(job.store)
+        self.descriptors = switched_on(choices)
         self._usable = self.descriptors
 
     def catch_up(self) -> bool:

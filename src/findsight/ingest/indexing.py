@@ -102,7 +102,9 @@ def _describing(job: Job, model: Path | None) -> Iterator[Callable[[], None]]:
     try:
         yield start
         with job.store.catalogue.read() as db:
-            if get_setting(db, "described") != _described_mark(db):
+            if get_setting(db, "described") != _described_mark(
+                db, get_setting(db, "descriptors", {})
+            ):
                 start()
         all_read.set()
         job.pictures_arrived.set()
@@ -118,10 +120,12 @@ def _describing(job: Job, model: Path | None) -> Iterator[Callable[[], None]]:
 def _describe(job: Job, model: Path | None, all_read: threading.Event) -> None:
     encoder = Siglip(model, notify=job.say)
     try:
-        from findsight.descriptors.registry import BUILT_IN
+        from findsight.descriptors.registry import OWN
         from findsight.ingest.describing import Describer
 
-        describer = Describer(job, encoder)
+        with job.store.catalogue.read() as db:
+            choices = get_setting(db, "descriptors", {})
+        describer = Describer(job, encoder, choices)
         while not job.failure:
             job.pictures_arrived.clear()
             is_last_round = all_read.is_set()
@@ -137,9 +141,9 @@ def _describe(job: Job, model: Path | None, all_read: threading.Event) -> None:
             encoder.close()
             encoder.prepare_text()  # so that the first search is as quick as any other
         # Another package's descriptor can change without our release, so it is always checked.
-        if all(type(descriptor) in BUILT_IN for descriptor in describer.descriptors):
+        if all(descriptor.name in OWN for descriptor in describer.descriptors):
             with job.store.catalogue.write() as db:
-                set_setting(db, "described", _described_mark(db))
+                set_setting(db, "described", _described_mark(db, choices))
     except Stopped:
         pass
     except BaseException as error:
@@ -148,10 +152,12 @@ def _describe(job: Job, model: Path | None, all_read: threading.Event) -> None:
         encoder.close()
 
 
-def _described_mark(db: sqlite3.Connection) -> list[object]:
+def _described_mark(db: sqlite3.Connection, choices: dict[str, bool]) -> list[object]:
     """All that decides which rows the columns need. While it stays the same, they are complete."""
     last_picture = scalar(db, "SELECT seq FROM sqlite_sequence WHERE name = 'pictures'")
-    return [VERSION, MODEL_ID, get_setting(db, "descriptors"), last_picture]
+    # The descriptors' versions could only be had by importing them, so their files stand in.
+    code = (Path(__file__).parents[1] / "descriptors").glob("methods/*.py")
+    return [VERSION, max(path.stat().st_mtime for path in code), MODEL_ID, choices, last_picture]
 
 
 def _leave_notice(store: Store, notice: str | None) -> None:

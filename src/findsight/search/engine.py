@@ -1,6 +1,5 @@
 """The one search path: filter, bound, fuse, score."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,39 +8,21 @@ from numpy.typing import NDArray
 from findsight.catalogue.facets import count_facet, sorted_nodes
 from findsight.catalogue.filters import filter_mask, not_among
 from findsight.catalogue.items import load_items
-from findsight.catalogue.keywords import match_keywords
 from findsight.catalogue.node_table import Ids, Mask
 from findsight.catalogue.spelling import respell
 from findsight.catalogue.view import View
-from findsight.core.errors import InputError, ModelError
-from findsight.core.items import Hit, Hits
+from findsight.core.errors import InputError
+from findsight.core.items import Hit, Hits, Reason, Tracing
 from findsight.encoders.siglip import Siglip
 from findsight.search import ranking
 from findsight.search.coverage import open_columns, undescribed
-from findsight.search.fusion import GOOD_SCORE, Strengths, fuse, to_scores
-from findsight.search.leaves import Leaf
+from findsight.search.fusion import GOOD_SCORE, to_scores
 from findsight.search.options import SearchOptions
 from findsight.search.probes import Probes
 from findsight.search.query import Example, Query, Text
+from findsight.search.tree import Tree
 from findsight.store.database import get_setting
 from findsight.store.folder import Store
-
-
-@dataclass(frozen=True)
-class Tree:
-    """Bounds are fused before the cut, since separate shortlists would miss `a & b`."""
-
-    query: Query
-    leaves: dict[Query, Leaf]
-
-    def scan(self) -> Strengths:
-        return fuse(self.query, lambda leaf, side: self.leaves[leaf].scan(side))
-
-    def sift(self, nodes: Ids) -> Strengths:
-        return fuse(self.query, lambda leaf, side: self.leaves[leaf].sift(nodes, side))
-
-    def score(self, nodes: Ids) -> Strengths:
-        return fuse(self.query, lambda leaf, _: self.leaves[leaf].score(nodes))
 
 
 class Engine:
@@ -59,11 +40,11 @@ class Engine:
             nodes = sorted_nodes(view, options.sort or "-date", mask)
             hits.total, strengths = len(nodes), None
         else:
-            leaves = {leaf: self._leaf(view, leaf, hits) for leaf in query.leaves()}
-            (nodes, strengths, hits.total), mask = _rank(view, Tree(query, leaves), mask, options)
-            hits.notice = hits.notice or self._backlog(view)
+            tree = Tree(view, self._probes, query)
+            (nodes, strengths, hits.total), mask = _rank(view, tree, mask, options)
+            hits.notice = tree.notice or self._backlog(view)
             if isinstance(query, Text):
-                sees = bool(leaves[query].comparisons)
+                sees = bool(tree.leaves[query].comparisons)
                 is_word = self._encoder.is_word if sees else lambda _: False
                 hits.suggestion = respell(view, query.text, is_word)
         page = slice(options.offset, options.offset + options.k)
@@ -81,16 +62,19 @@ class Engine:
         nodes = np.flatnonzero(filter_mask(view, None) & column.holds(view.table.picture))
         return nodes, descriptor.export(column.rows(view.table.picture[nodes]))
 
-    def _leaf(self, view: View, leaf: Query, hits: Hits) -> Leaf:
-        if isinstance(leaf, Example):
-            return Leaf(view.table, self._probes.for_example(view, leaf))
-        if not isinstance(leaf, Text):
-            raise InputError(f"a {type(leaf).__name__} cannot be searched for")
-        try:
-            comparisons = self._probes.for_text(view, leaf.text)
-        except ModelError as error:
-            comparisons, hits.notice = [], f"Only names, captions and tags were searched: {error}"
-        return Leaf(view.table, comparisons, match_keywords(view, leaf.text))
+    def explain(self, view: View, query: str | Query, node: int) -> list[Reason]:
+        from findsight.search.explaining import explain
+
+        if (asked := _as_query(query)) is None:
+            raise InputError("there is nothing to explain without a query")
+        return explain(self._store, view, Tree(view, self._probes, asked), node)
+
+    def trace(self, view: View, example: Example, detail: float) -> Tracing:
+        from findsight.descriptors.tracing import trace
+
+        if not 0 <= detail <= 1:
+            raise InputError("detail must lie between 0 and 1")
+        return trace(self._probes.image_of(view, example), detail)
 
     def _backlog(self, view: View) -> str | None:
         if not (count := undescribed(self._store, view)):

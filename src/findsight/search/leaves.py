@@ -7,8 +7,8 @@ import numpy as np
 
 from findsight.catalogue.keywords import KeywordMatches
 from findsight.catalogue.node_table import Ids, NodeTable
+from findsight.search.comparison import Comparison
 from findsight.search.fusion import Strengths
-from findsight.search.probes import Comparison
 
 # Holding every word makes an item a good match whatever it shows, but a weaker one than a picture
 # that plainly shows the words. Being named by them beats everything.
@@ -21,6 +21,10 @@ class Leaf:
     table: NodeTable
     comparisons: list[Comparison]
     keywords: KeywordMatches | None = None
+
+    @property
+    def depth(self) -> int | None:
+        return max((c.depth for c in self.comparisons if c.depth), default=None)
 
     def scan(self, side: int = 1) -> Strengths:
         """`side` is 1 for upper bounds, and -1 for the lower bounds that an unwanted leaf needs."""
@@ -55,6 +59,23 @@ class Leaf:
         for weight, part in zip(weights, parts, strict=True):
             blend += weight / sum(weights) * part
         return blend
+
+
+@dataclass(frozen=True)
+class RankedLeaf:
+    """A leaf fused by rank, whose strengths are all known beforehand."""
+
+    strengths: Strengths
+    comparisons: list[Comparison]
+    depth = None
+
+    def scan(self, side: int = 1) -> Strengths:
+        return self.strengths
+
+    def sift(self, nodes: Ids, side: int = 1) -> Strengths:
+        return self.strengths[nodes]
+
+    score = sift
 
 
 def _with_words(visual: Strengths, matches: KeywordMatches, which: Ids) -> Strengths:

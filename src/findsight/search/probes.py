@@ -1,46 +1,35 @@
 """From the leaves of a query to the probes that descriptors score with."""
 
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache, partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from findsight.catalogue.items import load_item
-from findsight.catalogue.node_table import Ids
 from findsight.catalogue.view import View
+from findsight.core.drawing import Drawing
+from findsight.core.encoding import Encoding
 from findsight.core.errors import StorageError
 from findsight.core.items import Item
-from findsight.descriptors.base import Descriptor, LinearDescriptor, Picture
+from findsight.descriptors.base import Context, Picture
 from findsight.encoders.siglip import Siglip
+from findsight.search.comparison import Comparison
 from findsight.search.coverage import open_columns
-from findsight.search.fusion import Strengths
-from findsight.search.query import Example, Preview
-from findsight.store.column import Column
+from findsight.search.query import Colour, Drawn, Example, Preview, Sketch, Visual
+from findsight.search.using import Use, uses
 from findsight.store.folder import Store
 
+if TYPE_CHECKING:
+    from PIL import Image
 
-@dataclass(frozen=True)
-class Comparison:
-    """One descriptor's part in one leaf."""
+ProbeMaker = Callable[[Use, Context, bool, int], Any]
+"""Makes one descriptor's probe for the query in one pose: mirrored, and turned by an angle."""
 
-    descriptor: Descriptor
-    column: Column
-    probe: Any
-    weight: float
-
-    def score(self, pictures: Ids) -> Strengths:
-        return self.column.score(lambda rows: self.descriptor.score(self.probe, rows), pictures)
-
-    def scan(self, pictures: Ids, side: int) -> Strengths:
-        if isinstance(self.descriptor, LinearDescriptor):
-            return self.column.scan(self.probe.direction, self.probe.offset, pictures, side)
-        return self.score(pictures)
-
-    def sift(self, pictures: Ids, side: int) -> Strengths:
-        if isinstance(self.descriptor, LinearDescriptor):
-            return self.column.sift(self.probe.direction, self.probe.offset, pictures, side)
-        return self.score(pictures)
+_ANGLES = (0, -30, -15, 15, 30, 90, 180, 270)
+_REMEMBERED_PICTURES = 24
 
 
 class Probes:
@@ -50,46 +39,84 @@ class Probes:
         self._store = store
         self._encoder = encoder
         self._text_embedding = lru_cache(maxsize=256)(encoder.encode_text)
-        self._picture = lru_cache(maxsize=16)(self._open)
+        self._encodings: dict[tuple[tuple[int, int], bytes], Encoding] = {}
 
     def for_text(self, view: View, text: str) -> list[Comparison]:
         """Empty while nothing is described, which spares loading the model."""
         return [
             Comparison(
-                descriptor, column, descriptor.probe_text(self._text_embedding(text)), weight
+                descriptor, column, [descriptor.probe_text(self._text_embedding(text))], weight
             )
-            for descriptor, column, weight in self._answering(view, "text")
+            for descriptor, column, weight, _ in uses(open_columns(self._store, view), "text", None)
             if len(column)
         ]
 
     def for_example(self, view: View, example: Example) -> list[Comparison]:
         source = _in_library(view, example.source)
-        preview = None if isinstance(source, int) else Preview.of(source).jpeg
-        comparisons = []
-        for descriptor, column, weight in self._answering(view, "example"):
-            if isinstance(source, int) and column.holds(own := np.array([view.picture_of(source)])):
-                row = column.rows(own)[0]
-            else:
-                preview = preview or stored_preview(self._store, view, source)
-                row = descriptor.describe(self._picture(preview, descriptor.needs_encoder))
-            comparisons.append(
-                Comparison(descriptor, column, descriptor.probe_example(row), weight)
-            )
-        return comparisons
 
-    def _answering(self, view: View, kind: str) -> list[tuple[Descriptor, Column, float]]:
-        return [
-            (descriptor, column, weight)
-            for descriptor, column in open_columns(self._store, view).items()
-            if (weight := descriptor.answers.get(kind))
-        ]
+        image = cache(partial(self.image_of, view, example))
 
-    def _open(self, preview: bytes, encode: bool) -> Picture:
+        def probe(use: Use, context: Context, mirrored: bool, angle: int) -> Any:
+            own = np.array([view.picture_of(source) if isinstance(source, int) else 0])
+            if use.column.holds(own) and not (mirrored or angle):
+                return use.descriptor.probe_example(use.column.rows(own)[0], context)
+            from findsight.search.drawn import posed_image
+
+            posed = posed_image(image(), mirrored, angle)
+            encoding = self._encode([posed])[0] if use.descriptor.needs_encoder else None
+            row = use.descriptor.describe(Picture(posed, encoding))
+            return use.descriptor.probe_example(np.asarray(row, use.descriptor.dtype), context)
+
+        return self._compare(view, "example", example, probe)
+
+    def for_drawing(self, view: View, query: Drawn, drawing: Drawing) -> list[Comparison]:
+        from findsight.search.drawn import posed_drawing
+
+        kind = "sketch" if isinstance(query, Sketch) else "paint"
+        posed = cache(partial(posed_drawing, drawing))
+
+        def probe(use: Use, context: Context, mirrored: bool, angle: int) -> Any:
+            make = use.descriptor.probe_sketch if kind == "sketch" else use.descriptor.probe_paint
+            return make(posed(mirrored, angle) if mirrored or angle else drawing, context)
+
+        return self._compare(view, kind, query, probe)
+
+    def for_colour(self, view: View, query: Colour) -> list[Comparison]:
+        from findsight.search.drawn import palette_of
+
+        palette = palette_of(query)
+        return self._compare(
+            view,
+            "colour",
+            query,
+            lambda use, context, *_: use.descriptor.probe_colour(palette, context),
+        )
+
+    def image_of(self, view: View, example: Example) -> Image.Image:
         from findsight.media.previews import open_preview
 
-        image = open_preview(preview)
-        [encoding] = self._encoder.encode_pictures([image]) if encode else [None]
-        return Picture(image, encoding)
+        source = _in_library(view, example.source)
+        if isinstance(source, int):
+            return open_preview(stored_preview(self._store, view, source))
+        return open_preview(Preview.of(source).jpeg)
+
+    def _compare(self, view: View, kind: str, query: Visual, probe: ProbeMaker) -> list[Comparison]:
+        comparisons = []
+        for use in uses(open_columns(self._store, view), kind, query.using):
+            context = Context(query, use.options, self._encode)
+            probes = [
+                probe(use, context, *pose) for pose in _poses(query, use.descriptor.tolerates)
+            ]
+            comparisons.append(Comparison(use.descriptor, use.column, probes, use.weight))
+        return comparisons
+
+    def _encode(self, images: Sequence[Image.Image]) -> list[Encoding]:
+        keys = [(image.size, image.tobytes()) for image in images]
+        known = self._encodings  # replaced and never changed, so threads need no lock
+        new = {key: image for key, image in zip(keys, images, strict=True) if key not in known}
+        known = known | dict(zip(new, self._encoder.encode_pictures(new.values()), strict=True))
+        self._encodings = dict(list(known.items())[-_REMEMBERED_PICTURES:])
+        return [known[key] for key in keys]
 
 
 def stored_preview(store: Store, view: View, node: int) -> bytes:
@@ -99,6 +126,13 @@ def stored_preview(store: Store, view: View, node: int) -> bytes:
             f"item {node} has lost its preview. Run `findsight check` to rebuild it."
         )
     return preview
+
+
+def _poses(query: Visual, tolerated: frozenset[str]) -> list[tuple[bool, int]]:
+    """Whether it is mirrored and how far it is turned, for each copy of a query that is tried."""
+    mirrors = (False, True) if query.mirror and "mirror" not in tolerated else (False,)
+    angles = _ANGLES if query.rotation and "rotation" not in tolerated else (0,)
+    return [(mirrored, angle) for mirrored in mirrors for angle in angles]
 
 
 def _in_library(view: View, source: Any) -> Any:

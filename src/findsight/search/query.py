@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
 from functools import reduce
 from numbers import Real
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from findsight.core.errors import InputError, LimitError
 from findsight.core.items import Item
 from findsight.core.paths import PathLike
+from findsight.core.tolerance import Tolerance
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
     from PIL import Image
+
+Area: TypeAlias = tuple[float, float, float, float]
+PictureSource: TypeAlias = "PathLike | bytes | NDArray[Any] | Image.Image"
 
 MAX_TEXT_CHARACTERS = 10_000
 MAX_LEAVES = 256
@@ -81,11 +86,70 @@ class Preview:
         return source if isinstance(source, Preview) else cls(preview_of(source))
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Visual(Query, Tolerance):
+    """A query for how a picture looks.
+
+    `using` names the descriptors, each with a weight or with options that may include "weight".
+    `fuse` joins them by their scores or by their ranks.
+    """
+
+    using: str | Mapping[str, float | Mapping[str, Any]] | None = None
+    fuse: Literal["score", "rank"] = "score"
+
+    # Two queries with the same switches are still two queries.
+    __eq__ = object.__eq__
+    __hash__ = object.__hash__
+
+    def __post_init__(self) -> None:
+        if self.fuse not in ("score", "rank"):
+            raise InputError('fuse must be "score" or "rank"')
+        if self.blank not in ("unknown", "empty"):
+            raise InputError('blank must be "unknown" or "empty"')
+
+
 @dataclass(frozen=True, eq=False)
-class Example(Query):
+class Example(Visual):
     """A picture to find more of: a path, bytes, an array, a PIL image, or a hit or its id."""
 
-    source: PathLike | bytes | NDArray[Any] | Image.Image | Item | int | Preview
+    source: PictureSource | Item | int | Preview
+    _: KW_ONLY
+    position: bool = False
+    size: bool = False
+    blank: Literal["unknown", "empty"] = "empty"
+
+
+@dataclass(frozen=True, eq=False)
+class Drawn(Visual):
+    """Areas are (x, y, width, height) as shares of the canvas, from 0 to 1."""
+
+    source: Any
+    _: KW_ONLY
+    unknown: Sequence[Area] = ()  # where anything may be
+    unwanted: Sequence[Area] = ()  # where what is drawn should not be in the picture
+
+
+@dataclass(frozen=True, eq=False)
+class Sketch(Drawn):
+    """Lines: a picture of them, on a screen or on paper, or strokes of (x, y) on a `canvas`."""
+
+    source: PictureSource | Sequence[Sequence[tuple[float, float]]]
+    _: KW_ONLY
+    canvas: tuple[float, float] | None = None  # width and height
+
+
+@dataclass(frozen=True, eq=False)
+class Paint(Drawn):
+    """Patches of colour. What is transparent is not remembered."""
+
+    source: PictureSource
+
+
+@dataclass(frozen=True, eq=False)
+class Colour(Visual):
+    """Mostly one colour, such as "navy" or "#36c", or colours with their shares of the picture."""
+
+    palette: str | Mapping[str, float]
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,6 +19,10 @@ _ROUNDING = 1e-4  # by which a bound that should be exact may be too low
 class Scorer(Protocol):
     """Three steps, each closer and costlier. A bound is rarely below the true strength."""
 
+    @property
+    def depth(self) -> int | None:
+        """If set, the scan only estimates, and this many of its best go straight to be scored."""
+
     def scan(self) -> Strengths:
         """A bound for every node, by id."""
 
@@ -37,10 +41,12 @@ class Ranking(NamedTuple):
 
 def best(scorer: Scorer, mask: Mask, count: int, *, exact: bool = False) -> Ranking:
     """The `count` strongest nodes of `mask`."""
-    if exact or _is_small(mask):
-        nodes = np.flatnonzero(mask)
+    if exact or scorer.depth or _is_small(mask):
+        nodes, unscored = _shortlist(scorer, mask, count, exact)
         strengths = scorer.score(nodes)
-        return _strongest(nodes, strengths, count, total=np.count_nonzero(~np.isnan(strengths)))
+        return _strongest(
+            nodes, strengths, count, unscored + np.count_nonzero(~np.isnan(strengths))
+        )
     scanned = scorer.scan()
     # Passes over all nodes are the costly ones. This one usually finds all that matter, and also
     # those of which nothing is known, since NaN is not below anything.
@@ -59,8 +65,8 @@ def best(scorer: Scorer, mask: Mask, count: int, *, exact: bool = False) -> Rank
 
 def all_from(scorer: Scorer, mask: Mask, min_score: float, *, exact: bool = False) -> Ranking:
     """Every node of `mask` that scores at least `min_score`."""
-    if exact or _is_small(mask):
-        nodes = np.flatnonzero(mask)
+    if exact or scorer.depth or _is_small(mask):
+        nodes, _ = _shortlist(scorer, mask, 0, exact)
     else:
         floor = to_strength(min_score) - _ROUNDING
         nodes = _reaching(scorer.scan(), floor, mask)
@@ -72,6 +78,19 @@ def all_from(scorer: Scorer, mask: Mask, min_score: float, *, exact: bool = Fals
 
 def _is_small(mask: Mask) -> bool:
     return len(mask) <= _SMALL_LIBRARY or bool(np.count_nonzero(mask) <= _FEW_CANDIDATES)
+
+
+def _shortlist(scorer: Scorer, mask: Mask, count: int, exact: bool) -> tuple[Ids, int]:
+    """All nodes of `mask`, or the best estimates where there is a depth; and how many are left."""
+    nodes = np.flatnonzero(mask)
+    depth = scorer.depth if scorer.depth and not exact else len(nodes)
+    while depth < min(2 * count, len(nodes)):  # in steps, so that near pages share a shortlist
+        depth *= 4
+    if depth >= len(nodes):
+        return nodes, 0
+    estimates = scorer.scan()[nodes]
+    leading = nodes[estimates >= _nth_largest(estimates, depth)]
+    return leading, int(np.count_nonzero(~np.isnan(estimates))) - len(leading)
 
 
 def _floor(scorer: Scorer, nodes: Ids, bounds: Strengths, count: int) -> tuple[Ids, float]:

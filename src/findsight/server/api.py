@@ -6,16 +6,18 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body, Depends, Query, Request, Response
 from fastapi.responses import FileResponse
 
-from findsight.core.items import Item, Line
+from findsight.core.items import Item, Line, Reason, Tracing
 from findsight.core.plain import SearchResult, to_json
-from findsight.core.reports import AddReport, CheckReport, RemoveReport, Skipped
+from findsight.core.reports import AddReport, CheckReport, DescriptorInfo, RemoveReport, Skipped
 from findsight.core.text import readable
 from findsight.ingest.background import Background
 from findsight.library import Library
 from findsight.search.query import Example, Preview, query_of
 from findsight.server.bodies import (
     AddBody,
+    DescriptorBody,
     EditBody,
+    ExplainBody,
     IndexingBody,
     Problem,
     RemoveBody,
@@ -89,6 +91,34 @@ def search_simply(
     """Search by words, items and a filter."""
     query = query_of(text, *map(Example, like or []))
     return Json(here.library.search(query, where=where, k=k, offset=offset))
+
+
+@router.post("/items/{id}/explain", response_model=list[Reason])
+def explain(here: Here, id: int, body: ExplainBody) -> Response:
+    """Why an item matches. Each layer is a PNG in Base64, to stretch over the picture."""
+    return Json(here.library.explain(body.query.to_query(here.uploads), id))
+
+
+@router.get("/trace", response_model=Tracing)
+def trace(here: Here, item: int = 0, upload: str | None = None, detail: float = 0.5) -> Response:
+    """The outlines of an item or an upload, as strokes. `detail` is 0 to 1."""
+    example = Example(Preview(here.uploads.get(upload)) if upload else item)
+    return Json(here.library.trace(example, detail=detail))
+
+
+@router.get("/descriptors", response_model=list[DescriptorInfo])
+def descriptors(here: Here) -> Response:
+    """The ways of comparing pictures."""
+    return Json(here.library.descriptors.list())
+
+
+@router.put("/descriptors/{name}", response_model=list[DescriptorInfo])
+def switch_descriptor(here: Here, name: str, body: DescriptorBody) -> Response:
+    """Switch one on or off. The pictures are described in the background."""
+    choices = here.library.descriptors
+    (choices.enable if body.enabled else choices.disable)(name, wait=False)
+    here.background.rescan()
+    return descriptors(here)
 
 
 @router.get("/split", response_model=Line)

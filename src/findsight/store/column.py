@@ -58,6 +58,25 @@ class Column:
         in_parallel(score_batch, range(0, len(places), self._batch))
         return scores
 
+    def estimate(self, scorer: Scorer, pictures: NDArray[np.int64]) -> NDArray[np.float32]:
+        """`scorer` applied to every row's code, or to the row itself, for very many `pictures`."""
+        estimates = np.full(len(self.segments) * CAPACITY + 1, np.nan, np.float32)
+
+        def estimate_batch(batch: tuple[int, NDArray[Any]]) -> None:
+            place, codes = batch
+            estimates[place : place + len(codes)] = scorer(codes)
+
+        batches = []
+        for number, segment in enumerate(self.segments):
+            codes = segment.codes if self.layout.compact_size else segment.rows
+            size = max(1, 2 * _BATCH_BYTES // codes[0].nbytes)
+            starts = range(0, len(codes), size)
+            batches += [
+                (number * CAPACITY + start, codes[start : start + size]) for start in starts
+            ]
+        in_parallel(estimate_batch, batches)
+        return estimates[self._locate(pictures)]
+
     def scan(
         self, direction: NDArray[np.float32], offset: float, pictures: NDArray[np.int64], side: int
     ) -> NDArray[np.float32]:

@@ -31,12 +31,12 @@ class Columns:
         """The column as last committed. It stays valid whatever is written later."""
         with self._opening:
             while True:
-                segments = self._segments(layout)
+                segments = [segment for segment in self._segments(layout) if segment.length]
                 try:
                     return self._map(layout, segments)
                 except DamagedError:
                     # Unless a compaction has just replaced the files, they are really damaged.
-                    if self._segments(layout) == segments:
+                    if set(segments) <= set(self._segments(layout)):
                         raise
 
     def append(self, layout: Layout, keys: NDArray[np.int64], rows: NDArray[Any]) -> None:

@@ -1,8 +1,9 @@
 """The files of a descriptor column.
 
 A segment is up to four files that only ever grow: picture ids (`keys`), descriptors (`rows`) and
-the bit matrix (`chunks`, `codes`). Bytes past the committed length are left by a killed process,
-and are overwritten. Nothing is truncated or replaced, which Windows forbids for a mapped file.
+either a bit matrix (`chunks`, `codes`) or the descriptor's own `codes`. Bytes past the committed
+length were left by a killed process, and are overwritten. Nothing is truncated or replaced, which
+Windows forbids for a mapped file.
 """
 
 import math
@@ -28,7 +29,7 @@ class Arrays(NamedTuple):
     keys: NDArray[np.int64]
     rows: NDArray[Any]
     chunks: NDArray[np.void]
-    codes: NDArray[np.void]
+    codes: NDArray[Any]
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,8 @@ class Segment:
             chunks, codes = bit_matrix.encode(longer._map("rows")[coded:complete], self.layout.axis)
             self._append("chunks", chunks, longer.checksums)
             self._append("codes", codes, longer.checksums)
+        elif self.layout.compact and self.layout.compact_size:
+            self._append("codes", self.layout.compact(rows), longer.checksums)
         return longer
 
     def _format(self, part: str) -> tuple[np.dtype[Any], tuple[int, ...]]:
@@ -70,6 +73,8 @@ class Segment:
             return np.dtype("<i8"), (self.length,)
         if part == "rows":
             return np.dtype(self.layout.dtype), (self.length, *self.layout.shape)
+        if part == "codes" and self.layout.compact_size:
+            return np.dtype("u1"), (self.length, self.layout.compact_size)
         chunks = 0 if self.layout.axis is None else self.length // bit_matrix.CHUNK
         if part == "chunks":
             return bit_matrix.chunk_type(self.layout.shape[0]), (chunks,)

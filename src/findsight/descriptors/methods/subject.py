@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from findsight.descriptors.base import LinearDescriptor, Picture, Projection
+from findsight.descriptors.base import Context, LinearDescriptor, Picture, Projection
 
 TEXT_AXIS_FILE = Path(__file__).with_name("text_axis.npy")
 
@@ -25,7 +25,6 @@ class Subject(LinearDescriptor):
     dtype = "<i2"
     shape = (768,)
     needs_encoder = True
-    on_by_default = True
     answers: ClassVar = {"text": 1, "example": 1}
 
     def describe(self, picture: Picture) -> NDArray[Any]:
@@ -41,7 +40,7 @@ class Subject(LinearDescriptor):
     def probe_text(self, embedding: NDArray[np.float32]) -> Projection:
         return _between(embedding, *_TEXT_COSINES)
 
-    def probe_example(self, row: NDArray[Any]) -> Projection:
+    def probe_example(self, row: NDArray[Any], context: Context) -> Projection:
         return _between(self.export(row), *_PICTURE_COSINES)
 
     def export(self, rows: NDArray[Any]) -> NDArray[np.float32]:

@@ -1,0 +1,1 @@
+"""One descriptor in each module: `edge_histogram` holds the class `EdgeHistogram`."""

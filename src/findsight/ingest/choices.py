@@ -1,0 +1,54 @@
+"""Switching a library's descriptors on and off."""
+
+import dataclasses
+from collections.abc import Callable
+from typing import Any
+
+from findsight.catalogue.filters import not_among
+from findsight.core.errors import InputError
+from findsight.core.reports import DescriptorInfo
+from findsight.descriptors.registry import all_names, descriptor_named
+from findsight.ingest.describing import descriptors_of
+from findsight.ingest.job import OnProgress
+from findsight.store.database import get_setting, set_setting
+from findsight.store.folder import Store
+
+
+class Descriptors:
+    """`library.descriptors`: the ways of comparing pictures."""
+
+    def __init__(self, store: Store, catch_up: Callable[[OnProgress | None], Any]) -> None:
+        self._store = store
+        self._catch_up = catch_up
+
+    def list(self) -> list[DescriptorInfo]:
+        switched_on = descriptors_of(self._store)
+        return [
+            DescriptorInfo(
+                descriptor.name,
+                descriptor.label,
+                enabled=descriptor in switched_on,
+                answers=dict(descriptor.answers),
+                options=dataclasses.asdict(descriptor.Options()),
+            )
+            for descriptor in map(descriptor_named, all_names())
+        ]
+
+    def enable(self, *names: str, wait: bool = True, progress: OnProgress | None = None) -> None:
+        """Describe every picture this way too. Without `wait`, the next indexing does that."""
+        self._choose(names, True)
+        if wait:
+            self._catch_up(progress)
+
+    def disable(self, *names: str, wait: bool = True) -> None:
+        """Stop using them, and free their space."""
+        self._choose(names, False)
+        if wait:
+            self._catch_up(None)
+
+    def _choose(self, names: tuple[str, ...], is_on: bool) -> None:
+        for name in set(names).difference(all_names()):
+            raise InputError(not_among(name, all_names(), "descriptor"))
+        with self._store.catalogue.write() as db:
+            choices = get_setting(db, "descriptors", {}) | dict.fromkeys(names, is_on)
+            set_setting(db, "descriptors", choices)
