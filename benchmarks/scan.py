@@ -92,6 +92,7 @@ def _our_search(store: Store, vectors: np.ndarray) -> Callable[[np.ndarray], Sea
         store.columns.append(subject.layout(MODEL_ID), part, subject.quantise(vectors[part]))
     column = store.columns.open(subject.layout(MODEL_ID))
     table = NodeTable(picture=ids)
+    column.score(lambda rows: rows[:, 0], ids)  # pages it in, as FAISS is by being built
 
     def search(mask: np.ndarray, query: np.ndarray) -> np.ndarray:
         leaf = Leaf(table, [Comparison(subject, column, [subject.probe_text(query)], 1)])

@@ -111,4 +111,30 @@ def prune(library: Path | None, as_json: bool) -> None:
         show(opened.prune(), as_json)
 
 
-COMMANDS = [add, edit, status, check, remove, prune]
+@click.command()
+@click.option("--enable", multiple=True, metavar="NAME", help="Describe all pictures this way too.")
+@click.option("--disable", multiple=True, metavar="NAME", help="Stop, and free the space.")
+@options.library
+@options.model
+@options.as_json
+def descriptors(
+    enable: tuple[str, ...],
+    disable: tuple[str, ...],
+    library: Path | None,
+    model: Path | None,
+    as_json: bool,
+) -> None:
+    """List the ways of comparing pictures, or switch them.
+
+    Example: findsight descriptors --enable angular_radial
+    """
+    with Library(library, model=model) as opened:
+        with progress_bar() as progress:
+            if disable:
+                opened.descriptors.disable(*disable, wait=not enable)
+            if enable:
+                opened.descriptors.enable(*enable, progress=progress)
+        show(opened.descriptors.list(), as_json)
+
+
+COMMANDS = [add, edit, descriptors, status, check, remove, prune]

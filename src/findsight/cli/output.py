@@ -11,7 +11,14 @@ from typing import Any
 from findsight.core.items import Hit, Hits, Item
 from findsight.core.plain import to_json
 from findsight.core.progress import Progress
-from findsight.core.reports import AddReport, CheckReport, RemoveReport, Skipped, Status
+from findsight.core.reports import (
+    AddReport,
+    CheckReport,
+    DescriptorInfo,
+    RemoveReport,
+    Skipped,
+    Status,
+)
 
 _SKIPPED_SHOWN = 50
 _SECONDS_BETWEEN_LOG_LINES = 10
@@ -113,6 +120,8 @@ def _lines(result: Any) -> Iterator[str]:
                 yield "The library is sound."
         case Status():
             yield from _status_lines(result)
+        case DescriptorInfo(name, label, enabled, answers):
+            yield f"{'on ' if enabled else 'off'}  {name:<22} {label:<28} {', '.join(answers)}"
         case Skipped(path, reason):
             yield f"{path}\t{reason}"
         case list():

@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
-from findsight.cli import options
+from findsight.cli import looks, options
 from findsight.cli.output import show, tell
 from findsight.library import Library
-from findsight.search.query import Example, query_of
+from findsight.search.query import query_of
 
 
 @click.command()
@@ -52,9 +52,6 @@ def serve(
 
 @click.command()
 @click.argument("text", nargs=-1)
-@click.option(
-    "--like", multiple=True, type=options.PATH, metavar="FILE", help="An example. Repeatable."
-)
 @click.option("--where", metavar="EXPR", help="A filter.")
 @click.option("-k", default=20, metavar="N", help="How many hits. Default: 20.")
 @click.option("--offset", default=0, metavar="N", help="How many to pass over.")
@@ -64,19 +61,19 @@ def serve(
     "--facet", "facets", multiple=True, metavar="FIELD", help="Count its values. Repeatable."
 )
 @click.option("--exact", is_flag=True, help="Skip every approximation.")
+@looks.options
 @options.library
 @options.model
 @options.as_json
 def search(
     text: tuple[str, ...],
-    like: tuple[Path, ...],
     where: str | None,
     library: Path | None,
     model: Path | None,
     as_json: bool,
-    **search_options: Any,
+    **settings: Any,
 ) -> None:
-    """Find pictures by words, an example or a filter.
+    """Find pictures by words, example, drawing, colour or filter.
 
     TEXT may hold filters among its words.
 
@@ -86,8 +83,8 @@ def search(
     with Library(library, model=model) as opened:
         line = opened.split(" ".join(text))
         where = f"({where}) ({line.where})" if where and line.where else where or line.where
-        query = query_of(line.words, *map(Example, like))
-        show(opened.search(query, where=where, **search_options), as_json)
+        query = query_of(line.words, *looks.take_queries(settings))
+        show(opened.search(query, where=where, **settings), as_json)
 
 
 COMMANDS = [serve, search]

@@ -10,9 +10,10 @@ from findsight.search.fusion import Strengths, to_scores, to_strength
 # Up to this many nodes, scoring all takes a few milliseconds and spares loading the scan.
 _SMALL_LIBRARY = 30_000
 _FEW_CANDIDATES = 4_000
-_POOL = 25_000  # of the highest bounds, set aside after the scan
+_POOL = 5_000  # of the highest bounds, set aside after the scan
 _STRIDE = 251  # of the sample from which the pool's cut-off is judged
-_PROMISING = 80  # scored to find a floor
+_NOT_WORTH_SIFTING = 800
+_PROMISING = 40  # scored to find a floor
 _ROUNDING = 1e-4  # by which a bound that should be exact may be too low
 
 
@@ -57,9 +58,8 @@ def best(scorer: Scorer, mask: Mask, count: int, *, exact: bool = False) -> Rank
 
     first, floor = _floor(scorer, nodes, bounds, count)
     nodes = nodes[bounds >= floor] if floor >= cut_off else _reaching(scanned, floor, mask)
-    bounds = scorer.sift(nodes)
-    second, higher_floor = _floor(scorer, nodes, bounds, count)
-    nodes = np.unique(np.concatenate([first, second, nodes[bounds >= max(floor, higher_floor)]]))
+    # Those that set the floor stay in, so that a failed bound cannot leave too few hits.
+    nodes = np.append(first, _sifted(scorer, np.setdiff1d(nodes, first, assume_unique=True), floor))
     return _strongest(nodes, scorer.score(nodes), count, total)
 
 
@@ -69,8 +69,7 @@ def all_from(scorer: Scorer, mask: Mask, min_score: float, *, exact: bool = Fals
         nodes, _ = _shortlist(scorer, mask, 0, exact)
     else:
         floor = to_strength(min_score) - _ROUNDING
-        nodes = _reaching(scorer.scan(), floor, mask)
-        nodes = nodes[scorer.sift(nodes) >= floor]
+        nodes = _sifted(scorer, _reaching(scorer.scan(), floor, mask), floor)
     strengths = scorer.score(nodes)
     passed = to_scores(strengths) >= min_score
     return _strongest(nodes[passed], strengths[passed], len(nodes), total=passed.sum())
@@ -99,6 +98,10 @@ def _floor(scorer: Scorer, nodes: Ids, bounds: Strengths, count: int) -> tuple[I
     strengths = scorer.score(promising)
     floor = _nth_largest(strengths, max(count, 1))
     return promising[strengths >= floor], floor - _ROUNDING
+
+
+def _sifted(scorer: Scorer, nodes: Ids, floor: float) -> Ids:
+    return nodes if len(nodes) <= _NOT_WORTH_SIFTING else nodes[scorer.sift(nodes) >= floor]
 
 
 def _reaching(bounds: Strengths, floor: float, mask: Mask) -> Ids:

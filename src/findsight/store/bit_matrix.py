@@ -83,31 +83,34 @@ def encode(
 
 
 def prepare(
-    direction: NDArray[np.float32],
-    offset: float,
-    axis: NDArray[np.float32],
-    *,
-    side: int,
-    all_words: bool,
-) -> Query:
-    """`side` is 1 for upper bounds, -1 for lower ones and 0 for the estimate itself."""
+    direction: NDArray[np.float32], offset: float, axis: NDArray[np.float32], side: int
+) -> tuple[Query, Query]:
+    """The query for the leading words, and for all of them.
+
+    `side` is 1 for upper bounds, -1 for lower ones and 0 for the estimate itself.
+    """
     along = direction @ axis
     rotated = _rotate(direction - along * axis)
-    energy, words = float(rotated @ rotated), _words(len(direction))
-    used = rotated[: WORD * (words if all_words else _leading(words))]
+    energy = float(rotated @ rotated)
     step = _LEVEL_STEP * math.sqrt(energy / len(rotated)) or 1.0
-    levels = np.clip(np.floor(used / step) + 4, 0, 7).astype(int)
-    # Fitted, it makes up for the clipping and for the dimensions that are left out.
-    half_step = energy / (float(used @ (2 * levels - 7)) or 1.0)
-    error = math.sqrt(energy * (_LEVEL_VARIANCE * len(rotated) / len(used) - 2 / math.pi))
-    return Query(
-        direction,
-        np.float32(offset),
-        np.float32(along),
-        _pack((levels >> np.arange(3)[:, None]) & 1 > 0),
-        np.float32(half_step),
-        np.float32(side * _DEVIATIONS * error),
-    )
+    levels = np.floor(rotated / step + 4).clip(0, 7).astype(np.int8)
+    planes = _pack(levels & np.array([[1], [2], [4]]) > 0)
+    agreement = rotated * (2 * levels - 7)
+
+    def for_words(words: int) -> Query:
+        # Fitted, it makes up for the clipping and for the dimensions that are left out.
+        half_step = energy / (float(agreement[: words * WORD].sum()) or 1.0)
+        error = math.sqrt(energy * (_LEVEL_VARIANCE * planes.shape[1] / words - 2 / math.pi))
+        return Query(
+            direction,
+            np.float32(offset),
+            np.float32(along),
+            planes[:, :words].copy(),
+            np.float32(half_step),
+            np.float32(side * _DEVIATIONS * error),
+        )
+
+    return for_words(_leading(planes.shape[1])), for_words(planes.shape[1])
 
 
 def _words(dimensions: int) -> int:

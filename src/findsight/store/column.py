@@ -86,12 +86,12 @@ class Column:
         route = self._route
         if route is None or route.pictures is not pictures:
             route = self._route = self._route_to(pictures)
-        query = self._query(direction, offset, side, all_words=False)
+        rough, close = self._queries(direction, offset, side)
         bounds = np.empty(len(pictures) + 1, np.float32)
 
         def scan_segment(number: int) -> None:
-            segment = self.segments[number]
-            scan(query, segment.rows, segment.chunks, route.slots[number * CAPACITY :], bounds)
+            _, rows, chunks, codes = self.segments[number]
+            scan(rough, close, rows, chunks, codes, route.slots[number * CAPACITY :], bounds)
 
         in_parallel(scan_segment, range(len(self.segments)))
         bounds[-1] = np.nan
@@ -104,7 +104,7 @@ class Column:
         """Tighter bounds than those of `scan`, for some `pictures`."""
         from findsight.store.scan_kernel import sift
 
-        query = self._query(direction, offset, side, all_words=True)
+        _, query = self._queries(direction, offset, side)
         order, places = self._in_file_order(pictures)
         found = np.empty(len(places), np.float32)
 
@@ -117,13 +117,11 @@ class Column:
         bounds[order] = found
         return bounds
 
-    def _query(
-        self, direction: NDArray[np.float32], offset: float, side: int, *, all_words: bool
-    ) -> bit_matrix.Query:
+    def _queries(
+        self, direction: NDArray[np.float32], offset: float, side: int
+    ) -> tuple[bit_matrix.Query, bit_matrix.Query]:
         assert self.layout.axis is not None
-        return bit_matrix.prepare(
-            direction, offset, self.layout.axis, side=side, all_words=all_words
-        )
+        return bit_matrix.prepare(direction, offset, self.layout.axis, side)
 
     def _in_file_order(
         self, pictures: NDArray[np.int64]

@@ -13,46 +13,40 @@ from findsight.store.bit_matrix import CHUNK, LANES, WORD, Query
 _BYTES_AHEAD = 16_384
 _ROWS_AHEAD = 16
 _CACHE_LINE = 64
+_SIFTED = 80
 
 _kernel = numba.njit(nogil=True, cache=True, fastmath=True)
 
 
 @_kernel
 def scan(
-    query: Query,
+    rough: Query,
+    close: Query,
     rows: NDArray[Any],
     chunks: NDArray[np.void],
+    codes: NDArray[np.void],
     slots: NDArray[np.uint32],
     bounds: NDArray[np.float32],
 ) -> None:
-    """Write a bound for every row of a segment to `bounds[slots[row]]`."""
-    planes, words = query.planes, query.planes.shape[1]
-    distances = np.empty(LANES, np.int64)
-    block_bounds = np.empty(LANES, np.float32)
-    lines_per_word = -(-chunks.itemsize // (_CACHE_LINE * words * CHUNK // LANES))
-    for number in range(len(chunks)):
-        chunk = chunks[number]
-        signs, scales, along = chunk["signs"], chunk["scales"], chunk["along_axis"]
-        ahead = chunks.ctypes.data + number * chunks.itemsize + _BYTES_AHEAD
-        base = _exact(query, chunk["centre"])
-        for block in range(CHUNK // LANES):
-            distances[:] = 0
-            for word in range(words):
-                for _ in range(lines_per_word):
-                    prefetch(ahead)
-                    ahead += _CACHE_LINE
-                ones, twos, fours = planes[0, word], planes[1, word], planes[2, word]
-                for lane in range(LANES):
-                    distances[lane] += _distance(signs[block, word, lane], ones, twos, fours)
-            first = block * LANES
-            for lane in range(LANES):
-                row = first + lane
-                block_bounds[lane] = base + _bound(query, distances[lane], scales[row], along[row])
-            block_slots = slots[number * CHUNK + first :]
-            for lane in range(LANES):
-                bounds[block_slots[lane]] = block_bounds[lane]
-    for row in range(len(chunks) * CHUNK, len(rows)):
-        bounds[slots[row]] = _exact(query, rows[row])
+    """Write a bound for every row of a segment to `bounds[slots[row]]`.
+
+    The highest are sifted on the spot. Most queries then need no second visit to the codes.
+    """
+    in_order = np.empty(len(codes), np.float32)
+    _bound_chunks(rough, chunks, in_order)
+    threshold = _sampled_threshold(in_order)
+    chosen, count = np.empty(len(rows), np.int64), 0
+    for row in range(len(codes)):
+        bounds[slots[row]] = in_order[row]
+        chosen[count] = row
+        count += in_order[row] > threshold
+    for row in range(len(codes), len(rows)):
+        chosen[count] = row
+        count += 1
+    sifted = np.empty(count, np.float32)
+    sift(close, rows, chunks, codes, chosen[:count], sifted)
+    for index in range(count):
+        bounds[slots[chosen[index]]] = sifted[index]
 
 
 @_kernel
@@ -84,6 +78,40 @@ def sift(
         for word in range(len(signs)):
             distance += _distance(signs[word], planes[0, word], planes[1, word], planes[2, word])
         bounds[index] = base + _bound(query, distance, code["scale"], code["along_axis"])
+
+
+@_kernel
+def _bound_chunks(query: Query, chunks: NDArray[np.void], bounds: NDArray[np.float32]) -> None:
+    planes, words = query.planes, query.planes.shape[1]
+    distances = np.empty(LANES, np.int64)
+    lines_per_word = -(-chunks.itemsize // (_CACHE_LINE * words * CHUNK // LANES))
+    for number in range(len(chunks)):
+        chunk = chunks[number]
+        signs, scales, along = chunk["signs"], chunk["scales"], chunk["along_axis"]
+        ahead = chunks.ctypes.data + number * chunks.itemsize + _BYTES_AHEAD
+        base = _exact(query, chunk["centre"])
+        chunk_bounds = bounds[number * CHUNK :]
+        for block in range(CHUNK // LANES):
+            distances[:] = 0
+            for word in range(words):
+                for _ in range(lines_per_word):
+                    prefetch(ahead)
+                    ahead += _CACHE_LINE
+                ones, twos, fours = planes[0, word], planes[1, word], planes[2, word]
+                for lane in range(LANES):
+                    distances[lane] += _distance(signs[block, word, lane], ones, twos, fours)
+            for lane in range(LANES):
+                row = block * LANES + lane
+                chunk_bounds[row] = base + _bound(query, distances[lane], scales[row], along[row])
+
+
+@_kernel
+def _sampled_threshold(values: NDArray[np.float32]) -> float:
+    """One that about one value in _SIFTED exceeds: the mean maximum of half as many."""
+    total, groups = 0.0, len(values) // CHUNK
+    for group in range(groups):
+        total += values[group * CHUNK : group * CHUNK + _SIFTED // 2].max()
+    return total / max(groups, 1)
 
 
 @_kernel

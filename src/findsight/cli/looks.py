@@ -1,0 +1,89 @@
+"""The options of `search` that say what a picture looks like, and how loosely to match that."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from findsight.cli.options import PATH
+from findsight.core.errors import InputError
+from findsight.search.query import Colour, Example, Paint, Query, Sketch
+
+_SWITCHES = {
+    "position": "Let a drawing lie elsewhere. Default: on.",
+    "size": "Let it be larger or smaller. Default: on.",
+    "rotation": "Let it be turned.",
+    "mirror": "Let it be mirrored.",
+}
+_AREAS = {
+    "unknown": "Where anything may be, as shares of the canvas.",
+    "unwanted": "Where what is drawn should not be.",
+}
+
+_SOURCES = [
+    click.option(
+        "--like", multiple=True, type=PATH, metavar="FILE", help="An example. Repeatable."
+    ),
+    click.option("--sketch", type=PATH, metavar="FILE", help="A line drawing, or a photo of one."),
+    click.option("--paint", type=PATH, metavar="FILE", help="Colour patches on transparency."),
+    click.option(
+        "--colour", multiple=True, metavar="NAME[=SHARE]", help="Such as navy=0.4. Repeatable."
+    ),
+]
+_MATCHING = [
+    *(click.option(f"--{n}/--no-{n}", default=None, help=text) for n, text in _SWITCHES.items()),
+    click.option("--blank", type=click.Choice(["unknown", "empty"]), help="What no ink means."),
+    *(click.option(f"--{n}", multiple=True, metavar="X,Y,W,H", help=t) for n, t in _AREAS.items()),
+    click.option(
+        "--using",
+        multiple=True,
+        metavar="NAME[=WEIGHT][,OPTION=VALUE...]",
+        help="A descriptor, in place of the defaults. Repeatable.",
+    ),
+    click.option("--fuse", type=click.Choice(["score", "rank"]), help="How to join descriptors."),
+]
+
+
+def options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed([*_SOURCES, *_MATCHING]):
+        command = option(command)
+    return command
+
+
+def take_queries(settings: dict[str, Any]) -> list[Query]:
+    """Remove these options from a command's `settings`, and make queries of them."""
+    like, sketch, paint, colours = map(settings.pop, ("like", "sketch", "paint", "colour"))
+    areas: dict[str, Any] = {
+        name: [_numbers(area.split(",")) for area in settings.pop(name)] for name in _AREAS
+    }
+    matching = {name: settings.pop(name) for name in (*_SWITCHES, "blank", "fuse")}
+    matching["using"] = dict(map(_use, settings.pop("using"))) or None
+    matching = {name: value for name, value in matching.items() if value is not None}
+    queries: list[Query] = [Example(path, **matching) for path in like]
+    for kind, path in ((Sketch, sketch), (Paint, paint)):
+        if path:
+            queries.append(kind(path, **matching, **areas))
+    if colours:
+        queries.append(Colour(_palette(colours), **matching))
+    return queries
+
+
+def _palette(colours: tuple[str, ...]) -> str | dict[str, float]:
+    if len(colours) == 1 and "=" not in colours[0]:
+        return colours[0]
+    parts = [colour.partition("=") for colour in colours]
+    if len({equals for _, equals, _ in parts}) > 1:
+        raise InputError("give a share to every --colour, or to none")
+    return {name: _numbers([share.removesuffix("%") or "1"])[0] for name, _, share in parts}
+
+
+def _use(text: str) -> tuple[str, dict[str, Any]]:
+    (name, weight), *others = (part.partition("=")[::2] for part in text.split(","))
+    return name, {"weight": _numbers([weight or "1"])[0], **dict(others)}
+
+
+def _numbers(texts: list[str]) -> tuple[float, ...]:
+    try:
+        return tuple(map(float, texts))
+    except ValueError:
+        raise InputError(f"expected numbers, not {','.join(texts)!r}") from None
