@@ -13,9 +13,9 @@ from findsight.core.items import Tracing
 from findsight.descriptors.edges import edges_of, gradient_of, thin
 
 # Each at the least and at the most detail.
-_BETAS = 16, 4
+_BETAS = 18, 7
 _MOST_STROKES = 20, 400
-_SHORTEST_STROKE = 30, 8  # pixels
+_SHORTEST_STROKE = 30, 12  # pixels
 
 _STRAY = 1.0  # how many pixels a simplified stroke may lie from its edge
 _HEADING_STEPS = 5

@@ -29,6 +29,7 @@ class Fit:
     ideal: int
     most: int
     longest: int
+    keeps_alpha: bool = False  # else what is transparent turns white
 
     @classmethod
     def within(cls, longest: int) -> "Fit":
@@ -83,7 +84,12 @@ def finish(
     image = _in_plain_mode(image)
     if (final := fit.final(image.size)) != image.size:
         image = image.resize(final, Image.Resampling.BICUBIC, reducing_gap=2)
-    image = to_srgb(image, profile)
+    if fit.keeps_alpha and image.mode in ("LA", "RGBA"):
+        alpha = image.getchannel("A")
+        image = to_srgb(image.convert(image.mode.removesuffix("A")), profile)
+        image.putalpha(alpha)
+    else:
+        image = to_srgb(image, profile)
     if orientation in _TURNS:
         image = image.transpose(_TURNS[orientation])
     return Picture(image, upright(size, orientation), damage)

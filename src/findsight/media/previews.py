@@ -13,25 +13,28 @@ from findsight.core.errors import InputError, NotFoundError, UnreadableError
 from findsight.media.depth import image_from
 from findsight.media.faults import decoding
 from findsight.media.limits import check_size
-from findsight.media.pictures import PREVIEW, Picture, finish
+from findsight.media.pictures import PREVIEW, Fit, Picture, finish
 from findsight.media.reading import decode_page
 
 
 def preview_of(source: str | Path | bytes | NDArray[Any] | Image.Image) -> bytes:
     """The preview of a picture or first page. For a file, the very bytes that `read` gives."""
+    return picture_of(source, PREVIEW).jpeg()
+
+
+def picture_of(source: str | Path | bytes | NDArray[Any] | Image.Image, fit: Fit) -> Picture:
+    """The pixels of a picture or first page."""
     if isinstance(source, str | os.PathLike):
-        picture = _from_path(Path(os.path.expanduser(source)))
-    elif isinstance(source, bytes | bytearray | memoryview):
-        picture = decode_page(bytes(source), "", 0, PREVIEW)
-    elif isinstance(source, np.ndarray):
-        picture = _from_array(source)
-    elif isinstance(source, Image.Image):
-        picture = _from_image(source)
-    else:
-        raise InputError(
-            f"a picture is a path, bytes, an array or a PIL image, not {type(source).__name__}"
-        )
-    return picture.jpeg()
+        return _from_path(Path(os.path.expanduser(source)), fit)
+    if isinstance(source, bytes | bytearray | memoryview):
+        return decode_page(bytes(source), "", 0, fit)
+    if isinstance(source, np.ndarray):
+        return _from_array(source, fit)
+    if isinstance(source, Image.Image):
+        return _from_image(source, fit)
+    raise InputError(
+        f"a picture is a path, bytes, an array or a PIL image, not {type(source).__name__}"
+    )
 
 
 def open_preview(preview: bytes) -> Image.Image:
@@ -42,38 +45,38 @@ def open_preview(preview: bytes) -> Image.Image:
     return image if image.mode == "RGB" else image.convert("RGB")
 
 
-def _from_path(path: Path) -> Picture:
+def _from_path(path: Path, fit: Fit) -> Picture:
     shown = repr(str(path))
     try:
         if not path.exists():
             raise NotFoundError(f"no such file: {shown}")
         if not path.is_file():
             raise UnreadableError("not a file")
-        return decode_page(path, path.name, 0, PREVIEW)
+        return decode_page(path, path.name, 0, fit)
     except InputError as error:
         raise type(error)(f"{shown}: {error}") from error
     except OSError as error:
         raise UnreadableError(f"{shown}: {error.strerror}") from error
 
 
-def _from_array(samples: NDArray[Any]) -> Picture:
+def _from_array(samples: NDArray[Any], fit: Fit) -> Picture:
     if not (samples.ndim == 2 or (samples.ndim == 3 and 1 <= samples.shape[2] <= 4)):
         raise InputError(f"a picture's array is H × W, H × W × 3 or H × W × 4, not {samples.shape}")
     if samples.dtype.kind not in "buif":
         raise InputError(f"a picture's array holds real numbers, not {samples.dtype}")
     check_size((samples.shape[1], samples.shape[0]))
     with decoding("array"):
-        return finish(image_from(samples), PREVIEW)
+        return finish(image_from(samples), fit)
 
 
-def _from_image(image: Image.Image) -> Picture:
+def _from_image(image: Image.Image, fit: Fit) -> Picture:
     check_size(image.size)
     with decoding("PIL image"):
         image.load()  # Pillow turns a TIFF upright as it loads, and drops the tag
         orientation = image.getexif().get(ExifTags.Base.Orientation)
         return finish(
             image,
-            PREVIEW,
+            fit,
             orientation=orientation if isinstance(orientation, int) else 1,
             profile=image.info.get("icc_profile"),
         )

@@ -28,7 +28,7 @@ def streaming_cost(size: Size, fit: Fit, pixel_bytes: float, rows: int = 1) -> f
 def stream(
     source: Source, fit: Fit, *, alpha: bool = True, **options: Any
 ) -> tuple[Image.Image, str | None]:
-    """Reduced pixels as stored, but on white, and any damage. `options` go to the loader."""
+    """Reduced pixels as stored, and any damage. `options` go to the loader."""
     try:
         return _reduce(_load(source, fail_on="error", **options), fit, alpha), None
     except pyvips.Error:
@@ -53,14 +53,20 @@ def _reduce(image: pyvips.Image, fit: Fit, alpha: bool) -> Image.Image:
         image = image.colourspace("srgb")
     is_cmyk = image.interpretation == "cmyk"
     colours = min(image.bands, _COLOUR_CHANNELS.get(image.interpretation, 1))
-    if alpha and image.bands == colours + 1:
+    has_alpha = alpha and image.bands == colours + 1
+    keeps_alpha = has_alpha and fit.keeps_alpha and image.format == "uchar" and not is_cmyk
+    if keeps_alpha:
+        image = image.premultiply()
+    elif has_alpha:
         full = {"uchar": 255, "ushort": 65535}.get(image.format, 1)
         image = image.flatten(background=0 if is_cmyk else full, max_alpha=full)
     elif image.bands > colours:
         image = image.extract_band(0, n=colours)
-    if image.format in ("short", "int", "float", "double"):
+    if image.format in ("short", "int", "float", "double") and not keeps_alpha:
         # Averaged with their neighbours, the marks for missing samples would pass for data.
         image = (image <= NO_DATA).ifthenelse(math.nan, image.cast("float"))
     width, height = fit.final((image.width, image.height))
     image = image.resize(width / image.width, vscale=height / image.height, kernel="linear")
+    if keeps_alpha:
+        image = image.unpremultiply().rint().cast("uchar")
     return image_from(image.numpy().reshape(image.height, image.width, -1), cmyk=is_cmyk)
