@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from PIL import ExifTags, Image, ImageDraw
+from PIL import ExifTags, Image, ImageDraw, ImageFilter, ImageOps
 
 COMMAND = [sys.executable, "-m", "findsight"]
 
@@ -22,6 +22,14 @@ def shape(colour="red", form="circle", size=(320, 240)):
     else:
         draw.regular_polygon((x, y, r), {"triangle": 3, "square": 4}[form], fill=colour)
     return image
+
+
+def outline(form="circle"):
+    """The same shape as a line drawing."""
+    edges = shape("black", form).convert("L").filter(ImageFilter.FIND_EDGES)
+    return ImageOps.invert(
+        ImageOps.expand(ImageOps.crop(edges, 1), 1).filter(ImageFilter.MaxFilter())
+    )
 
 
 def blotches(seed):

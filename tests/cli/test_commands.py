@@ -4,7 +4,8 @@ import sys
 
 import pytest
 
-from tests.support import findsight, findsight_json, save, shape
+from findsight import Colour, Example, Paint, Sketch
+from tests.support import findsight, findsight_json, outline, save, shape
 
 
 def test_a_folder_is_indexed_searched_edited_and_removed(tmp_path, photos):
@@ -33,6 +34,35 @@ def test_a_folder_is_indexed_searched_edited_and_removed(tmp_path, photos):
     assert findsight("check", env=env).stdout == "The library is sound.\n"
     assert findsight_json("remove", photos, env=env) == {"removed": 2, "kept": 1}
     assert findsight("prune", env=env).stdout == "1 removed\n"
+
+
+def test_drawings_colours_and_descriptors_have_their_options(library, photos):
+    env = {"FINDSIGHT_LIBRARY": str(library.path)}
+    circle, square = (
+        save(photos / "1.png", shape()),
+        save(photos / "2.png", shape("blue", "square")),
+    )
+    library.add(photos)
+    lines = save(photos.with_name("lines.png"), outline("square"))
+    listing = findsight_json("descriptors", "--enable", "hsv_histogram", env=env)
+    assert "hsv_histogram" in [
+        descriptor["name"] for descriptor in listing if descriptor["enabled"]
+    ]
+    for arguments, query in (
+        (["--sketch", lines, "--mirror", "--no-size"], Sketch(lines, mirror=True, size=False)),
+        (["--paint", square, "--unwanted", "0,0,.5,1"], Paint(square, unwanted=[(0, 0, 0.5, 1)])),
+        (["--colour", "red=20%", "--colour", "white=70%"], Colour({"red": 0.2, "white": 0.7})),
+        (
+            ["--like", circle, "--using", "hsv_histogram=2,distance=cosine", "--using", "subject"],
+            Example(
+                circle, using={"hsv_histogram": {"weight": 2, "distance": "cosine"}, "subject": 1}
+            ),
+        ),
+    ):
+        hits = findsight_json("search", *arguments, env=env)["hits"]
+        assert {hit["id"]: hit["score"] for hit in hits} == pytest.approx(
+            {hit.id: hit.score for hit in library.search(query)}
+        )
 
 
 @pytest.mark.parametrize(

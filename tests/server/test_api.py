@@ -1,3 +1,4 @@
+import base64
 import io
 import json
 import os
@@ -10,7 +11,7 @@ import psutil
 import pytest
 from PIL import Image
 
-from tests.support import COMMAND, eventually, findsight, findsight_json, save, shape
+from tests.support import COMMAND, eventually, findsight, findsight_json, outline, save, shape
 
 
 @contextmanager
@@ -59,6 +60,25 @@ def test_an_uploaded_picture_finds_itself(http, shapes):
     upload = http.post("/api/uploads", content=own.path.read_bytes()).json()["id"]
     reply = http.post("/api/search", json={"query": {"type": "upload", "id": upload}})
     assert reply.json() == http.get("/api/search", params={"like": own.id}).json()
+
+
+def test_drawings_and_colours_are_searched_traced_and_explained(http, shapes):
+    [own] = shapes.search(where="name:b1")
+    outline("triangle").save(lines := io.BytesIO(), "PNG")
+    for query in (
+        {"type": "sketch", "image": base64.b64encode(lines.getvalue()).decode(), "mirror": True},
+        {
+            "type": "sketch",
+            "upload": http.post("/api/uploads", content=lines.getvalue()).json()["id"],
+        },
+        {"type": "sketch", **http.get("/api/trace", params={"item": own.id}).json()},
+        {"type": "colour", "palette": {"green": 0.1}},
+        {"type": "paint", "image": base64.b64encode(own.path.read_bytes()).decode()},
+    ):
+        assert first_name(http.post("/api/search", json={"query": query})) == "b1.png"
+    reasons = http.post(f"/api/items/{own.id}/explain", json={"query": query}).json()
+    layers = [layer for reason in reasons for layer in reason["layers"].values()]
+    assert base64.b64decode(layers[0]).startswith(b"\x89PNG")
 
 
 def test_an_item_is_served_as_preview_picture_and_original(http, shapes):

@@ -1,0 +1,51 @@
+import os
+import re
+from pathlib import Path
+
+import click
+import pytest
+
+from findsight.cli.main import findsight
+from tests.support import outline, save, shape
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def command_reference():
+    top = click.Context(findsight, info_name="findsight", terminal_width=96)
+    return "".join(
+        f"\n## {name}\n\n```\n{command.get_help(click.Context(command, top, name))}\n```\n"
+        for name, command in findsight.commands.items()
+    )
+
+
+def test_the_command_reference_is_the_real_help():
+    """Run with UPDATE_DOCS=1 to write it afresh."""
+    page = ROOT / "docs/commands.md"
+    current = page.read_text(encoding="utf-8").split("\n## ")[0] + command_reference()
+    if os.environ.get("UPDATE_DOCS"):
+        page.write_text(current, encoding="utf-8", newline="\n")
+    assert page.read_text(encoding="utf-8") == current
+
+
+def test_the_examples_of_searching_run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    for name in ("Pictures/dog.jpg", "street.jpg", "patches.png"):
+        save(tmp_path / name, shape(), date="2020:01:01 00:00:00")
+    save(tmp_path / "lines.png", outline())
+    text = (
+        (ROOT / "docs/searching.md").read_text(encoding="utf-8").replace("~/Pictures", "Pictures")
+    )
+    names = {}
+    exec("\n".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), names)
+    with names["library"] as library:
+        assert library.search(where="tag:boats")[0].fields["title"] == "Old harbour"
+    assert "dog.jpg" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_between_pages_lead_somewhere(page):
+    for name, anchor in re.findall(r"\]\(([\w/.]+\.md)#?([\w-]*)\)", page.read_text("utf-8")):
+        headings = re.findall(r"^#+ (.*)", (page.parent / name).read_text("utf-8"), re.MULTILINE)
+        assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
