@@ -90,7 +90,7 @@ class Library:
 
         with self._store.catalogue.write() as db:
             set_patient_fields(db, patient_fields)
-            return include(db, paths, exclude, unexclude)
+            return include(db, self.path, paths, exclude, unexclude)
 
     def watch(self, *, rescan_seconds: float = 300) -> Background:
         """A context in which the library follows its folders, indexing at low priority."""
@@ -108,7 +108,7 @@ class Library:
         min_score: float | None = None,
         exact: bool = False,
         sort: str | None = None,
-        facets: Sequence[str] = (),
+        facets: str | Sequence[str] = (),
     ) -> Hits:
         """The `k` best hits for `query` among the items that pass the filter `where`.
 
@@ -125,7 +125,7 @@ class Library:
             min_score=min_score,
             exact=exact,
             sort=sort,
-            facets=facets,
+            facets=[facets] if isinstance(facets, str) else facets,
         )
         with self._catalogue.view() as view:
             return self._engine.search(view, query, options)

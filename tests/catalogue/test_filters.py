@@ -41,6 +41,8 @@ from tests.support import listed
         ("rating:<5", "a2"),
         ("rating>=2", "a1 a2"),
         ("width:321..1000 format:png", "b1"),
+        ("format:jpg folder:2019", "a1 a2"),
+        ("NOT kind:page NOT has:date", "c1"),
         ("size:>1MB", ""),
         ("has:title", "a1 a2"),
         ("NOT has:date", "c1"),

@@ -32,8 +32,8 @@ def test_a_folder_is_indexed_searched_edited_and_removed(tmp_path, photos):
     assert (status["items"], status["roots"][0]["excludes"]) == (2, ["*.png"])
     assert findsight("status", "--skipped", env=env).stdout == f"{photos / '4.jpg'}\tit is empty\n"
     assert findsight("check", env=env).stdout == "The library is sound.\n"
-    assert findsight_json("remove", photos, env=env) == {"removed": 2, "kept": 1}
-    assert findsight("prune", env=env).stdout == "1 removed\n"
+    assert findsight_json("remove", photos, env=env) == {"removed": 2, "edited": 1}
+    assert findsight("prune", env=env).stdout == "1 removed, 1 of them edited\n"
 
 
 def test_drawings_colours_and_descriptors_have_their_options(library, photos):

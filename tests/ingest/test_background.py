@@ -1,3 +1,6 @@
+import os
+import sys
+
 import psutil
 import watchfiles
 
@@ -44,5 +47,22 @@ def test_indexing_has_low_priority_can_be_paused_and_gives_way(library, photos):
         assert (library.status().progress, background.is_busy) == (None, True)
         background.paused = False
         eventually(lambda: library.status().progress)
-        library.prune()  # needs the job lock
+        library.remove(save(photos / "unwanted.jpg", 0))  # needs the job lock
         assert len(library.vectors()[0]) < 500
+
+
+def test_a_worker_that_dies_is_started_again(library, photos):
+    library.include(save(photos / "a.jpg", 1).parent)
+    with library.watch() as background:
+        eventually(workers)[0].kill()
+        eventually(lambda: not background.is_busy)
+        assert listed(library) == ["a.jpg"]
+
+
+def test_a_name_that_is_not_utf8_does_not_end_the_watching(library, photos):
+    odd = os.fsdecode(b"caf\xe9.jpg") if sys.platform == "linux" else "café.jpg"
+    library.include(save(photos / odd, 1).parent)
+    with library.watch() as background:
+        eventually(lambda: not background.is_busy)
+        save(photos / "b.jpg", 2)
+        eventually(lambda: len(listed(library)) == 2, seconds=60)

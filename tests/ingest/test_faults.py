@@ -2,6 +2,7 @@
 
 import sqlite3
 import subprocess
+import sys
 from contextlib import closing
 from types import SimpleNamespace
 
@@ -30,6 +31,24 @@ def test_a_killed_run_keeps_what_it_committed_and_the_next_continues(library, ph
     assert kept.items() <= ids_by_name(library).items()
     assert (len(library.vectors()[0]), len(listed(library, "title:kept"))) == (200, 1)
     assert (library.check().repaired, library.status().progress) == ([], None)
+
+
+def test_ctrl_c_commits_what_is_described_and_ends_cleanly(library, photos):
+    for seed in range(300):
+        save(photos / f"{seed}.jpg", seed)
+    script = f"""
+import signal, sys, findsight
+def interrupt(progress):
+    if progress.done and not hasattr(sys, "seen"):
+        sys.seen = progress.done
+        signal.raise_signal(signal.SIGINT)
+try:
+    findsight.Library({str(library.path)!r}).add({str(photos)!r}, progress=interrupt)
+except KeyboardInterrupt:
+    print(sys.seen)
+"""
+    seen = int(subprocess.check_output([sys.executable, "-c", script]))
+    assert seen <= len(library.vectors()[0]) < 300
 
 
 def test_raising_in_the_progress_callback_cancels(library, photos):
@@ -87,6 +106,11 @@ def flip_a_bit(path):
     path.write_bytes(data)
 
 
+def spoil_the_previews(path):
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute("UPDATE previews SET jpeg = substr(jpeg, 1, 300)")
+
+
 def empty_the_word_index(path):
     with closing(sqlite3.connect(path)) as db, db:
         db.execute("INSERT INTO words (words) VALUES ('delete-all')")
@@ -100,6 +124,7 @@ def empty_the_word_index(path):
         ("descriptors/*.keys", lambda path: path.unlink()),
         ("previews.sqlite", lambda path: path.unlink()),
         ("previews.sqlite", lambda path: path.write_bytes(b"rubbish" * 999)),
+        ("previews.sqlite", spoil_the_previews),
         ("findsight.sqlite", empty_the_word_index),
     ],
 )

@@ -1,7 +1,10 @@
+import shutil
+
 import numpy as np
 import pytest
 
-from findsight import NotFoundError
+from findsight import InputError, NotFoundError
+from findsight.ingest import reading
 from tests.support import bytes_below, ids_by_name, listed, save, write_xmp
 
 
@@ -43,7 +46,7 @@ def test_removing_a_root_empties_the_library(library, photos, private):
 
 def test_edits_are_not_derived_and_stay_until_a_prune(library, private):
     library.edit(ids_by_name(library)["xylophone.jpg"], {"caption": "years of research"})
-    assert library.remove(private).kept == 1
+    assert library.remove(private).edited == 1
     assert b"uetzalcoatl" not in bytes_below(library.path)
     library.add(private)
     assert listed(library, "caption:research title:quetzalcoatl") == ["xylophone.jpg"]
@@ -64,3 +67,39 @@ def test_a_path_that_is_not_in_the_library_is_an_error(library, photos, private)
     with pytest.raises(NotFoundError, match="not in the library"):
         library.remove(private, photos / "mistyped")
     assert len(listed(library)) == 2
+
+
+def test_a_removed_path_is_followed_through_renames_and_then_forgotten(library, photos):
+    save(photos / "trip/kept.jpg", 1)
+    library.add(save(photos / "trip/private.jpg", 2).parents[1])
+    library.remove(photos / "trip/private.jpg")
+    (photos / "trip").rename(photos / "journey")
+    library.add(photos)
+    assert (listed(library), library.status().removed) == (["kept.jpg"], 1)
+    (photos / "journey").rename(photos / "trip")
+    (photos / "trip/private.jpg").unlink()
+    library.add(photos)
+    library.add(save(photos / "trip/private.jpg", 3).parents[1])
+    assert listed(library) == ["kept.jpg", "private.jpg"]
+
+
+def test_a_copy_that_has_gone_does_not_keep_a_removed_picture(library, photos, private):
+    copy = shutil.copy(private / "xylophone.jpg", photos / "copy.jpg")
+    library.add(photos)
+    trace = library.preview(ids_by_name(library)["copy.jpg"])[-200:-150]
+    copy.unlink()
+    library.add(photos)
+    library.remove(private)
+    assert trace not in bytes_below(library.path)
+
+
+def test_pruning_waits_until_moved_files_have_been_read(library, photos, private, monkeypatch):
+    library.edit(ids_by_name(library)["kept.jpg"], {"title": "Mine"})
+    (photos / "kept.jpg").rename(photos / "moved.jpg")
+    with monkeypatch.context() as patch:
+        patch.setattr(reading, "read_entries", lambda *_: None)  # as if killed after the walk
+        library.add(photos)
+    with pytest.raises(InputError, match="not yet read"):
+        library.prune()
+    library.add(photos)
+    assert listed(library, "title:mine") == ["moved.jpg"]

@@ -28,10 +28,10 @@ def large(tmp_path_factory):
             db.execute(f"INSERT INTO nodes (id, kind) VALUES ({COUNT + 1}, 'folder')")
             db.execute(f"INSERT INTO folders (node, path) VALUES ({COUNT + 1}, x'2f')")
             for table, values in (
-                ("contents", "id, randomblob(32), '{}'"),
+                ("contents", "id, randomblob(32), NULL, '{}'"),
                 ("pictures", "id, id, 0, 1, 1"),
                 ("nodes", f"id, 'picture', {COUNT + 1}, NULL, id, 1, 0"),
-                ("files", f"id, {COUNT + 1}, CAST(id AS BLOB), id, id, '', 1"),
+                ("files", f"id, {COUNT + 1}, CAST(id AS BLOB), id, id, '', 1, NULL"),
                 ("fields", "NULL, id, 'width', 1, 1, id, NULL, id, id"),
             ):
                 db.execute(f"{numbers} INSERT INTO {table} SELECT {values} FROM n")

@@ -112,7 +112,8 @@ def nested(depth):
         ("POST", "/api/search", {"json": {"query": nested(20)}}, 400, "nested at most"),
         ("POST", "/api/search", {"json": {"query": "a" * 4_000_001}}, 413, "at most 4 MB"),
         ("POST", "/api/uploads", {"content": b"no picture"}, 400, "picture"),
-        ("POST", "/api/add", {"json": {"paths": ["no\0where"]}}, 404, "not a path"),
+        ("POST", "/api/add", {"json": {"paths": ["no\0where"]}}, 400, "not a path"),
+        ("POST", "/api/add", {"json": {"exclude": ["~\0"]}}, 400, "not a path"),
     ],
 )
 def test_bad_input_gets_a_4xx_that_names_the_cause(http, method, path, options, status, cause):
@@ -163,7 +164,7 @@ def test_a_served_library_is_filled_and_managed_over_http(tmp_path, photos):
         assert http.put("/api/indexing", json={"paused": True}).json()["paused"]
         assert http.post("/api/add", json={"paths": [str(other)]}).json()["added"] == 1
         assert http.post("/api/check").json() == {"repaired": [], "problems": []}
-        assert http.post("/api/remove", json={"paths": [str(photos)]}).json()["kept"] == 1
+        assert http.post("/api/remove", json={"paths": [str(photos)]}).json()["edited"] == 1
         assert http.post("/api/prune").json()["removed"] == 1
         assert http.get("/api/status").json()["items"] == 1
 

@@ -8,8 +8,9 @@ from collections.abc import Mapping, Sequence
 from findsight.catalogue.values import Source, set_fields
 from findsight.core.dates import parse_date
 from findsight.core.errors import InputError, LimitError
-from findsight.core.fields import ALIASES, BUILT_IN, Value, field_named
+from findsight.core.fields import BUILT_IN, Value, canonical, field_named
 from findsight.core.text import readable
+from findsight.store.database import scalar
 
 Changes = Mapping[str, Value | Sequence[Value] | None]
 
@@ -18,11 +19,14 @@ MAX_VALUES = 1_000
 MAX_VALUE_CHARACTERS = 100_000
 
 _FIELD_NAME = re.compile(r"[^\W\d]\w{0,63}")
+_DEGREES = {"latitude": 90, "longitude": 180}
 _FROM_THE_FILE = {"name", "folder", "format", "width", "height", "size", "page", "pages"}
 
 
 def edit(db: sqlite3.Connection, node: int, changes: Changes) -> None:
     """Set a person's values. An empty text clears a field; None returns it to the file's value."""
+    if scalar(db, "SELECT kind FROM nodes WHERE id = ?", [node]) == "folder":
+        raise InputError("a folder cannot be edited, since it has no identity but its path")
     if len(changes) > MAX_FIELDS:
         raise LimitError(f"an edit can change at most {MAX_FIELDS} fields")
     named = {_editable(name): given for name, given in changes.items()}
@@ -30,7 +34,7 @@ def edit(db: sqlite3.Connection, node: int, changes: Changes) -> None:
 
 
 def _editable(name: str) -> str:
-    name = ALIASES.get(name.lower(), name.lower())
+    name = canonical(name)
     if not _FIELD_NAME.fullmatch(name):
         raise InputError(f"{name[:80]!r} cannot name a field: use letters, digits and _")
     if name in _FROM_THE_FILE or name in BUILT_IN:
@@ -64,5 +68,7 @@ def _typed(name: str, text: str) -> Value:
                 number = math.nan
             if not abs(number) < 1e15:
                 raise InputError(f"{name} takes a number, not {text[:80]!r}")
+            if abs(number) > (most := _DEGREES.get(name, math.inf)):
+                raise InputError(f"{name} must lie between -{most} and {most}")
             return int(number) if number.is_integer() else number
     return text

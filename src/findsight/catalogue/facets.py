@@ -10,7 +10,7 @@ from findsight.catalogue.node_table import Ids, Mask, parse_ids
 from findsight.catalogue.view import View
 from findsight.core.dates import DateRange
 from findsight.core.errors import InputError
-from findsight.core.fields import ALIASES, field_named
+from findsight.core.fields import canonical, field_named
 from findsight.core.items import FacetCount
 
 MOST_VALUES = 200  # of a facet; a date's years are all given
@@ -56,7 +56,7 @@ def sorted_nodes(view: View, sort: str, mask: Mask) -> Ids:
 
 
 def _field(view: View, name: str) -> str:
-    field = ALIASES.get(name.lower(), name.lower())
+    field = canonical(name)
     if field not in (names := field_names(view)):
         raise InputError(not_among(field, names, "field"))
     return field

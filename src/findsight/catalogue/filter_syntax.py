@@ -8,7 +8,7 @@ from typing import Literal
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
 from findsight.core.errors import FilterError, LimitError
-from findsight.core.fields import ALIASES
+from findsight.core.fields import canonical
 from findsight.core.text import readable
 
 MAX_CHARACTERS = 20_000
@@ -80,8 +80,11 @@ def quote(value: str) -> str:
     return value if value.isalnum() else '"' + re.sub(rf"[{_QUOTES}\\]", r"\\\g<0>", value) + '"'
 
 
-def terms_of(tree: Filter) -> list[Term]:
-    return [tree] if isinstance(tree, Term) else [t for part in tree.parts for t in terms_of(part)]
+def asks_for(tree: Filter, field: str) -> bool:
+    """Whether a condition on `field` stands outside every NOT."""
+    if isinstance(tree, Term):
+        return tree.field == field
+    return tree.operator != "not" and any(asks_for(part, field) for part in tree.parts)
 
 
 @cache
@@ -123,7 +126,7 @@ def _term(token: Token) -> Term:
             bare = re.sub(rf"\\([{_QUOTES}\\])", r"\1", bare[1:-1])
         return Operand(readable(bare), start + match.start(group), text.endswith("*"))
 
-    field = match["field"] and ALIASES.get(match["field"].lower(), match["field"].lower())
+    field = match["field"] and canonical(match["field"])
     if field is None and re.fullmatch(r"\w+[:<>=]+", token):
         raise FilterError(f"{token} needs a value", start + len(token))
     if not match["dots"]:

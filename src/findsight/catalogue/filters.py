@@ -9,18 +9,19 @@ from functools import reduce
 
 import numpy as np
 
-from findsight.catalogue.filter_syntax import Filter, Operand, Term, parse_filter, terms_of
+from findsight.catalogue.filter_syntax import Filter, Operand, Term, asks_for, parse_filter
 from findsight.catalogue.keywords import nodes_with_phrase
 from findsight.catalogue.node_table import Ids, Mask
 from findsight.catalogue.nodes import KINDS
 from findsight.catalogue.view import View
 from findsight.core.dates import parse_date
 from findsight.core.errors import FilterError
-from findsight.core.fields import ALIASES, BUILT_IN, KNOWN_FIELDS, field_named
+from findsight.core.fields import BUILT_IN, KNOWN_FIELDS, canonical, field_named
 from findsight.core.text import fold
 
 _WITH_FIELD = "SELECT node FROM fields WHERE wins AND name = ?"
 _NUMBER = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+))(?:/(0*[1-9]\d*))?(?: ?([kmg])b)?", re.IGNORECASE)
+_FORMATS = {"jpg": "jpeg", "tif": "tiff", "heif": "heic", "dcm": "dicom", "jp 2": "jpeg 2000"}
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9}
 
 
@@ -30,8 +31,7 @@ def filter_mask(view: View, where: str | None) -> Mask:
         return view.visible & view.table.leaves
     tree = parse_filter(where)
     mask = view.visible & _evaluate(view, tree)
-    names_kind = any(term.field == "kind" for term in terms_of(tree))
-    return mask if names_kind else mask & view.table.leaves
+    return mask if asks_for(tree, "kind") else mask & view.table.leaves
 
 
 def field_names(view: View) -> list[str]:
@@ -94,6 +94,7 @@ def _require_field(view: View, name: str, position: int) -> None:
 
 def _with_text(view: View, field: str | None, value: Operand, *, whole: bool) -> Ids:
     if folded := fold(value.text):
+        folded = _FORMATS.get(folded, folded) if field == "format" else folded
         return nodes_with_phrase(view, folded, field, whole=whole, prefix=value.is_prefix)
     # Nothing but punctuation, which has no place in the word index.
     test = "value = ?" if whole else "instr(value, ?)"
@@ -101,8 +102,7 @@ def _with_text(view: View, field: str | None, value: Operand, *, whole: bool) ->
 
 
 def _having(view: View, value: Operand) -> Ids:
-    name = value.text.lower()
-    name = "latitude" if name in ("gps", "location") else ALIASES.get(name, name)
+    name = "latitude" if value.text.lower() in ("gps", "location") else canonical(value.text)
     _require_field(view, name, value.position)
     return view.with_heirs(view.ids(f"{_WITH_FIELD} AND value NOT NULL", [name]), name)[0]
 

@@ -25,6 +25,11 @@ def create_node(
     )
 
 
+def delete_file(db: sqlite3.Connection, node: int) -> None:
+    """With its pages, and all their fields."""
+    db.execute("DELETE FROM nodes WHERE id = :node OR parent = :node", {"node": node})
+
+
 def show_file(db: sqlite3.Connection, node: int, shown: bool) -> None:
     """Put a file and its pages into the results or out of them. Without a picture they stay out."""
     db.execute(

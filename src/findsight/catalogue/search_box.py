@@ -29,16 +29,28 @@ def split_line(view: View, line: str) -> Line:
         elif runs[-1]:
             runs.append([])
     words, filters, position = [], [], 0
-    for run in runs:
-        if any(piece["field"] for piece in run):
-            words.append(line[position : run[0].start()])
-            condition = line[run[0].start() : (position := run[-1].end())]
-            filters.append(re.sub(r"^AND\b|\bAND$", "", condition).strip())
-    words.append(line[position:])
+    for run in filter(None, map(_trimmed, runs)):
+        words.append(re.sub(r"\b(AND|OR)\s*$", "", line[position : run[0].start()]))
+        filters.append(line[run[0].start() : (position := run[-1].end())])
+    words.append(re.sub(r"^\s*(AND|OR)\b", "", line[position:]) if filters else line)
     where = " ".join(
         f"({part})" if len(filters) > 1 and " OR " in part else part for part in filters
     )
     return Line(" ".join(" ".join(words).split()), where)
+
+
+def _trimmed(run: list[re.Match[str]]) -> list[re.Match[str]]:
+    """`run` without the joints at its ends that belong to the words around it."""
+    conditions = [index for index, piece in enumerate(run) if piece["field"]]
+    if not conditions:
+        return []
+    start, end = conditions[0], conditions[-1] + 1
+    while start and run[start - 1][0] in ("(", "NOT", "-"):
+        start -= 1
+    depth = sum((piece[0] == "(") - (piece[0] == ")") for piece in run[start:end])
+    while depth > 0 and end < len(run) and run[end][0] == ")":
+        depth, end = depth - 1, end + 1
+    return run[start:end]
 
 
 def _is_condition(piece: re.Match[str], names: list[str]) -> bool:

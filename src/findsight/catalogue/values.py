@@ -60,6 +60,15 @@ def set_fields(
     db.execute("UPDATE nodes SET shown = shown WHERE id = ?", [node])  # gives it a new revision
 
 
+def is_edited(db: sqlite3.Connection, node: int) -> bool:
+    """Whether `node` or one of its parts has a value that no file could give back."""
+    query = """
+        SELECT 1 FROM nodes JOIN fields ON node = nodes.id
+        WHERE (nodes.id = :node OR parent = :node) AND source > :file
+    """
+    return db.execute(query, {"node": node, "file": Source.FILE}).fetchone() is not None
+
+
 def _comparable(name: str, value: Value | None) -> tuple[str | None, float | None, float | None]:
     """A value's folded text, and the interval that it covers."""
     if value is None:

@@ -93,6 +93,8 @@ def check(library: Path | None, model: Path | None, as_json: bool) -> None:
 def remove(paths: tuple[Path, ...], library: Path | None, as_json: bool) -> None:
     """Erase all that was derived from PATHS, but not the files.
 
+    What people wrote about them stays until a prune.
+
     Example: findsight remove ~/Pictures/Private
     """
     with Library(library) as opened:

@@ -110,9 +110,7 @@ def _lines(result: Any) -> Iterator[str]:
                 f"{result.gone:,} gone, {len(result.skipped):,} skipped"
             )
         case RemoveReport():
-            yield f"{result.removed:,} removed"
-            if result.kept:
-                tell(f"Edits to {result.kept:,} of them are kept until `findsight prune`.")
+            yield f"{result.removed:,} removed, {result.edited:,} of them edited"
         case CheckReport():
             yield from (f"Repaired: {repair}" for repair in result.repaired)
             yield from (f"Problem: {problem}" for problem in result.problems)
@@ -148,6 +146,7 @@ def _status_lines(status: Status) -> Iterator[str]:
         ("Unread", status.unread, "`findsight add` reads them"),
         ("Undescribed", status.undescribed, "only words and filters find them so far"),
         ("Skipped", status.skipped, "`findsight status --skipped` says why"),
+        ("Removed", status.removed, "paths that stay out until you add them by name"),
         ("Gone", status.gone, "`findsight prune` forgets them"),
     ):
         if count:

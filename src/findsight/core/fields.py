@@ -68,5 +68,10 @@ ALIASES = {
 }
 
 
+def canonical(name: str) -> str:
+    """A field's name as it is stored, from the way someone has typed it."""
+    return ALIASES.get(name.lower(), name.lower())
+
+
 def field_named(name: str) -> Field:
     return KNOWN_FIELDS.get(name, Field())

@@ -1,8 +1,27 @@
 """File-system paths, which are compared as text and stored as bytes."""
 
+import hashlib
 import os
 
+from findsight.core.errors import InputError
+
 PathLike = str | os.PathLike[str]
+
+
+def checked(path: PathLike) -> str:
+    """`path` as text with `~` expanded, if a file system could hold it."""
+    text = os.fspath(path)
+    try:
+        if text and b"\0" not in os.fsencode(text):
+            return os.path.expanduser(text)
+    except UnicodeError:
+        pass
+    raise InputError(f"{text[:200]!r} is not a path")
+
+
+def digest_of(path: PathLike) -> bytes:
+    """For recognising a path or name without keeping it."""
+    return hashlib.sha256(os.fsencode(path)).digest()
 
 
 def is_within(path: str, folder: str) -> bool:

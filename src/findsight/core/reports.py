@@ -37,7 +37,7 @@ class AddReport:
 @dataclass(frozen=True)
 class RemoveReport:
     removed: int  # files
-    kept: int = 0  # of these, how many have someone's edits, which stay until a prune
+    edited: int  # of these, how many had someone's edits: `remove` keeps them, `prune` does not
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,7 @@ class Status:
     unread: int  # files seen but not yet opened
     skipped: int
     gone: int  # files that have vanished, whose ids and edits stay until a prune
+    removed: int  # paths that stay out until they are added by name
     revision: str  # differs after every change to the items
     progress: Progress | None  # while any process is indexing
     notice: str | None  # what stopped the last indexing short

@@ -16,8 +16,10 @@ import watchfiles
 
 from findsight.core.errors import StorageError
 from findsight.core.paths import is_within
+from findsight.ingest.indexing import leave_notice
 from findsight.ingest.listing import is_vacant
 from findsight.ingest.scope import Scope
+from findsight.ingest.worker import REFUSED
 from findsight.store.folder import Store
 
 _POLL_SECONDS = 0.2
@@ -36,6 +38,7 @@ class Background:
         self._rescan_seconds = rescan_seconds  # network shares do not report their changes
         self._due: set[str] = set()  # roots
         self._running: set[str] = set()
+        self._missed_changes = False
         self._lock = threading.Lock()
         self._closing = threading.Event()
         self._threads = [threading.Thread(target=t, daemon=True) for t in (self._work, self._watch)]
@@ -62,18 +65,31 @@ class Background:
             self._due |= roots
 
     def _work(self) -> None:
-        last_full_scan = time.monotonic()
-        while not self._closing.wait(_POLL_SECONDS):
-            if time.monotonic() - last_full_scan > self._rescan_seconds:
-                self.rescan()
-                last_full_scan = time.monotonic()
-            if self._due and not (self.paused or self._store.job_lock.is_held()):
-                with self._lock:
-                    self._running, self._due = self._due, set()
-                finished = self._index(self._running)
-                with self._lock:
-                    self._due |= set() if finished else self._running
-                    self._running = set()
+        last_full_scan, rest = time.monotonic(), _POLL_SECONDS
+        while not self._closing.wait(rest):
+            try:
+                if self._missed_changes or time.monotonic() - last_full_scan > self._rescan_seconds:
+                    self._missed_changes = False
+                    self.rescan()
+                    last_full_scan = time.monotonic()
+                if self._due and not (self.paused or self._store.job_lock.is_held()):
+                    self._index_what_is_due()
+                rest = _POLL_SECONDS
+            except (OSError, StorageError) as error:
+                rest = min(max(2 * rest, _ROOTS_SECONDS), self._rescan_seconds)
+                _log.warning("Indexing will be tried again: %s", error)
+                leave_notice(self._store, f"{error}; it will be tried again")
+
+    def _index_what_is_due(self) -> None:
+        with self._lock:
+            self._running, self._due = self._due, set()
+        finished = False
+        try:
+            finished = self._index(self._running)
+        finally:
+            with self._lock:
+                self._due |= set() if finished else self._running
+                self._running = set()
 
     def _index(self, roots: set[str]) -> bool:
         """Returns False if the run had to give way."""
@@ -89,17 +105,25 @@ class Background:
                 if self._closing.wait(_POLL_SECONDS) or self.paused or polls_wanted > 1:
                     worker.kill()
                     return False
+        if worker.returncode not in (0, REFUSED):
+            raise ChildProcessError(f"indexing ended unexpectedly (status {worker.returncode})")
         return True
 
     def _watch(self) -> None:
-        while not self._closing.is_set():
-            roots = self._online_roots()
+        rest = 0.0
+        while not self._closing.wait(rest):
+            started = time.monotonic()
             try:
+                roots = self._online_roots()
                 self._watch_until_roots_change(roots)
-            except (OSError, RuntimeError, StorageError) as error:  # such as too many folders
-                _log.warning("Changes will be found by rescanning only: %s", error)
-                self._closing.wait(self._rescan_seconds)
-            self.rescan(self._online_roots() ^ roots)
+                self.rescan(self._online_roots() ^ roots)
+                rest = 0
+            except (OSError, RuntimeError, StorageError) as error:
+                # A name that is not UTF-8 stops the watcher once. Too many folders do so each time.
+                _log.info("The watcher has stopped, and is started again: %s", error)
+                keeps_failing = time.monotonic() - started < _ROOTS_SECONDS
+                rest = min(2 * rest + 0.5, self._rescan_seconds) if keeps_failing else 0
+                self._missed_changes = True
 
     def _watch_until_roots_change(self, roots: set[str]) -> None:
         if not roots:

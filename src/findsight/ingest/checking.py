@@ -27,6 +27,8 @@ def check(store: Store, model: Path | None, on_progress: OnProgress | None) -> C
         if _damage_in(store.previews.database):
             store.previews.discard()
             repaired.append("replaced the damaged file of previews")
+        stored = store.previews.keys()
+        store.previews.delete([key for key in stored if store.previews.get(key) is None])
         for descriptor in descriptors_of(store):
             if rows := store.columns.drop_damaged(descriptor.layout(MODEL_ID)):
                 repaired.append(f"dropped {rows:,} damaged rows of {descriptor.name!r}")

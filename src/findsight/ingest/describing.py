@@ -52,7 +52,8 @@ class Describer:
                 alike = pictures[(lacking == pattern).all(axis=1)]
                 self._fill(alike, list(compress(self._usable, pattern)))
         except ModelError as error:
-            self._job.report.notice = self._job.message = str(error)
+            self._job.report.notice = str(error)
+            self._job.say("The model is unavailable")
             self._usable = [d for d in self._usable if not d.needs_encoder]
         else:
             self._last_picture = int(pictures[-1])
@@ -65,7 +66,8 @@ class Describer:
                 for descriptor in descriptors:
                     rows = np.stack([described.rows[descriptor.name] for described in batch])
                     require_space(self._store.folder, 2 * rows.nbytes)
-                    self._store.columns.append(descriptor.layout(MODEL_ID), keys, rows)
+                    with self._job.writing():
+                        self._store.columns.append(descriptor.layout(MODEL_ID), keys, rows)
 
     def _describe(self, pictures: Ids, descriptors: Sequence[Descriptor]) -> Generator[_Described]:
         plain = [d for d in descriptors if not d.needs_encoder]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from findsight.core.paths import is_within
+from findsight.core.paths import IN_SUBTREE, is_within, subtree
 from findsight.core.reports import Skipped
 from findsight.store.database import Database, get_setting, scalar, set_setting
 
@@ -102,4 +102,12 @@ def _offline_folders(db: sqlite3.Connection) -> list[Skipped]:
     return [
         Skipped(Path(os.fsdecode(path)), f"offline, as {problem}; nothing is removed")
         for path, problem in db.execute("SELECT path, problem FROM folders WHERE problem NOT NULL")
+        if os.path.exists(path) or _holds_files(db, os.fsdecode(path))  # else all has moved away
     ]
+
+
+def _holds_files(db: sqlite3.Connection, folder: str) -> bool:
+    query = (
+        f"SELECT 1 FROM folders JOIN files ON folder = folders.node WHERE present AND {IN_SUBTREE}"
+    )
+    return bool(scalar(db, query, subtree(folder)))

@@ -3,13 +3,15 @@
 import os
 import sqlite3
 from collections import defaultdict
+from itertools import permutations
 
-from findsight.catalogue.nodes import create_node, show_file
-from findsight.catalogue.values import Source, set_fields
+from findsight.catalogue.nodes import create_node, delete_file, show_file
+from findsight.catalogue.values import Source, is_edited, set_fields
 from findsight.core.fields import Fields
+from findsight.core.paths import digest_of
 from findsight.core.text import readable
 from findsight.ingest.entries import Entry, State
-from findsight.ingest.identity import File
+from findsight.ingest.identity import File, file_of, successor_of
 
 _DEVELOPED = ("jpeg", "heic")  # what a camera writes beside a RAW file
 
@@ -19,19 +21,27 @@ def place_file(
 ) -> int:
     """Put the item `earlier`, or a new one, at the path of `entry`, and return its node."""
     node = earlier.node if earlier else create_node(db, "picture", entry.folder)
+    home = None
     if earlier and earlier.path != entry.path:
         mark_gone(db, node)
-        # Should the old path come back, as with a drive, it has to be seen as new.
-        db.execute("UPDATE folders SET signature = NULL WHERE node = ?", [earlier.folder])
         if earlier.present:
-            db.execute(
-                "DELETE FROM entries WHERE folder = ? AND name = ? AND state = ?",
-                [earlier.folder, os.fsencode(earlier.path.name), State.READ],
-            )
+            _vacate(db, earlier)
+            home = None if earlier.path.exists() else digest_of(earlier.path)
     stem = readable(entry.path.stem).casefold()
     db.execute(
-        "REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, 1)",
-        [node, entry.folder, os.fsencode(entry.path.name), stem, content, identity],
+        "INSERT INTO files VALUES (:node, :folder, :name, :stem, :content, :identity, 1, :home)"
+        " ON CONFLICT (node) DO UPDATE SET (folder, name, stem, content, identity, present, home)"
+        " = (:folder, :name, :stem, :content, :identity, 1, ifnull(:home, nullif(home, :here)))",
+        {
+            "node": node,
+            "folder": entry.folder,
+            "name": os.fsencode(entry.path.name),
+            "stem": stem,
+            "content": content,
+            "identity": identity,
+            "home": home,
+            "here": digest_of(entry.path),
+        },
     )
     _set_pictures(db, node, entry.folder, content)
     _show_captures(db, node)
@@ -40,15 +50,22 @@ def place_file(
 
 def set_file_fields(db: sqlite3.Connection, node: int, fields: Fields) -> bool:
     """Returns whether they differ from what the file said before."""
-    before: Fields = defaultdict(list)
-    for name, value in db.execute(
-        "SELECT name, value FROM fields WHERE node = ? AND source = ? ORDER BY id",
-        [node, Source.FILE],
-    ):
-        before[name].append(value)
+    before = _file_fields(db, node)
     if before != fields:
         set_fields(db, node, Source.FILE, fields, drop_others=True)
     return before != fields
+
+
+def follow_copy(db: sqlite3.Connection, node: int) -> bool:
+    """Move the gone item `node` to a copy that was indexed before the original was deleted."""
+    gone = file_of(db, node)
+    if (copy := successor_of(db, gone)) is None:
+        return False
+    fields = _file_fields(db, copy.node)
+    delete_file(db, copy.node)
+    place_file(db, gone, Entry(0, copy.folder, copy.path, []), copy.content, copy.identity)
+    set_file_fields(db, node, fields)
+    return True
 
 
 def mark_gone(db: sqlite3.Connection, node: int) -> None:
@@ -60,6 +77,28 @@ def mark_gone(db: sqlite3.Connection, node: int) -> None:
 def drop_pictures(db: sqlite3.Connection, node: int) -> None:
     db.execute("UPDATE nodes SET picture = NULL WHERE id = :id OR parent = :id", {"id": node})
     _show_captures(db, node)
+
+
+def _vacate(db: sqlite3.Connection, file: File) -> None:
+    """Whatever is at the old path of `file`, now or when its drive returns, is another item."""
+    db.execute("UPDATE folders SET signature = NULL WHERE node = ?", [file.folder])
+    action = (
+        f"UPDATE entries SET state = '{State.NEW}'" if file.path.exists() else "DELETE FROM entries"
+    )
+    db.execute(
+        f"{action} WHERE folder = ? AND name = ? AND state = ?",
+        [file.folder, os.fsencode(file.path.name), State.READ],
+    )
+
+
+def _file_fields(db: sqlite3.Connection, node: int) -> Fields:
+    fields: Fields = defaultdict(list)
+    for name, value in db.execute(
+        "SELECT name, value FROM fields WHERE node = ? AND source = ? ORDER BY id",
+        [node, Source.FILE],
+    ):
+        fields[name].append(value)
+    return fields
 
 
 def _set_pictures(db: sqlite3.Connection, node: int, folder: int, content: int) -> None:
@@ -92,16 +131,20 @@ def _show_captures(db: sqlite3.Connection, node: int) -> None:
         """,
         [node],
     ).fetchall()
-    for file, is_usable, kind, minute in namesakes:
-        developed = [
-            other
-            for other, other_is_usable, other_kind, other_minute in namesakes
-            if is_usable and other_is_usable and kind == "raw" and other_kind in _DEVELOPED
-            if minute == other_minute or None in (minute, other_minute)
-        ]
+    usable = [(file, kind, minute) for file, is_usable, kind, minute in namesakes if is_usable]
+    behind = {}  # the file that each hidden one is a manifestation of
+    for (raw, kind, minute), (jpeg, jpeg_kind, jpeg_minute) in permutations(usable, 2):
+        is_one_capture = minute == jpeg_minute or None in (minute, jpeg_minute)
+        if kind == "raw" and jpeg_kind in _DEVELOPED and is_one_capture and raw not in behind:
+            # What someone has written about is never hidden.
+            if not is_edited(db, raw):
+                behind[raw] = jpeg
+            elif not is_edited(db, jpeg):
+                behind[jpeg] = raw
+    for file, is_usable, _, _ in namesakes:
         db.execute("DELETE FROM links WHERE source = ? AND type = 'manifestation'", [file])
-        if developed:
+        if file in behind:
             db.execute(
-                "INSERT INTO links VALUES (?, 'manifestation', ?, NULL)", [file, developed[0]]
+                "INSERT INTO links VALUES (?, 'manifestation', ?, NULL)", [file, behind[file]]
             )
-        show_file(db, file, is_usable and not developed)
+        show_file(db, file, is_usable and file not in behind)

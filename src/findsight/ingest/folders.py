@@ -4,13 +4,14 @@ import json
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import suppress
+from itertools import chain
 from typing import NamedTuple
 
 from findsight.catalogue.nodes import create_node
 from findsight.ingest.entries import State
 from findsight.ingest.files import mark_gone
-from findsight.ingest.listing import identity_of
+from findsight.ingest.listing import is_vacant
+from findsight.ingest.scope import forget_removed
 from findsight.ingest.walk import Finding, Listed, Offline, Place, Vanished
 from findsight.media.formats import PICTURE_SUFFIXES, VIDEO_SUFFIXES
 from findsight.media.sidecars import is_sidecar, match_sidecars
@@ -62,17 +63,17 @@ def _record_listing(db: sqlite3.Connection, listed: Listed) -> list[int]:
     folder = _folder_node(db, listed.place)
     _set_listed(db, folder, listed.listing.signature, listed.place.joint)
     stamps = dict(db.execute("SELECT name, stamp FROM entries WHERE folder = ?", [folder]))
+    listing = listed.listing
+    forget_removed(db, listed.place.path, chain(listing.files, listing.folders, listing.broken))
     present = set()
     for seen in _entries_of(listed):
         name = os.fsencode(seen.name)
         before = stamps.pop(name, None)
-        if not isinstance(listed.listing.broken.get(seen.name), FileNotFoundError):
+        if not _is_deleted(listed, seen.name):
             present.add(name)
         if before == seen.stamp:
             continue
-        identity = ""
-        with suppress(OSError):  # reading will report it
-            identity = identity_of(os.stat(os.path.join(listed.place.path, seen.name)))
+        identity = listed.identities[seen.name]
         state = seen.state or (State.NEW if before is None else State.CHANGED)
         db.execute(
             "REPLACE INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
@@ -84,10 +85,17 @@ def _record_listing(db: sqlite3.Connection, listed: Listed) -> list[int]:
     return _keep_only(db, folder, present)
 
 
+def _is_deleted(listed: Listed, name: str) -> bool:
+    """Whether `name` is a link to a file that has gone from a drive that is there."""
+    if not isinstance(listed.listing.broken.get(name), FileNotFoundError):
+        return False
+    return not is_vacant(os.path.dirname(os.path.realpath(os.path.join(listed.place.path, name))))
+
+
 def _entries_of(listed: Listed) -> Iterator[_Seen]:
     files, broken = listed.listing.files, listed.listing.broken
     sidecars = match_sidecars(files)
-    split = {name: os.path.splitext(name.lower()) for name in listed.names}
+    split = {name: os.path.splitext(name.lower()) for name in listed.identities}
     stills = {stem for stem, suffix in split.values() if suffix in PICTURE_SUFFIXES}
     for name, (stem, suffix) in split.items():
         if error := broken.get(name):

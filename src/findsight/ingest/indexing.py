@@ -24,6 +24,7 @@ from findsight.store.disk import require_space
 from findsight.store.folder import Store
 
 _READ_BETWEEN_LISTINGS = 32  # files; enough to show something while a slow share is walked
+_SECONDS_TO_COMMIT = 10  # after an interruption; a download that takes longer is left behind
 
 _log = logging.getLogger("findsight")
 
@@ -45,13 +46,16 @@ def index(
 
 def run(job: Job, model: Path | None, paths: Sequence[str]) -> None:
     """The body of `index`, for a caller whose job is already running."""
-    _leave_notice(job.store, None)
+    leave_notice(job.store, None)
     try:
         with _describing(job, model) as start_describing:
             _walk(job, paths, start_describing)
             # Blocked files come first, or those that fail in this run would be tried twice.
             unread = [State.BLOCKED, State.NEW, State.CHANGED]
             _read(job, queued(job.store.catalogue, unread), start_describing)
+            # An item that went back to its own drive has left a new file behind.
+            _read(job, queued(job.store.catalogue, [State.NEW]), start_describing)
+        _follow_copies(job)
         if job.left_orphans:
             from findsight.ingest.removal import collect_garbage
 
@@ -60,13 +64,13 @@ def run(job: Job, model: Path | None, paths: Sequence[str]) -> None:
         job.fail(error)
     finally:
         failure = job.failure if isinstance(job.failure, StorageError) else None
-        _leave_notice(job.store, str(failure) if failure else job.report.notice)
+        leave_notice(job.store, str(failure) if failure else job.report.notice)
 
 
 def _walk(job: Job, paths: Sequence[str], start_describing: Callable[[], None]) -> None:
     catalogue = job.store.catalogue
     with catalogue.read() as db:
-        walk, job.unread = Walk(db), count_unread(db)
+        walk, job.unread = Walk(db, job.store.folder), count_unread(db)
     for number, findings in enumerate(in_batches(walk.findings(paths), job, most=1000)):
         from findsight.ingest.folders import record
 
@@ -89,11 +93,29 @@ def _read(job: Job, entries: Iterator[Entry], start_describing: Callable[[], Non
         read_entries(job, chain([first], entries))
 
 
+def _follow_copies(job: Job) -> None:
+    if job.gone:
+        from findsight.ingest.files import follow_copy
+
+        with job.store.catalogue.write() as db:
+            moved = {node for node in job.gone if follow_copy(db, node)}
+        job.gone -= moved
+        job.report.moved += len(moved)
+
+
 @contextmanager
 def _describing(job: Job, model: Path | None) -> Iterator[Callable[[], None]]:
     """Yields the function that starts the describing thread, and waits for that in the end."""
-    all_read = threading.Event()
-    thread = threading.Thread(target=_describe, args=[job, model, all_read], daemon=True)
+    # Events, because a thread whose join was interrupted by Ctrl+C claims to have ended.
+    all_read, ended = threading.Event(), threading.Event()
+
+    def describe() -> None:
+        try:
+            _describe(job, model, all_read)
+        finally:
+            ended.set()
+
+    thread = threading.Thread(target=describe, daemon=True)
 
     def start() -> None:
         if thread.ident is None:
@@ -108,12 +130,12 @@ def _describing(job: Job, model: Path | None) -> Iterator[Callable[[], None]]:
                 start()
         all_read.set()
         job.pictures_arrived.set()
-        while thread.is_alive():
-            thread.join(0.2)  # Windows cannot interrupt an endless wait
+        while thread.ident and not ended.wait(0.2):  # Windows cannot interrupt an endless wait
+            pass
     except BaseException as error:
         job.fail(error)
-        if thread.is_alive() and job.described:  # it has rows to commit, and is no longer loading
-            thread.join()
+        if thread.ident:
+            ended.wait(_SECONDS_TO_COMMIT)
         raise
 
 
@@ -160,7 +182,7 @@ def _described_mark(db: sqlite3.Connection, choices: dict[str, bool]) -> list[ob
     return [VERSION, max(path.stat().st_mtime for path in code), MODEL_ID, choices, last_picture]
 
 
-def _leave_notice(store: Store, notice: str | None) -> None:
+def leave_notice(store: Store, notice: str | None) -> None:
     with suppress(StorageError), store.catalogue.write() as db:
         if get_setting(db, "notice") != notice:
             set_setting(db, "notice", notice)

@@ -36,6 +36,8 @@ class Job:
         self.pictures_arrived = threading.Event()
         self.failure: BaseException | None = None
         self._on_progress = on_progress
+        self._finished = threading.Event()
+        self._writing = threading.Lock()
         self._history: deque[tuple[float, int]] = deque(maxlen=_RATE_TICKS)
 
     def say(self, message: str) -> None:
@@ -50,24 +52,32 @@ class Job:
         """Hold the job lock, and keep the caller and other processes informed."""
         waiting = Progress(message="Waiting for another process to finish indexing")
         with self.store.job_lock.hold(lambda: self._tell(waiting)):
-            finished = threading.Event()
-            ticker = threading.Thread(target=self._tick_until, args=[finished], daemon=True)
+            ticker = threading.Thread(target=self._tick, daemon=True)
             ticker.start()
             try:
                 yield
             except Stopped:
                 pass
             finally:
-                finished.set()
+                with self._writing:
+                    self._finished.set()
                 ticker.join()
             if self.failure:
                 raise self.failure
             self._tell(self._progress())
 
-    def _tick_until(self, finished: threading.Event) -> None:
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """For another thread, which must not outlive the job lock with a write."""
+        with self._writing:
+            if self._finished.is_set():
+                raise Stopped
+            yield
+
+    def _tick(self) -> None:
         self._publish(None)  # a killed run leaves its last figures behind
         try:
-            while not finished.wait(_TICK_SECONDS):
+            while not self._finished.wait(_TICK_SECONDS):
                 progress = self._progress()
                 self._publish(dataclasses.asdict(progress))
                 self._tell(progress)

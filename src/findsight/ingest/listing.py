@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from findsight.core.paths import PathLike
 from findsight.ingest.clutter import is_clutter_file
 
 # Flags of a file whose bytes are in the cloud: opening it would start a download.
@@ -79,6 +80,13 @@ def evicted_name(name: str) -> str | None:
 def identity_of(stat: os.stat_result) -> str:
     """The same before and after a rename."""
     return f"{stat.st_ino}:{stat.st_size}:{stat.st_mtime_ns}"
+
+
+def identity_at(path: PathLike) -> str | None:
+    try:
+        return identity_of(os.stat(path))
+    except OSError:
+        return None
 
 
 @contextmanager

@@ -129,17 +129,19 @@ def _enter(db: sqlite3.Connection, job: Job, outcome: Opened | Refused) -> None:
         job.report.added += 1
     elif fields_differ or earlier.content != content:
         job.report.updated += 1
+    if earlier and earlier.content != content:
         job.left_orphans = True
 
 
 def _content(db: sqlite3.Connection, job: Job, opened: Opened) -> int:
     if opened.reading is None:
         return int(scalar(db, "SELECT id FROM contents WHERE hash = ?", [opened.hash]))
+    look = hashlib.sha256(b"".join(page.preview for page in opened.reading.pages))
     content = scalar(
         db,
-        "INSERT INTO contents (hash, fields) VALUES (?, ?)"
-        " ON CONFLICT (hash) DO UPDATE SET fields = excluded.fields RETURNING id",
-        [opened.hash, json.dumps(opened.reading.fields)],
+        "INSERT INTO contents (hash, look, fields) VALUES (:hash, :look, :fields)"
+        " ON CONFLICT (hash) DO UPDATE SET look = :look, fields = :fields RETURNING id",
+        {"hash": opened.hash, "look": look.digest(), "fields": json.dumps(opened.reading.fields)},
     )
     job.to_describe += db.executemany(
         "INSERT OR IGNORE INTO pictures VALUES (NULL, ?, ?, ?, ?)",

@@ -4,15 +4,16 @@ import os
 import sqlite3
 from collections.abc import Sequence
 
-from findsight.catalogue.values import Source
-from findsight.core.errors import NotFoundError
+from findsight.catalogue.nodes import delete_file
+from findsight.catalogue.values import Source, is_edited
+from findsight.core.errors import InputError, NotFoundError
 from findsight.core.paths import IN_SUBTREE, PathLike, subtree
 from findsight.core.reports import RemoveReport
 from findsight.encoders.siglip import MODEL_ID
 from findsight.ingest.describing import descriptors_of, picture_ids
-from findsight.ingest.files import drop_pictures, mark_gone
+from findsight.ingest.entries import count_unread
+from findsight.ingest.files import drop_pictures, follow_copy, mark_gone
 from findsight.ingest.scope import leave_out, locate
-from findsight.store.database import scalar
 from findsight.store.folder import Store
 from findsight.store.previews import PICTURE_KEYS, PreviewKey
 
@@ -24,27 +25,35 @@ _UNSHOWN = "NOT EXISTS (SELECT 1 FROM nodes WHERE picture = pictures.id)"
 
 def remove(store: Store, paths: Sequence[PathLike]) -> RemoveReport:
     """What people wrote is not derived, so it stays, out of the results, until a prune."""
-    removed = kept = 0
+    removed = edited = 0
     with store.job_lock.hold():
         with store.catalogue.write() as db:
             for path in [locate(db, path) for path in paths]:
                 nodes = _forget_path(db, path)
                 removed += len(nodes)
-                kept += sum(_erase_derived(db, node) for node in nodes)
+                for twin in [twin for node in nodes for twin in _gone(db, like=node)]:
+                    drop_pictures(db, twin)  # or it would keep the previews that the two shared
+                edited += sum(_erase_derived(db, node) for node in nodes)
             _delete_empty_folders(db)
         collect_garbage(store, thoroughly=True)
-    return RemoveReport(removed, kept)
+    return RemoveReport(removed, edited)
 
 
 def prune(store: Store) -> RemoveReport:
     with store.job_lock.hold():
         with store.catalogue.write() as db:
-            gone = db.execute("SELECT node FROM files WHERE NOT present").fetchall()
-            for (node,) in gone:
-                _delete(db, node)
+            gone = [node for node in _gone(db) if not follow_copy(db, node)]
+            if gone and (unread := count_unread(db)):
+                raise InputError(
+                    f"{unread:,} files are not yet read, and may be the missing ones under other "
+                    "names; let `findsight add` finish first"
+                )
+            edited = sum(is_edited(db, node) for node in gone)
+            for node in gone:
+                delete_file(db, node)
             _delete_empty_folders(db)
         collect_garbage(store, thoroughly=True)
-    return RemoveReport(len(gone))
+    return RemoveReport(len(gone), edited)
 
 
 def collect_garbage(store: Store, *, thoroughly: bool) -> None:
@@ -96,17 +105,21 @@ def _forget_path(db: sqlite3.Connection, path: str) -> list[int]:
 def _erase_derived(db: sqlite3.Connection, node: int) -> bool:
     """Returns whether the node had to stay for the sake of someone's edits."""
     mark_gone(db, node)
-    key = {"node": node, "file": Source.FILE}
-    if not scalar(db, f"SELECT 1 FROM fields WHERE node IN {_WITH_PAGES} AND source > :file", key):
-        _delete(db, node)
+    if not is_edited(db, node):
+        delete_file(db, node)
         return False
     drop_pictures(db, node)
+    key = {"node": node, "file": Source.FILE}
     db.execute(f"DELETE FROM fields WHERE node IN {_WITH_PAGES} AND source <= :file", key)
     return True
 
 
-def _delete(db: sqlite3.Connection, node: int) -> None:
-    db.execute(f"DELETE FROM nodes WHERE id IN {_WITH_PAGES}", {"node": node})
+def _gone(db: sqlite3.Connection, like: int | None = None) -> list[int]:
+    """The files that have gone: all, or those with the same content as the file `like`."""
+    query = "SELECT node FROM files WHERE NOT present"
+    if like:
+        query += f" AND present = 0 AND content = (SELECT content FROM files WHERE node = {like:d})"
+    return [node for (node,) in db.execute(query)]
 
 
 def _delete_empty_folders(db: sqlite3.Connection) -> None:

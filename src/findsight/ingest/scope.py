@@ -1,16 +1,26 @@
 """Which paths belong to a library: its roots, less what is excluded, removed or clutter."""
 
 import fnmatch
-import hashlib
 import os
 import sqlite3
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import product
+from pathlib import Path
 
-from findsight.core.errors import NotFoundError
-from findsight.core.paths import IN_SUBTREE, PathLike, is_within, lineage, subtree
+from findsight.core.errors import InputError, NotFoundError
+from findsight.core.paths import (
+    IN_SUBTREE,
+    PathLike,
+    checked,
+    digest_of,
+    is_within,
+    lineage,
+    subtree,
+)
 from findsight.ingest.clutter import is_clutter_file, is_clutter_folder
+from findsight.ingest.listing import is_vacant
 from findsight.store.database import scalar
 
 
@@ -23,7 +33,9 @@ class Scope:
             (os.fsdecode(path), os.fsdecode(pattern))
             for path, pattern in db.execute("SELECT * FROM exclusions")
         ]
-        self._removed = {digest for (digest,) in db.execute("SELECT * FROM removed")}
+        self._removed: defaultdict[bytes, list[tuple[str, str]]] = defaultdict(list)
+        for folder, name_hash, inode in db.execute("SELECT * FROM removed"):
+            self._removed[name_hash].append((os.fsdecode(folder), inode))
 
     def admits(self, path: str, *, is_folder: bool) -> bool:
         """Whether a walk that has come to the folder above `path` takes it."""
@@ -45,16 +57,16 @@ class Scope:
         return None
 
     def _is_barred(self, path: str) -> bool:
-        if self._removed and _digest(path) in self._removed:
+        parent, name = os.path.split(path)
+        marks = self._removed.get(digest_of(name), []) if self._removed else []
+        if any(folder == parent or inode == _inode(path) != "0" for folder, inode in marks):
             return True
         return any(_excludes(base, pattern, path) for base, pattern in self.exclusions)
 
 
 def locate(db: sqlite3.Connection, path: PathLike) -> str:
     """`path` as the library spells it: links are resolved, except those followed inside a root."""
-    if not (text := os.fspath(path)) or "\0" in text:
-        raise NotFoundError(f"{text!r} is not a path")
-    absolute = os.path.abspath(os.path.expanduser(text))
+    absolute = os.path.abspath(checked(path))
     for above in reversed(lineage(absolute)):
         real = os.path.realpath(above)
         if scalar(db, "SELECT 1 FROM roots WHERE path = ?", [os.fsencode(real)]):
@@ -66,6 +78,7 @@ def locate(db: sqlite3.Connection, path: PathLike) -> str:
 
 def include(
     db: sqlite3.Connection,
+    library: Path,
     paths: Iterable[PathLike],
     exclude: str | Sequence[str],
     unexclude: str | Sequence[str],
@@ -74,7 +87,13 @@ def include(
     changes_before = db.total_changes
     located = [locate(db, path) for path in paths]
     for path in located:
-        db.execute("DELETE FROM removed WHERE hash = ?", [_digest(path)])
+        if is_within(os.path.realpath(path), str(library)):
+            raise InputError(f"{path} is the library's own folder; keep the library elsewhere")
+        folder, name = os.path.split(path)
+        db.execute(
+            "DELETE FROM removed WHERE name_hash = ? AND (path = ? OR inode = ?)",
+            [digest_of(name), os.fsencode(folder), _inode(path)],
+        )
     scope = Scope(db)
     for path in located:
         if not (os.path.exists(path) or path in scope.roots or _is_indexed(db, path)):
@@ -86,7 +105,7 @@ def include(
         ("INSERT OR IGNORE INTO exclusions VALUES (?, ?)", exclude),
         ("DELETE FROM exclusions WHERE path = ? AND pattern = ?", unexclude),
     ):
-        patterns = [given] if isinstance(given, str) else given
+        patterns = map(checked, [given] if isinstance(given, str) else given)
         db.executemany(statement, product(map(os.fsencode, located), map(os.fsencode, patterns)))
     if db.total_changes > changes_before:
         _compare_again(db, located)
@@ -97,16 +116,48 @@ def leave_out(db: sqlite3.Connection, path: str) -> bool:
     """Keep `path` out of later walks, until it is added by name. False if it was never in."""
     scope = Scope(db)
     root = scope.root_of(path, is_folder=not os.path.isfile(path))
-    for table in ("roots", "exclusions"):
+    for table in ("roots", "exclusions", "removed"):
         db.execute(f"DELETE FROM {table} WHERE {IN_SUBTREE}", subtree(path))
     if any(above in scope.roots for above in lineage(path)[1:]) and os.path.lexists(path):
-        db.execute("INSERT OR IGNORE INTO removed VALUES (?)", [_digest(path)])
+        folder, name = os.path.split(path)
+        mark = [os.fsencode(folder), digest_of(name), _inode(path)]
+        db.execute("REPLACE INTO removed VALUES (?, ?, ?)", mark)
     return any(is_within(other, path) for other in scope.roots) or (
         root is not None and os.path.lexists(path)
     )
 
 
+def forget_removed(db: sqlite3.Connection, folder: str, names: Iterable[str]) -> None:
+    """Once what was removed has left `folder`, its name is free for something else."""
+    place = os.fsencode(folder)
+    if marks := {h for (h,) in db.execute("SELECT name_hash FROM removed WHERE path = ?", [place])}:
+        left = marks.difference(map(digest_of, names))
+        db.executemany(
+            "DELETE FROM removed WHERE path = ? AND name_hash = ?", product([place], left)
+        )
+
+
+def _carry_rules(db: sqlite3.Connection, absent: str, root: str) -> None:
+    """If `root` is the `absent` one mounted elsewhere, what was kept out there stays out."""
+    samples = db.execute(
+        f"SELECT path, name FROM folders JOIN entries ON folder = node WHERE {IN_SUBTREE} LIMIT 8",
+        subtree(absent),
+    )
+    old, new = os.fsencode(absent), os.fsencode(root)
+    if any(os.path.exists(os.path.join(new + path[len(old) :], name)) for path, name in samples):
+        for table in ("exclusions", "removed"):
+            rules = db.execute(f"SELECT * FROM {table} WHERE {IN_SUBTREE}", subtree(absent))
+            for path, *rest in rules.fetchall():
+                slots = ", ?" * len(rest)
+                db.execute(
+                    f"REPLACE INTO {table} VALUES (?{slots})", [new + path[len(old) :], *rest]
+                )
+
+
 def _add_root(db: sqlite3.Connection, scope: Scope, path: str) -> None:
+    for other, is_file in scope.roots.items():
+        if not is_file and is_vacant(other):
+            _carry_rules(db, other, path)
     scope.roots[path] = os.path.isfile(path)
     db.execute("INSERT INTO roots VALUES (?, ?)", [os.fsencode(path), scope.roots[path]])
     # Roots that the new one's walk comes to are absorbed by it.
@@ -143,7 +194,7 @@ def _excludes(base: str, pattern: str, path: str) -> bool:
     """A pattern matches a name, the end of the path below `base`, or the whole path."""
     if path == base or not is_within(path, base):
         return False
-    pattern = _comparable(os.path.expanduser(pattern)).removeprefix("./").removeprefix("**/")
+    pattern = _comparable(pattern).removeprefix("./").removeprefix("**/")
     pattern = pattern.removesuffix("/**").rstrip("/")
     if "/" not in pattern:
         return fnmatch.fnmatchcase(_comparable(os.path.basename(path)), pattern)
@@ -158,5 +209,8 @@ def _comparable(text: str) -> str:
     return unicodedata.normalize("NFC", text).lower().replace(os.sep, "/")
 
 
-def _digest(path: str) -> bytes:
-    return hashlib.sha256(os.fsencode(path)).digest()
+def _inode(path: str) -> str:
+    try:
+        return str(os.lstat(path).st_ino)
+    except OSError:
+        return "0"

@@ -41,6 +41,7 @@ def status(store: Store, undescribed: int) -> Status:
             unread=count_unread(db),
             skipped=count_skipped(db),
             gone=scalar(db, "SELECT count(*) FROM files WHERE NOT present"),
+            removed=scalar(db, "SELECT count(*) FROM removed"),
             revision="{}.{}".format(*revision_of(db)),
             progress=Progress(**progress) if progress and store.job_lock.is_held() else None,
             notice=get_setting(db, "notice"),

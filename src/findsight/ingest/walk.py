@@ -5,10 +5,11 @@ import sqlite3
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 from findsight.core.paths import is_within
-from findsight.ingest.listing import Listing, is_vacant, list_folder
+from findsight.ingest.listing import Listing, identity_at, is_vacant, list_folder
 from findsight.ingest.scope import Scope
 from findsight.store.folder import CATALOGUE_NAME
 
@@ -23,7 +24,7 @@ class Place(NamedTuple):
 class Listed:
     place: Place
     listing: Listing
-    names: list[str]  # of the files in `listing` that belong to the library
+    identities: dict[str, str]  # of the files in `listing` that belong to the library, by name
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,8 @@ class _Known(NamedTuple):
 class Walk:
     """Links are followed after all real folders, so that a folder is met under its own name."""
 
-    def __init__(self, db: sqlite3.Connection) -> None:
+    def __init__(self, db: sqlite3.Connection, library: Path) -> None:
+        self._library = str(library)
         self._scope = Scope(db)
         self._known: dict[str, _Known] = {}
         self._children: defaultdict[str | None, list[str]] = defaultdict(list)
@@ -136,8 +138,11 @@ class Walk:
                 yield Offline(place, "it is missing")
             else:
                 yield Vanished(child)
+                # Single files that were added below it are roots of their own.
+                singles = (r for r, is_file in self._scope.roots.items() if is_file)
+                queue += {Place(os.path.dirname(r), None) for r in singles if is_within(r, child)}
 
-    def _own_files(self, folder: str, listing: Listing, is_whole: bool) -> list[str]:
+    def _own_files(self, folder: str, listing: Listing, is_whole: bool) -> dict[str, str]:
         def belongs(name: str) -> bool:
             path = os.path.join(folder, name)
             if path in self._scope.roots:
@@ -150,7 +155,8 @@ class Walk:
                 return is_new and self._leads_elsewhere(path, is_folder=False)
             return True
 
-        return [name for name in sorted({*listing.files, *listing.broken}) if belongs(name)]
+        names = filter(belongs, sorted({*listing.files, *listing.broken}))
+        return {name: identity_at(os.path.join(folder, name)) or "" for name in names}
 
     def _leads_elsewhere(self, link: str, *, is_folder: bool) -> bool:
         """Not for a link to a parent, nor to what the library has, or leaves out, by its name."""
@@ -158,6 +164,7 @@ class Walk:
         above = os.path.realpath(os.path.dirname(link))
         return not (
             is_within(above, target)
+            or is_within(target, self._library)  # closing one of its files would drop our locks
             or self._scope.root_of(target, is_folder=is_folder)
             or self._scope.keeps_out(target)
         )

@@ -14,6 +14,8 @@ from findsight.core.errors import FindsightError
 from findsight.ingest.indexing import index
 from findsight.store.folder import Store
 
+REFUSED = 3  # the exit status after an error that the run has already reported
+
 if sys.platform == "win32":
     _LOW_PRIORITY = psutil.BELOW_NORMAL_PRIORITY_CLASS
 else:
@@ -31,7 +33,8 @@ def main(parent: str, library: str, model: str) -> None:
         with closing(Store(library)) as store:
             index(store, Path(model) if model else None, roots, on_progress=None)
     except FindsightError as error:
-        sys.exit(f"findsight: {error}")
+        print(f"findsight: {error}", file=sys.stderr)
+        sys.exit(REFUSED)
 
 
 def _end_with(parent: int) -> None:

@@ -47,6 +47,8 @@ class Engine:
                 sees = bool(tree.leaves[query].comparisons)
                 is_word = self._encoder.is_word if sees else lambda _: False
                 hits.suggestion = respell(view, query.text, is_word)
+        if not (hits.total or view.visible.any()):
+            hits.notice = f"The library {self._store.folder} is empty; add a folder to it."
         page = slice(options.offset, options.offset + options.k)
         items = load_items(view, nodes[page].tolist())
         scores = np.ones(len(items)) if strengths is None else to_scores(strengths[page])

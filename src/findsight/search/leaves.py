@@ -14,6 +14,7 @@ from findsight.search.fusion import Strengths
 # that plainly shows the words. Being named by them beats everything.
 _ALL_WORDS_STRENGTH = 0.8
 _NAMED_STRENGTH = 3.0
+_NAMED_STRENGTH_OF_A_PART = 1.5  # so that it does not drown the other parts and their weights
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Leaf:
     table: NodeTable
     comparisons: list[Comparison]
     keywords: KeywordMatches | None = None
+    is_whole_query: bool = True
 
     @property
     def depth(self) -> int | None:
@@ -32,7 +34,7 @@ class Leaf:
         strengths = self._blend(len(pictures), (c.scan(pictures, side) for c in self.comparisons))
         if self.keywords is not None:
             nodes = self.keywords.nodes
-            strengths[nodes] = _with_words(strengths[nodes], self.keywords, np.arange(len(nodes)))
+            strengths[nodes] = self._with_words(strengths[nodes], np.arange(len(nodes)))
         return strengths
 
     def sift(self, nodes: Ids, side: int = 1) -> Strengths:
@@ -48,8 +50,19 @@ class Leaf:
         if self.keywords is not None and len(self.keywords.nodes):
             places = np.searchsorted(self.keywords.nodes, nodes)
             worded = self.keywords.nodes.take(places, mode="clip") == nodes
-            strengths[worded] = _with_words(strengths[worded], self.keywords, places[worded])
+            strengths[worded] = self._with_words(strengths[worded], places[worded])
         return strengths
+
+    def _with_words(self, visual: Strengths, which: Ids) -> Strengths:
+        matches = self.keywords
+        assert matches is not None
+        # Cubed, a stray "the" or "with" counts for next to nothing.
+        share = matches.coverage[which] ** 3
+        seen = np.nan_to_num(visual)
+        # Words close only part of the gap to a strong match, so looks still order equal words.
+        lifted = seen + share * np.maximum(0, _ALL_WORDS_STRENGTH + np.maximum(seen, 0) / 2 - seen)
+        named = _NAMED_STRENGTH if self.is_whole_query else _NAMED_STRENGTH_OF_A_PART
+        return np.where(matches.is_named[which], named + seen / 10, lifted)
 
     def _blend(self, count: int, parts: Iterable[Strengths]) -> Strengths:
         weights = [comparison.weight for comparison in self.comparisons]
@@ -76,12 +89,3 @@ class RankedLeaf:
         return self.strengths[nodes]
 
     score = sift
-
-
-def _with_words(visual: Strengths, matches: KeywordMatches, which: Ids) -> Strengths:
-    # Cubed, a stray "the" or "with" counts for next to nothing.
-    share = matches.coverage[which] ** 3
-    seen = np.nan_to_num(visual)
-    # Words close part of the gap to a strong match, so looks still order those with equal words.
-    lifted = seen + share * np.maximum(0, _ALL_WORDS_STRENGTH + np.maximum(seen, 0) / 2 - seen)
-    return np.where(matches.is_named[which], _NAMED_STRENGTH + seen / 10, lifted)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from numbers import Integral
 
 from findsight.core.errors import InputError, LimitError
 
@@ -20,8 +21,8 @@ class SearchOptions:
     facets: Sequence[str] = ()
 
     def check(self) -> None:
-        if self.k < 0 or self.offset < 0:
-            raise InputError("k and offset cannot be negative")
+        if not all(isinstance(n, Integral) and int(n) >= 0 for n in (self.k, self.offset)):
+            raise InputError("k and offset must be whole numbers, 0 or more")
         if self.k > MAX_HITS:
             raise LimitError(f"k can be at most {MAX_HITS:,}; fetch more with offset")
         if self.min_score is not None and not 0 <= self.min_score <= 1:

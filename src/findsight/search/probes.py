@@ -137,7 +137,7 @@ def _poses(query: Visual, tolerated: frozenset[str]) -> list[tuple[bool, int]]:
 
 def _in_library(view: View, source: Any) -> Any:
     """An item's id, unless it is a hit from another library, which only its file can stand for."""
-    if isinstance(source, np.integer):
+    if isinstance(source, int | np.integer):
         return int(source)
     if not isinstance(source, Item):
         return source

@@ -30,6 +30,7 @@ class Tree:
         self.notice: str | None = None
         self._view = view
         self._probes = probes
+        self._is_one_leaf = len(query.leaves()) == 1
         self._query = self._prepare(query)
 
     @property
@@ -54,9 +55,8 @@ class Tree:
             case Combination(operator, parts):
                 return Combination(operator, tuple((w, self._prepare(part)) for w, part in parts))
             case Text(text):
-                self.leaves[query] = Leaf(
-                    view.table, self._for_text(text), match_keywords(view, text)
-                )
+                comparisons, keywords = self._for_text(text), match_keywords(view, text)
+                self.leaves[query] = Leaf(view.table, comparisons, keywords, self._is_one_leaf)
             case Example():
                 self.leaves[query] = self._fused(query, probes.for_example(view, query))
             case Colour():

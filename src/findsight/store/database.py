@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from findsight.core.errors import StorageError
+from findsight.store.disk import is_full
 
 _BUSY_SECONDS = 60
 _PRAGMAS = """
@@ -82,7 +83,8 @@ class Database:
             if code in _DAMAGED:
                 raise DamagedError(f"{self.path} is damaged ({error}). {self._remedy}") from error
             if code in _UNWRITABLE:
-                raise StorageError(f"cannot use {self.path}: {error}") from error
+                cause = "its disk is full; nothing is lost" if is_full(self.path.parent) else error
+                raise StorageError(f"cannot use {self.path}: {cause}") from error
             raise
 
     def _connect(self) -> sqlite3.Connection:

@@ -30,7 +30,8 @@ def refuse_network_share(folder: Path) -> None:
         mount.fstype.removeprefix("fuse.") in _NETWORK_FILE_SYSTEMS
         or "remote" in mount.opts.split(",")
     )
-    if remote or folder.drive.startswith("\\\\"):
+    is_unc = folder.drive.startswith("\\\\") and not folder.drive.endswith(":")
+    if remote or is_unc:
         raise StorageError(
             f"{folder} is on a network share, where a library would be corrupted. The pictures "
             f"can stay there; keep the library on a local disk, such as in {_user_library()}"
@@ -45,6 +46,10 @@ def require_space(folder: Path, needed: int = 0) -> None:
             f"the disk that holds {folder} is nearly full ({usage.free >> 20} MB free), so "
             "indexing has stopped. Nothing is lost: free some space and it continues"
         )
+
+
+def is_full(folder: Path) -> bool:
+    return folder.is_dir() and psutil.disk_usage(str(folder)).free < 1 << 20
 
 
 def _user_library() -> Path:

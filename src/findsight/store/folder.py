@@ -1,11 +1,12 @@
 """The folder that is a library."""
 
+import os
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from findsight.core.errors import StorageError
-from findsight.core.paths import PathLike
+from findsight.core.paths import PathLike, checked
 from findsight.store.database import Database, get_setting, set_setting
 from findsight.store.disk import refuse_network_share
 from findsight.store.job_lock import JobLock
@@ -22,7 +23,7 @@ class Store:
     """The catalogue is the only truth. Previews and columns can be rebuilt."""
 
     def __init__(self, folder: PathLike) -> None:
-        self.folder = Path(folder).expanduser().resolve()
+        self.folder = Path(os.path.realpath(checked(folder)))
         refuse_network_share(self.folder)
         try:
             # Previews show the pictures, so other users of the computer are kept out.
@@ -48,7 +49,7 @@ class Store:
             remembered = get_setting(db, "model_folder")
         if chosen is None:
             return Path(remembered) if remembered and Path(remembered).is_dir() else None
-        folder = Path(chosen).expanduser().resolve()
+        folder = Path(os.path.realpath(checked(chosen)))
         if str(folder) != remembered and (folder / "model.safetensors").is_file():
             with self.catalogue.write() as db:
                 set_setting(db, "model_folder", str(folder))

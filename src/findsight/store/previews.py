@@ -1,17 +1,22 @@
 """The preview of each picture. They have a database of their own, so the catalogue stays small."""
 
 import sqlite3
+import zlib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from findsight.store.database import Database, scalar
+from findsight.store.database import Database
 
 PICTURE_KEYS = "SELECT hash, position FROM pictures JOIN contents ON contents.id = content"
 
 _SCHEMA = """
     CREATE TABLE previews (
-        hash BLOB NOT NULL, position INTEGER NOT NULL, jpeg BLOB NOT NULL, UNIQUE (hash, position)
+        hash BLOB NOT NULL,
+        position INTEGER NOT NULL,
+        checksum INTEGER NOT NULL,
+        jpeg BLOB NOT NULL,
+        UNIQUE (hash, position)
     )
 """
 
@@ -36,17 +41,16 @@ class Previews:
         )
 
     def get(self, key: PreviewKey) -> bytes | None:
+        """None if it is missing or damaged."""
         with self.database.read() as db:
-            jpeg: bytes | None = scalar(
-                db, "SELECT jpeg FROM previews WHERE hash = ? AND position = ?", key
-            )
-        return jpeg
+            query = "SELECT checksum, jpeg FROM previews WHERE hash = ? AND position = ?"
+            row = db.execute(query, key).fetchone()
+        return row[1] if row and row[0] == zlib.crc32(row[1]) else None
 
     def put(self, previews: Iterable[tuple[PreviewKey, bytes]]) -> None:
+        rows = ((*key, zlib.crc32(jpeg), jpeg) for key, jpeg in previews)
         with self.database.write() as db:
-            db.executemany(
-                "REPLACE INTO previews VALUES (?, ?, ?)", ((*key, jpeg) for key, jpeg in previews)
-            )
+            db.executemany("REPLACE INTO previews VALUES (?, ?, ?, ?)", rows)
 
     def delete(self, keys: Iterable[PreviewKey]) -> None:
         with self.database.write() as db:

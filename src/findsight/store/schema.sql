@@ -9,8 +9,10 @@ INSERT INTO settings VALUES ('removals', 0);
 CREATE TABLE contents (
     id INTEGER PRIMARY KEY,
     hash BLOB NOT NULL UNIQUE,  -- SHA-256
+    look BLOB,                  -- hash of the previews, which an edit of metadata leaves as it is
     fields TEXT                 -- embedded metadata as JSON; NULL when it must be decoded again
 );
+CREATE INDEX contents_by_look ON contents (look);
 
 -- What descriptors describe: a still or a page. Descriptor columns hold these ids for good.
 CREATE TABLE pictures (
@@ -94,8 +96,13 @@ CREATE TABLE exclusions (
     pattern BLOB NOT NULL,
     PRIMARY KEY (path, pattern)
 ) WITHOUT ROWID;
--- Paths removed from inside a root, hashed so that their names are not kept.
-CREATE TABLE removed (hash BLOB PRIMARY KEY) WITHOUT ROWID;
+-- What was removed from inside a root. Its inode follows it when a folder above is renamed.
+CREATE TABLE removed (
+    path BLOB NOT NULL,       -- of the folder that holds it
+    name_hash BLOB NOT NULL,  -- so that the name is not kept
+    inode TEXT NOT NULL,
+    PRIMARY KEY (path, name_hash)
+) WITHOUT ROWID;
 
 CREATE TABLE folders (
     node INTEGER PRIMARY KEY REFERENCES nodes ON DELETE CASCADE,
@@ -128,12 +135,15 @@ CREATE TABLE files (
     stem TEXT NOT NULL,  -- folded; shared by the RAW file and the JPEG of one capture
     content INTEGER NOT NULL REFERENCES contents,
     identity TEXT NOT NULL,
-    present INTEGER NOT NULL
+    present INTEGER NOT NULL,
+    home BLOB  -- hash of a path on an absent drive, from which it is only presumed to have moved
 );
 CREATE INDEX files_by_place ON files (folder, name);
 CREATE INDEX files_by_stem ON files (folder, stem);
 CREATE INDEX files_by_content ON files (content, present, name, folder);
 CREATE INDEX files_by_identity ON files (identity);
+CREATE INDEX files_by_home ON files (home) WHERE home NOT NULL;
+CREATE INDEX files_gone ON files (node) WHERE NOT present;
 
 
 -- Descriptor columns. The rows are in files; a row exists once its segment's length counts it.
