@@ -1,146 +1,140 @@
 """How well a painting explains a picture once its colours may be corrected.
 
-People misjudge colours, but they misjudge each one the same way wherever they use it. So each of
-the painting's colours is refitted to the picture by ridge regression, and two things count: the
-share of the picture's variance that is still unexplained, and how far the colours had to move.
+People misjudge colours, but they misjudge each one the same way wherever they use it. So the
+painting's colours are refitted to the picture by ridge regression, and two things count: how far
+they had to move, and what share of the picture's variance is still unexplained.
+
+The regression is linear in the picture, so all poses of a painting take one matrix product. Its
+factors are whole numbers, which BLAS sums exactly and so alike wherever in a batch a picture stands.
 """
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from findsight.descriptors.flat_colours import FlatColours
+from findsight.descriptors.distances import Floats
+from findsight.descriptors.flat_colours import FlatColours, laid_on_grid, canvas_shares
 
-Floats = NDArray[np.float32]
+LARGEST_VALUE = 64  # of a channel of a grid, either way
 
-K = dict(
-    ridge=0.01, noise=5.0, floor=0.03, contrast=4.0, forgiven=400.0, colour=0.6, pose=2.0, flat=30.0
-)
+# Squared colour differences, about as in CIELAB.
+_FORGIVEN = 150  # a colour error that anyone makes
+_NOISE = 5
+_BACKGROUND_CONTRAST = 1000
 
-_EXACT = 2**24 // 128  # float32 sums whole numbers without rounding up to 2**24
-_BLOCK = 200_000  # projections worked on at once: they stay in the processor's cache
+_RIDGE = 0.05
+_ROUGHNESS = 0.02  # what the residual itself costs, beside the colour error
+_TELLING = 0.3  # an unexplained share below which outlines hardly match by chance
+_LEAST_UNEXPLAINED = 0.03
+_MOST_CONTRAST = 6  # times the painting's own variance: flat paint explains no edges
+_POSE_COST = 8
+_LEAST_IN_FRAME = 0.6  # of the paint, for a pose to be tried
 
-
-class Pose(NamedTuple):
-    """Where the painting is laid on the picture. Shifts are shares of the canvas."""
-
-    down: float = 0
-    across: float = 0
-    scale: float = 1
+_BLOCK = 150_000  # products worked on at once: they stay in the processor's cache
 
 
 class Stencils(NamedTuple):
-    """A painting in several poses over a grid, in the eigenbasis of each pose's regression."""
+    """A painting in several poses over a grid.
 
-    weights: NDArray[np.float64]  # (poses, cells): how much each cell counts; rows add up to 1
-    patterns: Floats  # (1 + colours, poses, cells), whole numbers; the first takes the mean
-    units: Floats  # (1 + colours, poses, 1), from those whole numbers to projections
-    pulls: Floats  # (3, colours, poses, 1): what the painted colours add to the projections
-    gains: Floats  # (colours, poses, 1), from projections to refitted colours
-    painted: Floats  # (3, colours, poses, 1)
-    prior: float  # the ridge term of the painted colours
-    variance: float  # of the painting itself
-    penalties: Floats  # (poses, 1)
+    A channel's `patterns` give its mean, its product with the painting, and the corrections of the
+    colours along the regression's eigenvectors.
+    """
 
-
-def laid_on_grid(painting: FlatColours, poses: Sequence[Pose], side: int) -> Floats:
-    """How much of each of side × side cells each colour covers: (poses, colours, cells)."""
-    down, across, scale = np.array(poses).T[..., None]
-    pivots = [
-        np.average((cuts[1:] + cuts[:-1]) / 2, weights=painting.cover.sum(axis=(0, other)) + 1e-9)
-        for cuts, other in ((painting.rows, 2), (painting.columns, 1))
-    ]
-    rows = _overlaps((painting.rows - pivots[0]) * scale + pivots[0] + down, side)
-    columns = _overlaps((painting.columns - pivots[1]) * scale + pivots[1] + across, side)
-    cover: Floats = rows[:, None] @ painting.cover @ columns[:, None].swapaxes(2, 3)
-    return cover.reshape(len(poses), len(painting.cover), -1)
+    poses: NDArray[np.float64]  # (poses, 3): shifts down and across, and scale
+    weights: NDArray[np.float64]  # (poses, cells): how much each cell counts, adding up to 1
+    patterns: Floats  # (3, (2 + colours) × poses, cells + 1); the last column is an offset
+    units: Floats  # (2 + colours, poses): what 1 stands for in each pattern
+    terms: (
+        Floats  # (2, colours, poses): from squared corrections to error, and to what they explain
+    )
+    costs: Floats  # (poses, 1): factors, from 1 for a painting that has not moved
+    area: float  # the share of the canvas that is painted
+    contrast: float  # the most variance that the painting can claim to explain
 
 
-def stencils_of(
-    painting: FlatColours, colours: Floats, poses: Sequence[Pose], side: int
-) -> Stencils:
-    cover = laid_on_grid(painting, poses, side).astype(np.float64)
-    areas = cover.sum(axis=(1, 2)) / np.array(poses)[:, 2] ** 2
-    on_canvas = areas >= 0.6 * areas.max()
-    cover, shifts = cover[on_canvas] + 1e-12, np.array(poses)[on_canvas]
+def stencils_of(painting: FlatColours, poses: NDArray[np.float64], side: int) -> Stencils:
+    """For grids of side × side cells, in the colour space of `painting`."""
+    cover, paint = laid_on_grid(painting, poses, side)
+    in_frame = cover.sum(axis=(1, 2)) / poses[:, 2] ** 2
+    kept = in_frame >= _LEAST_IN_FRAME * in_frame.max()
+    poses, cover = poses[kept], cover[kept] + 1e-12
+    painted = paint[kept].swapaxes(0, 1) / cover.sum(axis=1)
     cover /= cover.sum(axis=(1, 2), keepdims=True)
     weights = cover.sum(axis=1)
-    gram = (cover / weights[:, None]) @ cover.swapaxes(1, 2)
+    mixtures = cover / weights[:, None]
 
-    shares = painting.cover.sum(axis=(1, 2)).astype(np.float64) + 1e-9
-    shares /= shares.sum()
-    importance = np.sqrt(shares)
+    shares = canvas_shares(painting) + 1e-9
+    importance = np.sqrt(shares)  # a small patch counts for more than its area
     if painting.has_background:
         importance[-1] = 1e-3 * importance[:-1].sum()
     root = np.sqrt(importance / importance.sum())
-    values, vectors = np.linalg.eigh(gram / np.outer(root, root))
-    ridge = K["ridge"] * 5
-    gains = 1 / np.sqrt(np.maximum(values, 0) + ridge)  # (poses, colours)
-    basis = vectors.swapaxes(1, 2)
-    painted = basis @ (root[:, None] * colours)  # (poses, colours, 3)
-    patterns = np.concatenate([weights[:, None], gains[..., None] * (basis / root) @ cover], axis=1)
-    units = np.abs(patterns).sum(axis=2, keepdims=True) / (_EXACT - side**2) + 1e-30
+    values, vectors = np.linalg.eigh(mixtures @ cover.swapaxes(1, 2) / np.outer(root, root))
+    corrections = (vectors.swapaxes(1, 2) / root) @ cover / (values + _RIDGE)[..., None]
 
-    def last(array: NDArray[Any]) -> Floats:
-        return np.ascontiguousarray(array.T[..., None], np.float32)
+    patterns = np.zeros((3, 2 + len(root), len(poses), side**2 + 1))
+    patterns[:, 0, :, :-1] = weights
+    patterns[:, 1, :, :-1] = -2 * weights * painted
+    patterns[:, 1, :, -1] = (weights * painted**2).sum(axis=2)
+    patterns[:, 2:, :, :-1] = corrections.swapaxes(0, 1)
+    patterns[:, 2:, :, -1] = -np.einsum("pkc,xpc->xkp", corrections, painted)
+    patterns[..., -1] /= LARGEST_VALUE
+    # Float32 holds whole numbers up to 2**24.
+    room = 2**24 / LARGEST_VALUE - patterns.shape[3]
+    units = np.abs(patterns).sum(axis=3).max(axis=0) / room + 1e-15
+    terms = units[2:] ** 2 * np.array([np.ones_like(values.T), values.T + 2 * _RIDGE])
 
+    spread = np.square(painting.colours - np.average(painting.colours, 0, shares)).sum(axis=1)
+    variance = np.average(spread, 0, shares) + _BACKGROUND_CONTRAST * painting.has_background
+    moved = poses[:, 0] ** 2 + poses[:, 1] ** 2 + (np.log(poses[:, 2]) / 2) ** 2
     return Stencils(
+        poses,
         np.rint(weights * 2**32) / 2**32,
-        np.ascontiguousarray(np.rint(patterns / units).swapaxes(0, 1), np.float32),
-        last(units[..., 0]),
-        last(ridge * gains[..., None] * painted),
-        last(gains),
-        last(painted),
-        float(ridge * np.square(root[:, None] * colours).sum()),
-        float(shares @ np.square(colours - shares @ colours).sum(axis=1))
-        + 1000 * painting.has_background,
-        last(K["pose"] * (shifts[:, 0] ** 2 + shifts[:, 1] ** 2 + (np.log(shifts[:, 2]) / 2) ** 2)),
+        np.rint(patterns / units[..., None]).astype(np.float32).reshape(3, -1, side**2 + 1),
+        units.astype(np.float32),
+        terms.astype(np.float32),
+        np.exp(_POSE_COST * moved[:, None]).astype(np.float32),
+        float(shares.sum()),
+        float(_MOST_CONTRAST * variance + 1e-3),
     )
 
 
 def misfits(stencils: Stencils, grids: NDArray[np.int8]) -> Floats:
-    """Of `grids` (count, 3, cells), in each pose: (poses, count). Lower is better."""
+    """Of `grids` (count, 3, cells) in each pose: (poses, count). 0 is a perfect fit."""
+    found = np.empty((len(stencils.poses), len(grids)), np.float32)
     step = max(1, _BLOCK // (3 * stencils.units.size))
-    starts = range(0, max(len(grids), 1), step)
-    return np.concatenate([_misfits(stencils, grids[n : n + step]) for n in starts], axis=1)
+    for start in range(0, len(grids), step):
+        block = slice(start, start + step)
+        found[:, block] = _misfit(stencils, *_regress(stencils, grids[block]))
+    found *= stencils.costs
+    found -= _misfit(stencils, 0, 0, 1e9)
+    return np.maximum(found, 0, out=found)
 
 
-def _misfits(stencils: Stencils, grids: NDArray[np.int8]) -> Floats:
-    channels = grids.swapaxes(0, 1).astype(np.float32)
-    patterns = stencils.patterns.reshape(-1, grids.shape[2])
-    projections = (patterns @ channels.swapaxes(1, 2)).reshape(
-        3, *stencils.units.shape[:2], len(grids)
-    )
-    projections *= stencils.units
-    energy = (stencils.weights @ _squares(channels).T).astype(np.float32)
-    means, fitted = projections[:, 0], projections[:, 1:]
-    variance = np.maximum(energy - _squares(means), 0)
-    fitted += stencils.pulls
-    residual = np.maximum(energy + stencils.prior - sum(_squares(fitted)), 0)
-    fitted *= stencils.gains
-    fitted -= stencils.painted
-    error = sum(_squares(fitted))
-    return (
-        misfit(residual - K["ridge"] * 5 * error, variance, error, stencils.variance)
-        + stencils.penalties
-    )
+def _regress(stencils: Stencils, grids: NDArray[np.int8]) -> tuple[Floats, Floats, Floats]:
+    """The colour error, the residual and the picture's variance under the paint: (poses, count)."""
+    channels = np.empty((3, len(grids), grids.shape[2] + 1), np.float32)
+    channels[..., :-1] = grids.swapaxes(0, 1)
+    channels[..., -1] = LARGEST_VALUE
+    products = (stencils.patterns @ channels.swapaxes(1, 2)).reshape(3, *stencils.units.shape, -1)
+    squares = np.einsum("xnc,xnc->nc", channels, channels)[:, :-1]
+    energy = (stencils.weights @ squares.astype(np.float64).T).astype(np.float32)
+
+    np.square(products[:, 0], out=products[:, 0])
+    np.square(products[:, 2:], out=products[:, 2:])
+    sums = products[0]
+    sums += products[1]
+    sums += products[2]
+    units = stencils.units[..., None]
+    # Python's sum keeps one order, where NumPy's depends on the shape.
+    error, explained = (sum(sums[2:] * terms[..., None]) for terms in stencils.terms)
+    residual = energy + sums[1] * units[1] - explained
+    return error, np.maximum(residual, 0), np.maximum(energy - sums[0] * units[0] ** 2, 0)
 
 
-def misfit(residual, variance, error, painted_variance):
-    most = K["contrast"] * painted_variance + 1e-3
-    noise = K["noise"] + K["flat"] * 10 * 30 / (30 + painted_variance)
-    unexplained = (np.maximum(residual, 0) + noise) / (variance * most / (variance + most) + noise)
-    return np.log(unexplained + K["floor"]) + K["colour"] * np.log(error + K["forgiven"])
-
-
-def _squares(channels: Floats) -> Floats:
-    first, second, third = channels
-    return first * first + second * second + third * third
-
-
-def _overlaps(cuts: NDArray[Any], side: int) -> Floats:
-    """The share of each of `side` cells that lies between two cuts: (poses, side, cuts − 1)."""
-    reached = np.clip(cuts[:, None] * side - np.arange(side)[:, None], 0, 1)
-    return np.diff(reached).astype(np.float32)
+def _misfit(stencils: Stencils, error: Any, residual: Any, variance: Any) -> Any:
+    """The colour error, discounted where the outlines match, and more so for a larger painting."""
+    claimed = variance * stencils.contrast / (variance + stencils.contrast)
+    unexplained = (residual + _NOISE) / (claimed + _NOISE) + _LEAST_UNEXPLAINED
+    discount = np.exp(-stencils.area * np.log(1 + np.square(_TELLING / unexplained)))
+    return (error + _ROUGHNESS * residual + _FORGIVEN) * discount

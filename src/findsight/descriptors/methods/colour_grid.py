@@ -1,4 +1,4 @@
-"""Which colours lie where: a small CIELAB grid that a painting is fitted to."""
+"""Which colours lie where: a small grid of colours that a painting is fitted to."""
 
 from __future__ import annotations
 
@@ -9,67 +9,81 @@ import numpy as np
 from numpy.typing import NDArray
 
 from findsight.core.drawing import Drawing
+from findsight.core.tolerance import Tolerance
 from findsight.descriptors import flat_colours
 from findsight.descriptors.base import Context, Descriptor, Picture
-from findsight.descriptors.colour_spaces import Colours, to_lab
-from findsight.descriptors.flat_colours import FlatColours
-from findsight.descriptors.recolouring import Pose, Stencils, misfits, stencils_of
+from findsight.descriptors.calibration import Scale, references
+from findsight.descriptors.flat_colours import FlatColours, to_paint_space
+from findsight.descriptors.recolouring import Stencils, misfits, stencils_of
+from findsight.descriptors.samples import picture_sample
 
 if TYPE_CHECKING:
     from PIL import Image
 
 _SIDE = 12
 _COARSE_SIDE = 6
-_CENTRE = np.array([50, 0, 0], np.float32)
+_SAMPLES = 4  # along each side of a cell
+
+# For each scale of the painting, its shifts along each axis as shares of the canvas.
+_SHIFTS = {1: np.arange(-3, 4) * 0.042, 0.84: (-0.07, 0, 0.07), 1.18: (-0.07, 0, 0.07)}
+_COARSE_SHIFTS = {1: (-0.08, 0, 0.08)}
 
 
 class _Probe(NamedTuple):
+    painting: FlatColours
     fine: Stencils
     coarse: Stencils
+    scale: Scale
 
 
 class ColourGrid(Descriptor):
     name = "colour_grid"
     label = "Colour"
     dtype = "i1"
-    shape = (3, _SIDE * _SIDE)
+    version = 2
+    shape = (3, _SIDE**2)
     answers: ClassVar = {"paint": 1, "example": 0}
     compact_size = 3 * _COARSE_SIDE**2
 
     def describe(self, picture: Picture) -> NDArray[Any]:
-        from PIL import Image
-
-        lab = to_lab(picture.image.resize((4 * _SIDE, 4 * _SIDE), Image.Resampling.BOX))
-        cells = (lab - _CENTRE).reshape(_SIDE, 4, _SIDE, 4, 3).mean(axis=(1, 3))
-        return np.rint(cells.reshape(-1, 3).T).astype(np.int8, order="C")
+        colours = to_paint_space(picture_sample(picture.image, (_SAMPLES * _SIDE,) * 2).rgb)
+        return _pooled(colours.transpose(2, 0, 1), _SIDE, _SAMPLES)[0]
 
     def compact(self, rows: NDArray[Any]) -> NDArray[np.uint8]:
-        cells = rows.reshape(-1, 3, _COARSE_SIDE, 2, _COARSE_SIDE, 2).mean(axis=(3, 5))
-        return np.rint(cells).astype(np.int8).reshape(-1, self.compact_size).view(np.uint8)
+        coarse = _pooled(rows, _COARSE_SIDE, _SIDE // _COARSE_SIDE)
+        return coarse.reshape(-1, self.compact_size).view(np.uint8)
 
     def probe_paint(self, patches: Drawing, context: Context) -> _Probe:
-        blank = context.tolerance.blank == "empty"
-        return _probe(flat_colours.of_painting(patches, with_background=blank), context)
+        is_empty = context.tolerance.blank == "empty"
+        return self._probe(flat_colours.of_painting(patches, with_background=is_empty), context)
 
     def probe_example(self, row: NDArray[Any], context: Context) -> _Probe:
-        return _probe(flat_colours.of_picture(row.T.reshape(_SIDE, _SIDE, 3) + _CENTRE), context)
+        colours = row.T.reshape(_SIDE, _SIDE, 3).astype(np.float32)
+        return self._probe(flat_colours.of_picture(colours), context)
 
     def score(self, probe: _Probe, rows: NDArray[Any]) -> NDArray[np.float32]:
-        return (4.3 - misfits(probe.fine, rows).min(axis=0)) * 0.6
+        return probe.scale.strengths(misfits(probe.fine, rows).min(axis=0))
 
     def estimate(self, probe: _Probe, codes: NDArray[Any]) -> NDArray[np.float32]:
         grids = codes.view(np.int8).reshape(-1, 3, _COARSE_SIDE**2)
-        return (4.3 - misfits(probe.coarse, grids).min(axis=0)) * 0.6
+        return probe.scale.strengths(misfits(probe.coarse, grids).min(axis=0))
+
+    def _probe(self, painting: FlatColours, context: Context) -> _Probe:
+        fine = stencils_of(painting, _poses(_SHIFTS, context.tolerance), _SIDE)
+        coarse = stencils_of(painting, _poses(_COARSE_SHIFTS, context.tolerance), _COARSE_SIDE)
+        return _Probe(painting, fine, coarse, Scale.of(misfits(fine, references(self)).min(axis=0)))
 
 
-def _probe(painting: FlatColours, context: Context) -> _Probe:
-    def stencils(shifts: Any, scales: Any, side: int) -> Stencils:
-        shifts = shifts if context.tolerance.position else [0]
-        scales = scales if context.tolerance.size else [1]
-        poses = [Pose(*pose) for pose in product(shifts, shifts, scales)]
-        return stencils_of(painting, painting.colours - _CENTRE, poses, side)
+def _pooled(channels: NDArray[Any], side: int, factor: int) -> NDArray[np.int8]:
+    """Means of factor × factor values, as grids (count, 3, side²)."""
+    means = channels.reshape(-1, side, factor, side, factor).mean(axis=(2, 4), dtype=np.float32)
+    return np.rint(means).astype(np.int8).reshape(-1, 3, side**2)
 
-    return _Probe(
-        stencils(np.linspace(-0.12, 0.12, 5), (0.85, 1, 1.18), _SIDE),
-        stencils((-0.09, 0, 0.09), [1], _COARSE_SIDE),
-    )
+
+def _poses(shifts: dict[Any, Any], tolerance: Tolerance) -> NDArray[np.float64]:
+    poses = [
+        (down, across, scale)
+        for scale in (shifts if tolerance.size else [1])
+        for down, across in product(shifts[scale] if tolerance.position else [0], repeat=2)
+    ]
+    return np.array(poses, np.float64)
