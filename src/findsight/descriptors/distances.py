@@ -67,6 +67,11 @@ def cosine(query: Floats, vectors: Floats, weights: Floats) -> Floats:
     return _dot(np.square(chords), weights) / np.float32(2)
 
 
+def relative(query: Floats, vectors: Floats, weights: Floats) -> Floats:
+    """Σ w · |q − v| / (1 + q + v), for vectors that are nowhere negative (Huang et al., 1997)."""
+    return _dot(np.abs(vectors - query) / (vectors + (1 + query)), weights)
+
+
 def _unit(vectors: Floats, weights: Floats) -> Floats:
     lengths = np.sqrt(_dot(np.square(vectors), weights))
     return vectors / np.where(lengths > 0, lengths, np.float32(1))[:, None]

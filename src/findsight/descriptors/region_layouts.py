@@ -74,11 +74,11 @@ def angular_radial_cells(
     return _frozen(ring * angles + sector % angles)
 
 
-def region_means(regions: Regions, values: NDArray[Any]) -> NDArray[np.float32]:
+def region_means(regions: Regions, values: NDArray[Any]) -> NDArray[Any]:
     """Of `values` (height, width, channels), shape (regions, channels). 0 in an empty region."""
-    weights = regions.reshape(len(regions), -1)
+    weights = regions.reshape(len(regions), -1).astype(np.result_type(regions, values), copy=False)
     sums = weights @ values.reshape(weights.shape[1], -1)
-    return np.asarray(sums / np.maximum(weights.sum(axis=1, keepdims=True), 1e-9), np.float32)
+    return np.asarray(sums / np.maximum(weights.sum(axis=1, keepdims=True), 1e-9))
 
 
 def _rectangles(height: int, width: int, starts: NDArray[Any], length: float) -> Regions:
