@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 MODEL_ID = CHECKPOINT.id
 DIMENSIONS = 768
 # The keys of `Encoding.layers`. Any layer up to `siglip_graphs.MERGE_LAYER` will do.
-EXPOSED_LAYERS = (6, 9)
+EXPOSED_LAYERS = (6, 8)
 
 Precision: TypeAlias = Literal["int8", "bfloat16", "float32"]
 

@@ -7,9 +7,11 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
+from findsight.core.drawing import Drawing
 from findsight.descriptors.base import Context, LinearDescriptor, Picture, Projection
 
 TEXT_AXIS_FILE = Path(__file__).with_name("text_axis.npy")
+SKETCH_FILE = Path(__file__).with_name("sketch_embeddings.npz")
 
 _UNIT = 32767  # a unit vector in 16-bit integers: half the size of floats, and quick to widen
 
@@ -17,6 +19,7 @@ _UNIT = 32767  # a unit vector in 16-bit integers: half the size of floats, and 
 # 0.77 for pictures, which fewer than 1 in 100 unrelated pairs of photos reach.
 _TEXT_COSINES = 0.01, 0.12
 _PICTURE_COSINES = 0.60, 0.84
+_SKETCH_SPAN = 0.22
 
 
 class Subject(LinearDescriptor):
@@ -25,7 +28,7 @@ class Subject(LinearDescriptor):
     dtype = "<i2"
     shape = (768,)
     needs_encoder = True
-    answers: ClassVar = {"text": 1, "example": 1}
+    answers: ClassVar = {"text": 1, "example": 1, "sketch": 1}
 
     def describe(self, picture: Picture) -> NDArray[Any]:
         assert picture.encoding is not None
@@ -43,8 +46,28 @@ class Subject(LinearDescriptor):
     def probe_example(self, row: NDArray[Any], context: Context) -> Projection:
         return _between(self.export(row), *_PICTURE_COSINES)
 
+    def probe_sketch(self, lines: Drawing, context: Context) -> Projection:
+        from findsight.descriptors.sketching import redrawn
+
+        return sketch_projection(context.encode([redrawn(lines).image])[0].embedding)
+
     def export(self, rows: NDArray[Any]) -> NDArray[np.float32]:
         return rows.astype(np.float32) / np.float32(_UNIT)
+
+
+def sketch_projection(embedding: NDArray[np.float32]) -> Projection:
+    """Most of a sketch's embedding says "a line drawing". The rest says what it is of."""
+    sketch_mean, photo_mean = _means()
+    direction = embedding - sketch_mean
+    direction /= np.linalg.norm(direction)
+    unrelated = float(direction @ photo_mean)
+    return _between(direction, unrelated, unrelated + _SKETCH_SPAN)
+
+
+@cache
+def _means() -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    with np.load(SKETCH_FILE) as stored:
+        return stored["sketch_mean"], stored["photo_mean"]
 
 
 @cache
