@@ -40,7 +40,7 @@ def assert_shows(pixels, drawing, within=2):
 
 
 @pytest.mark.parametrize(
-    "box, style",
+    ("box", "style"),
     [
         ((30, 20, 420, 310), {"outline": "black", "width": 4}),
         ((0, 0, 447, 335), {"outline": "black", "width": 12}),
@@ -58,7 +58,7 @@ def test_a_clean_sketch_stays_as_it_is(box, style):
 
 
 @pytest.mark.parametrize(
-    "pen, ground",
+    ("pen", "ground"),
     [
         ("white", "black"),
         ("yellow", "white"),

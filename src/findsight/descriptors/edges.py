@@ -43,6 +43,14 @@ def edge_maps(
     return np.stack([edges_of(gradient, beta) for beta in betas])
 
 
+def thresholds_between(lowest: float, highest: float) -> slice:
+    """Where this range lies in BETAS. ValueError if it holds none of them."""
+    within = [index for index, beta in enumerate(BETAS) if lowest <= beta <= highest]
+    if not within:
+        raise ValueError(f"the range of thresholds must hold one of {', '.join(map(str, BETAS))}")
+    return slice(within[0], within[-1] + 1)
+
+
 def gradient_of(image: Image.Image, longer_side: int = EDGE_SIDE) -> Gradient:
     size = fitted_size(image.size, longer_side)
     colours = np.asarray(image.convert("RGB").resize(size, Image.Resampling.BILINEAR))
@@ -55,6 +63,7 @@ def gradient_of(image: Image.Image, longer_side: int = EDGE_SIDE) -> Gradient:
 
 
 def edges_of(gradient: Gradient, beta: float) -> NDArray[np.bool_]:
+    """One of `edge_maps`."""
     across, down = ((part * _FIXED_POINT).clip(-32767, 32767).astype(np.int16) for part in gradient)
     high = beta * _FIXED_POINT
     return np.asarray(cv2.Canny(across, down, high * _HYSTERESIS, high, L2gradient=True) > 0)
@@ -75,7 +84,7 @@ def centre_lines(ink: NDArray[np.float32]) -> NDArray[np.bool_]:
     if inside.any():
         # A square pen misses the rim of a round shape, so grow the inside back to the outline.
         core = cv2.erode(drawn, np.ones((3, 3), np.uint8), borderValue=(0,))
-        inside = core & cv2.dilate(inside, pen)
+        inside = cv2.min(core, cv2.dilate(inside, pen))
     return thin(drawn > inside)
 
 

@@ -48,7 +48,7 @@ def _opaque(pixels: Pixels) -> Pixels:
         is_white = not ((darkest < 200) & (alpha > alpha.max() // 2)).any()
         ground = [0 if is_white else 255] * 3
     opacity = cv2.merge([alpha] * 3)
-    behind = cv2.multiply(~opacity, np.array([*ground, 0.0]), scale=1 / 255)
+    behind = cv2.multiply(cv2.bitwise_not(opacity), np.array([*ground, 0.0]), scale=1 / 255)
     return np.asarray(cv2.add(cv2.multiply(colours, opacity, scale=1 / 255), behind), np.uint8)
 
 
@@ -163,4 +163,4 @@ def _marks(weak: NDArray[np.bool_], strong: NDArray[np.bool_], speck: float) -> 
     count, labels, boxes, _ = cv2.connectedComponentsWithStats(weak.astype(np.uint8))
     is_mark = np.bincount(labels[strong], minlength=count) > 2
     is_mark &= boxes[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(axis=1) > speck
-    return np.asarray(is_mark[labels] & weak)
+    return np.asarray(is_mark[labels.astype(np.intp)] & weak)
