@@ -7,6 +7,7 @@ from playwright.sync_api import Error, expect, sync_playwright
 
 from findsight import Library
 from tests.support import save, shape
+from tests.web.canvas import Canvas
 from tests.web.driving import Server, Window
 
 _PATIENCE_MS = 60_000  # a first search may have to compile the model
@@ -42,6 +43,11 @@ def window(browser):
         window = Window(context.new_page())
         yield window
         assert window.faults == []
+
+
+@pytest.fixture
+def canvas(window, server):
+    return Canvas(window).open(server)
 
 
 @contextmanager

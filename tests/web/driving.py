@@ -1,5 +1,6 @@
 """A real server, and the page as its user sees it."""
 
+import base64
 import json
 import subprocess
 from urllib.parse import urlencode, urlsplit
@@ -10,6 +11,13 @@ from playwright.sync_api import expect
 from tests.support import COMMAND
 
 PHONE = {"width": 390, "height": 800}
+
+_SEND_FILE = """(target, [type, encoded]) => {
+    const data = new DataTransfer();
+    data.items.add(new File([Uint8Array.from(atob(encoded), (c) => c.charCodeAt(0))], "a.png"));
+    const options = { bubbles: true, cancelable: true, dataTransfer: data, clipboardData: data };
+    target.dispatchEvent(new (type === "paste" ? ClipboardEvent : DragEvent)(type, options));
+}"""
 
 
 class Server:
@@ -62,6 +70,11 @@ class Window:
     def search(self, line):
         self.box.fill(line)
         self.box.press("Enter")
+
+    def send_file(self, gesture, path, onto=None):
+        """`gesture` is "drop" or "paste"."""
+        encoded = base64.b64encode(path.read_bytes()).decode()
+        (onto or self.page.locator("body")).evaluate(_SEND_FILE, [gesture, encoded])
 
     def button(self, name):
         return self.page.get_by_role("button", name=name)

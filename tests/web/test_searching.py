@@ -1,4 +1,3 @@
-import base64
 import re
 
 import pytest
@@ -6,13 +5,6 @@ from playwright.sync_api import expect
 
 from tests.support import save, shape
 from tests.web.driving import PHONE
-
-_SEND_FILE = """([type, encoded]) => {
-    const data = new DataTransfer();
-    data.items.add(new File([Uint8Array.from(atob(encoded), (c) => c.charCodeAt(0))], "a.png"));
-    const options = { bubbles: true, cancelable: true, dataTransfer: data, clipboardData: data };
-    document.body.dispatchEvent(new (type === "paste" ? ClipboardEvent : DragEvent)(type, options));
-}"""
 
 
 @pytest.fixture
@@ -86,7 +78,7 @@ def test_a_misspelling_gets_a_suggestion(window, server):
 @pytest.mark.parametrize("gesture", ["drop", "paste"])
 def test_a_picture_can_be_dropped_or_pasted_anywhere(window, server, triangle, gesture):
     expect(window.open(server).tiles).to_have_count(4)
-    window.page.evaluate(_SEND_FILE, [gesture, base64.b64encode(triangle.read_bytes()).decode()])
+    window.send_file(gesture, triangle)
     expect(window.chips).to_have_text(["Like this"])
     expect(window.tiles.first).to_have_text("c.jpg")
 

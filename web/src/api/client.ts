@@ -1,5 +1,6 @@
 /** Every request that the page makes. */
 
+import type { Example } from "../state/route";
 import type * as Api from "./types";
 
 export class ApiError extends Error {
@@ -52,6 +53,16 @@ export const api = {
   item: (id: number, signal: AbortSignal) => get<Api.Item>(`/items/${id}`, signal),
   edit: (id: number, fields: Api.Changes, signal: AbortSignal) =>
     ask<Api.Item>("PATCH", `/items/${id}`, { fields }, signal),
+  explain: (id: number, query: Api.Part, signal: AbortSignal) =>
+    ask<Api.Reason[]>("POST", `/items/${id}/explain`, { query }, signal),
+  trace: ({ type, id }: Example, detail: number, signal: AbortSignal) =>
+    get<Api.Tracing>(
+      `/trace?${new URLSearchParams({ [type]: `${id}`, detail: `${detail}` })}`,
+      signal,
+    ),
+  descriptors: (signal: AbortSignal) => get<Api.Descriptor[]>("/descriptors", signal),
+  setEnabled: (name: string, enabled: boolean, signal: AbortSignal) =>
+    ask<Api.Descriptor[]>("PUT", `/descriptors/${name}`, { enabled }, signal),
   status: () => get<Api.Status>("/status"),
   skipped: (signal: AbortSignal) => get<Api.Skipped[]>("/skipped", signal),
   setPaused: (paused: boolean, signal: AbortSignal) => send("PUT", "/indexing", { paused }, signal),
@@ -68,4 +79,6 @@ export const address = {
   picture: (item: Versioned) => `/api/items/${item.id}/picture${version(item)}`,
   original: (item: Versioned) => `/api/items/${item.id}/original`,
   upload: (id: string) => `/api/uploads/${encodeURIComponent(id)}`,
+  example: (example: Example): string =>
+    example.type === "item" ? address.preview(example) : address.upload(example.id),
 };

@@ -19,7 +19,7 @@ export function FacetPanel() {
   );
 }
 
-/** Takes the panel's place on a narrow screen. */
+/** Takes the panel's place on a narrow screen, and while the canvas is open. */
 export function FacetDrawer() {
   const [isOpen, setOpen] = useState(false);
   return (

@@ -1,8 +1,12 @@
 import { address } from "../api/client";
 import { nameOf } from "../api/fields";
+import { route } from "../state/route";
 import { listed } from "../ui/format";
 import { Link } from "../ui/Link";
 import { styleOf, type Tile } from "./layout";
+
+/** The type under which a dragged tile carries its item's id. */
+export const DRAGGED_ITEM = "application/x-findsight-item";
 
 interface Props {
   tile: Tile;
@@ -22,7 +26,8 @@ export function Thumbnail({ tile, isTabStop, onFocus }: Props) {
       class="tile"
       style={styleOf(tile)}
       tabIndex={isTabStop ? 0 : -1}
-      draggable={false}
+      draggable={route.value.canvas}
+      onDragStart={(event) => event.dataTransfer?.setData(DRAGGED_ITEM, String(hit.id))}
       onFocus={() => onFocus(hit.id)}
       to={{ view: hit.id }}
     >

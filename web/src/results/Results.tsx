@@ -3,6 +3,7 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { Grid } from "../grid/Grid";
 import { isRanked } from "../state/query";
 import { type Found, found, loadMore, search, searching } from "../state/results";
+import { route } from "../state/route";
 import { Failure, Placeholder } from "../ui/messages";
 import { NothingFound, SearchFailed } from "./placeholders";
 import { Remarks, Summary } from "./Summary";
@@ -12,10 +13,11 @@ export function Results() {
   const current = found.value;
   const error = searching.error.value;
   const isStale = current?.search !== search.value;
-  // Each search gets a grid of its own, at the top and with nothing remembered.
-  const key = JSON.stringify(current?.search);
+  // Each search gets a grid of its own, at the top and with nothing remembered. While drawing,
+  // the one grid stays, so that pictures which still match do not blink.
+  const key = route.value.canvas ? "drawing" : JSON.stringify(current?.search);
   const scroller = useRef<HTMLElement>(null);
-  useLayoutEffect(() => scroller.current?.scrollTo({ top: 0 }), [key]);
+  useLayoutEffect(() => scroller.current?.scrollTo({ top: 0 }), [current?.search]);
 
   return (
     <main ref={scroller} class="results" aria-busy={isStale && !error}>
@@ -34,7 +36,12 @@ export function Results() {
 
 function Hits({ found }: { found: Found }) {
   const { hits, search } = found;
-  const sections = useMemo(() => (isRanked(search) ? byMatch(hits) : byYear(hits)), [hits, search]);
+  const { canvas } = route.value;
+  const sections = useMemo(() => {
+    if (!isRanked(search)) return byYear(hits);
+    // A heading that moved with every stroke would keep the rows jumping.
+    return canvas ? [{ heading: null, hits }] : byMatch(hits);
+  }, [hits, search, canvas]);
   // A request for more is dropped while another runs, so the grid must ask again afterwards.
   const onNearEnd = searching.isRunning.value ? () => {} : loadMore;
   return (

@@ -44,7 +44,9 @@ export function Remarks({ found: { suggestion, notice, hits } }: { found: Found 
           ?
         </p>
       )}
-      {onlyWeak && <p class="muted">These come nearest. Try other words, or an example picture.</p>}
+      {onlyWeak && !route.value.canvas && (
+        <p class="muted">These come nearest. Try other words, or an example picture.</p>
+      )}
       {notice && <Note>{sentence(notice)}</Note>}
     </div>
   );
@@ -53,7 +55,7 @@ export function Remarks({ found: { suggestion, notice, hits } }: { found: Found 
 function headline({ search, hits, total, nextOffset }: Found): string {
   if (!search.query) return counted(total, "picture");
   const good = isRanked(search) ? hits.filter(isGoodMatch).length : total;
-  if (!good) return "No good matches";
+  if (!good) return route.value.canvas && hits.length ? "Nearest so far" : "No good matches";
   const mayBeMore = isRanked(search) && good === hits.length && nextOffset < total;
   return `${mayBeMore ? "At least " : ""}${counted(good, "good match", "good matches")}`;
 }

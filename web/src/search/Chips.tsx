@@ -1,11 +1,16 @@
 import type { ComponentChildren } from "preact";
 import { address } from "../api/client";
+import { Marks } from "../canvas/Marks";
+import { PaletteDisc } from "../colour/ColourSearch";
+import { inWords } from "../colour/palette";
+import { isBlank } from "../drawing/model";
+import { drawing, openCanvas } from "../state/drawing";
 import { go, route } from "../state/route";
 import { IconButton } from "../ui/IconButton";
 import { uploading } from "./uploads";
 
 export function Chips() {
-  const { filters, examples } = route.value;
+  const { filters, examples, palette } = route.value;
   return (
     <>
       {examples.map((example) => (
@@ -14,13 +19,33 @@ export function Chips() {
           name="this example"
           onRemove={() => go({ examples: examples.filter((other) => other !== example) })}
         >
-          <img
-            src={example.type === "item" ? address.preview(example) : address.upload(example.id)}
-            alt=""
-          />
+          <img class="emblem" src={address.example(example)} alt="" />
           Like this
         </Chip>
       ))}
+      {!isBlank(drawing.value) && (
+        <Chip name="the drawing" onRemove={() => go({ drawing: null })}>
+          <button type="button" aria-label="Edit the drawing" onClick={openCanvas}>
+            <svg
+              class="emblem drawn"
+              viewBox={`0 0 ${drawing.value.size.join(" ")}`}
+              preserveAspectRatio="xMidYMid slice"
+              aria-hidden="true"
+            >
+              <Marks drawing={drawing.value} />
+            </svg>
+            <span>Drawing</span>
+          </button>
+        </Chip>
+      )}
+      {Object.keys(palette).length > 0 && (
+        <Chip name="the colours" onRemove={() => go({ palette: {} })}>
+          <button type="button" popovertarget="colour-search">
+            <PaletteDisc palette={palette} />
+            <span class="clipped">{inWords(palette)}</span>
+          </button>
+        </Chip>
+      )}
       {uploading.isRunning.value && (
         <Chip name="the upload" onRemove={() => uploading.cancel()}>
           Reading the picture…

@@ -3,7 +3,7 @@ import { useEffect } from "preact/hooks";
 import { Placeholder } from "../ui/messages";
 import { searchByPictures } from "./uploads";
 
-/** Takes a picture that is dropped or pasted anywhere in the window. */
+/** Takes a picture that is dropped or pasted anywhere in the window but on the canvas. */
 export function DropZone() {
   // Entering a child comes before leaving its parent, so only a count tells when the drag is gone.
   const depth = useSignal(0);
@@ -12,13 +12,14 @@ export function DropZone() {
     const listening = new AbortController();
     function onFiles(
       type: `drag${"enter" | "leave" | "over"}` | "drop" | "paste",
-      handle: (files: FileList) => void,
+      handle: (files: FileList | null) => void,
     ) {
       const listener = (event: DragEvent | ClipboardEvent) => {
         const data = "dataTransfer" in event ? event.dataTransfer : event.clipboardData;
         if (!data?.types.includes("Files")) return;
+        const isTaken = event.defaultPrevented;
         event.preventDefault();
-        handle(data.files);
+        handle(isTaken ? null : data.files);
       };
       addEventListener(type, listener, { signal: listening.signal });
     }

@@ -14,7 +14,7 @@ export function FilterHelp() {
   return (
     <>
       <IconButton icon="help" label="How to search" popovertarget="filter-help" />
-      <section id="filter-help" class="filter-help" popover="auto">
+      <section id="filter-help" class="popover filter-help" popover="auto">
         <h2>How to search</h2>
         <p class="muted">
           Describe what a picture shows, in your own language, or drop or paste a picture like it.

@@ -3,6 +3,8 @@ import { useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { api } from "../api/client";
 import { useTask } from "../api/task";
+import { drawnParts } from "../state/drawing";
+import { kindsIn } from "../state/query";
 import { go, HOME, route } from "../state/route";
 import { Icon } from "../ui/Icon";
 import { IconButton } from "../ui/IconButton";
@@ -14,7 +16,7 @@ import { searchByPictures, uploading } from "./uploads";
 
 /** One box for words, filters and pictures. Words stay as text; the rest become chips. */
 export function SearchBox() {
-  const { words, filters, examples } = route.value;
+  const { words, filters } = route.value;
   const draft = useSignal(words);
   const typed = useSignal({ words: "", where: "" });
   const submitting = useTask();
@@ -57,7 +59,7 @@ export function SearchBox() {
     input.current?.focus();
   }
 
-  const hasChips = filters.length + examples.length > 0;
+  const hasChips = filters.length + kindsIn(route.value, drawnParts.value).length > 0;
   const error = submitting.error.value;
   return (
     <search class="search">

@@ -1,10 +1,11 @@
 /** The hits for the route's search: as many as have been scrolled to, and never stale for long. */
 
 import { computed, effect, signal, untracked } from "@preact/signals";
-import { api, ServerGone } from "../api/client";
+import { address, api, ServerGone } from "../api/client";
 import { Task } from "../api/task";
 import type { Hit, Item, SearchBody, SearchResult } from "../api/types";
 import { FACETS } from "../facets/names";
+import { drawnParts } from "./drawing";
 import { searchFor } from "./query";
 import { route } from "./route";
 import { isServerGone, status } from "./status";
@@ -14,6 +15,8 @@ const MOST_HITS = 100_000; // that the server gives at once
 const SHORTEST_REST_MS = 2000;
 // A refresh is followed by a rest of this many times its length, which leaves indexing the CPU.
 const REST_FACTOR = 10;
+const FIRST_SCREEN = 30; // pictures, roughly
+const LONGEST_PRELOAD_MS = 200;
 
 export interface Found extends SearchResult {
   /** The same object for as long as the search is the same. */
@@ -25,7 +28,7 @@ export interface Found extends SearchResult {
 export const found = signal<Found | null>(null);
 export const searching = new Task();
 
-const searchText = computed(() => JSON.stringify(searchFor(route.value)));
+const searchText = computed(() => JSON.stringify(searchFor(route.value, drawnParts.value)));
 export const search = computed((): SearchBody => JSON.parse(searchText.value));
 
 const libraryState = computed(
@@ -64,7 +67,8 @@ export function refresh(): Promise<void> {
     // New pictures may have pushed those on screen past the end of what was fetched.
     const growth = before && k > PAGE_SIZE ? result.total - before.total : 0;
     if (growth > 0) fresh = await extended(fresh, Math.min(growth, MOST_HITS), signal);
-    found.value = fresh;
+    if (route.value.canvas) await preload(fresh.hits.slice(0, FIRST_SCREEN));
+    if (!signal.aborted) found.value = fresh;
   });
 }
 
@@ -92,6 +96,15 @@ async function refreshAndRest(): Promise<void> {
   setTimeout(() => {
     isResting.value = false;
   }, rest);
+}
+
+/** Results change with every stroke, and would blink if their tiles came before their pictures. */
+function preload(hits: Hit[]): Promise<unknown> {
+  const decoded = hits.map((hit) =>
+    Object.assign(new Image(), { src: address.preview(hit) }).decode(),
+  );
+  const impatience = new Promise((resolve) => setTimeout(resolve, LONGEST_PRELOAD_MS));
+  return Promise.race([Promise.allSettled(decoded), impatience]);
 }
 
 async function extended(current: Found, k: number, signal: AbortSignal): Promise<Found> {

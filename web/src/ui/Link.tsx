@@ -3,7 +3,7 @@ import { addressOf, go, type Route } from "../state/route";
 
 type Props = Pick<
   ComponentProps<"a">,
-  "children" | "class" | "draggable" | "onFocus" | "style" | "tabIndex"
+  "children" | "class" | "draggable" | "onDragStart" | "onFocus" | "style" | "tabIndex"
 >;
 
 /** A real link to a change of the route, which can also be copied or opened in a new tab. */

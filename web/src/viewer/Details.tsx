@@ -4,6 +4,7 @@ import { useState } from "preact/hooks";
 import { nameOf, textOf, valuesOf } from "../api/fields";
 import type { Item } from "../api/types";
 import { equalTo } from "../state/query";
+import { search } from "../state/results";
 import { HOME } from "../state/route";
 import { sentence } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
@@ -11,21 +12,24 @@ import { Link } from "../ui/Link";
 import { Note } from "../ui/messages";
 import { Editor } from "./Editor";
 import { factsOf } from "./facts";
+import { Reasons } from "./Reasons";
 
 export function Details({ item, onEdited }: { item: Item; onEdited: (item: Item) => void }) {
   const [isEditing, setEditing] = useState(false);
   const [caption, damage] = [textOf(item, "caption"), textOf(item, "damage")];
+  const { query } = search.value;
   return (
     <>
       <header>
         <h2>{nameOf(item)}</h2>
-        <IconButton icon="edit" label="Edit" onClick={() => setEditing(!isEditing)} />
+        <IconButton icon="pen" label="Edit" onClick={() => setEditing(!isEditing)} />
       </header>
       {item.offline && <Note>Only the preview is here. Connect the drive for the original.</Note>}
       {damage && <Note>This file is damaged. {sentence(damage)}</Note>}
       {isEditing && <Editor item={item} onEdited={onEdited} onClose={() => setEditing(false)} />}
       {!isEditing && caption && <p class="caption">{caption}</p>}
       {!isEditing && <Links item={item} field="tag" />}
+      {query && typeof query === "object" && <Reasons id={item.id} query={query} />}
       <dl>
         {factsOf(item).map(([label, text]) => (
           <Fact key={label} label={label}>

@@ -1,7 +1,8 @@
 import { useRef, useState } from "preact/hooks";
 import { address } from "../api/client";
-import { nameOf, textOf } from "../api/fields";
+import { aspectOf, nameOf, textOf } from "../api/fields";
 import type { Item } from "../api/types";
+import { overlay } from "./Reasons";
 
 const SWIPE_PIXELS = 50;
 
@@ -34,6 +35,16 @@ export function Picture({ item, onSwipe }: { item: Item; onSwipe: (by: number) =
           draggable={false}
           onLoad={() => setSharp(true)}
         />
+      )}
+      {overlay.value && (
+        <svg class="overlay" viewBox={`0 0 ${1000 * aspectOf(item)} 1000`} aria-hidden="true">
+          <image
+            href={`data:image/png;base64,${overlay.value}`}
+            width="100%"
+            height="100%"
+            preserveAspectRatio="none"
+          />
+        </svg>
       )}
     </div>
   );

@@ -3,6 +3,7 @@ import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { address, api } from "../api/client";
 import { useTask } from "../api/task";
 import type { Item } from "../api/types";
+import { trace } from "../canvas/importing";
 import { found, loadMore, updateHit } from "../state/results";
 import { go, goBackTo, HOME } from "../state/route";
 import { Icon } from "../ui/Icon";
@@ -88,6 +89,10 @@ function Actions({ item }: { item: Item }) {
         <Icon name="search" />
         More like this
       </Link>
+      <button type="button" class="button" onClick={() => trace({ type: "item", id: item.id })}>
+        <Icon name="draw" />
+        Trace
+      </button>
       {!item.offline && (
         <a class="button" href={address.original(item)} download>
           <Icon name="download" />

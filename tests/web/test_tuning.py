@@ -1,0 +1,68 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import eventually, ids_by_name, save, shape
+from tests.web.canvas import Canvas
+
+
+def test_a_colour_or_a_palette_with_shares_is_a_chip(window, server):
+    canvas = Canvas(window)
+    window.open(server)
+    canvas.press("Colour", "White", "Dark green")
+    window.page.get_by_role("slider", name="Dark green").fill("10")
+    expect(window.chips).to_have_text(["45% white, 10% dark green"])
+    assert canvas.parts()["colour"]["palette"] == {"#ffffff": 0.45, "#2f5a2e": 0.1}
+
+    canvas.press("Remove white", "Remove dark green", "Blue").page.reload()
+    expect(window.chips).to_have_text(["Mostly blue"])
+    expect(window.tiles.first).to_have_text("b.jpg")
+    assert canvas.press("Remove the colours").parts() == {}
+
+
+def test_an_optional_descriptor_is_switched_on_weighted_and_set(
+    window, library, photos, own_server
+):
+    save(photos / "red.png", shape("red", "circle"))
+    save(photos / "blue.png", shape("blue", "circle"))
+    library.add(photos)
+    canvas, page = Canvas(window), window.page
+    window.open(own_server, like=ids_by_name(library)["red.png"])
+    canvas.press("Tune")
+    page.get_by_text("More descriptors").click()
+    page.get_by_role("switch", name="Colour moments").click()
+    eventually(lambda: len(library.vectors("colour_moments")[0]) == 2)
+
+    page.get_by_role("slider", name="Colour moments").fill("1.5")
+    page.get_by_label("Options of Colour moments").click()
+    page.get_by_role("textbox", name="Exponent").fill("2")
+    page.get_by_role("switch", name="Fuse by rank").click()
+    example = canvas.parts()["item"]
+    assert example["using"]["colour_moments"] == {"weight": 1.5, "exponent": 2}
+    assert example["fuse"] == "rank"
+    expect(window.tiles).to_have_text(["red.png", "blue.png"])
+
+    page.get_by_role("switch", name="Colour moments").click()
+    assert "colour_moments" not in canvas.parts()["item"]["using"]
+    assert "using" not in canvas.press("Back to the defaults").parts()["item"]
+
+
+def test_the_viewer_says_why_and_lays_it_over_the_picture(window, server):
+    window.open(server, colour="0000ff-25", q="a square").view("b.jpg")
+    window.viewer.get_by_text("Why it matched").click()
+    reasons = window.viewer.get_by_role("listitem")
+    expect(reasons).to_contain_text(["Colours", "Words"])
+    score = reasons.first.get_by_role("meter")
+    of_the_blue_one = score.evaluate("meter => meter.value")
+
+    # b.jpg is 240 × 320, and is shown in the middle of a wider space.
+    layer = window.viewer.locator(".overlay image")
+    space, box = window.viewer.locator(".picture").bounding_box(), layer.bounding_box()
+    assert (box["width"], box["height"]) == pytest.approx(
+        (0.75 * space["height"], space["height"]), abs=1
+    )
+    reasons.get_by_role("button", pressed=True).click()
+    expect(layer).to_have_count(0)
+
+    window.page.keyboard.press("ArrowRight")
+    expect(window.viewer.get_by_role("heading")).not_to_have_text("b.jpg")
+    assert score.evaluate("meter => meter.value") < of_the_blue_one

@@ -1,0 +1,69 @@
+/** The brush, the fill and the eraser. Each works on pixels, and keeps the outline of the result. */
+
+import { densified, inside, isNear, type Path, type Point, pieces, simplified } from "./geometry";
+import {
+  type Drawing,
+  edgesOf,
+  LINE_WIDTH,
+  type Mark,
+  marksOf,
+  pathsOf,
+  transformed,
+  withMarks,
+} from "./model";
+import { Raster } from "./raster";
+import { contours, flood } from "./regions";
+
+const WIDEST_GAP = 14; // in an outline that still holds a fill
+
+export function brushed(drawing: Drawing, path: Path, width: number, colour: string): Drawing {
+  const paths = new Raster(drawing.size).stroke([path], width).outline();
+  return paths.length ? withMarks(drawing, { kind: "patch", paths, colour }) : drawing;
+}
+
+/** Colour what lies around `point`, up to the nearest lines and other colours. */
+export function filled(drawing: Drawing, point: Point, colour: string): Drawing {
+  const { size } = drawing;
+  const [x, y] = inside(point, size, 0.5);
+  const seed = Math.floor(y) * size[0] + Math.floor(x);
+  const colours = new Uint32Array(new Raster(size).fill(marksOf(drawing, "patch")).rgba().buffer);
+  // Thick walls close the gaps that a hand leaves, but they also cover the narrow places.
+  for (const thickness of [WIDEST_GAP, LINE_WIDTH]) {
+    const walls = new Raster(size).stroke(pathsOf(marksOf(drawing, "line")), thickness).alpha();
+    if (walls[seed]) continue;
+    const region = flood(colours, walls, size[0], seed, Math.ceil(thickness / 2) + 1);
+    const rings = contours(region, size).map((ring) => simplified(ring, 0.8));
+    // Growing it a little covers the blurred edge of the next colour.
+    const grown = new Raster(size).fill([{ paths: rings }]).stroke(rings, 2);
+    return withMarks(drawing, { kind: "patch", paths: grown.outline(), colour });
+  }
+  return drawing;
+}
+
+/** Lines are cut and patches lose a part. An area goes when its edge is touched. */
+export function erased(drawing: Drawing, path: Path, width: number): Drawing {
+  const isRubbed = (point: Point) => isNear(point, path, width / 2);
+
+  function remainsOf(mark: Mark): Mark[] {
+    if (mark.kind === "patch") {
+      const raster = new Raster(drawing.size).fill([mark]);
+      const before = raster.alpha();
+      const after = raster.erasing().stroke([path], width).alpha();
+      if (after.every((alpha, pixel) => alpha === before[pixel])) return [mark];
+      const paths = raster.outline();
+      return paths.length ? [transformed({ ...mark, paths })] : [];
+    }
+    const edges = edgesOf(mark).map((edge) => densified(edge, 2));
+    if (!edges.some((edge) => edge.some(isRubbed))) return [mark];
+    if (mark.kind !== "line") return [];
+    return edges
+      .flatMap((edge) => pieces(edge, isRubbed))
+      .map((piece) => transformed({ ...mark, paths: [simplified(piece)] }));
+  }
+
+  const marks = drawing.marks.flatMap(remainsOf);
+  const isSame = marks.length === drawing.marks.length;
+  return isSame && marks.every((mark, index) => mark === drawing.marks[index])
+    ? drawing
+    : { ...drawing, marks };
+}

@@ -1,0 +1,34 @@
+import { ColourSearch } from "../colour/ColourSearch";
+import { closeCanvas, drawnParts, openCanvas } from "../state/drawing";
+import { kindsIn } from "../state/query";
+import { route } from "../state/route";
+import { Tuning } from "../tuning/Tuning";
+import { Icon } from "../ui/Icon";
+import { Popover } from "../ui/Popover";
+
+/** The ways to search that need more room than the box. */
+export function Ways() {
+  const { canvas } = route.value;
+  const kinds = kindsIn(route.value, drawnParts.value);
+  return (
+    <div class="ways">
+      <button
+        type="button"
+        class="button"
+        aria-expanded={canvas}
+        onClick={canvas ? closeCanvas : openCanvas}
+      >
+        <Icon name="draw" />
+        Draw
+      </button>
+      <Popover id="colour-search" icon="palette" label="Colour" title="Search by colour">
+        <ColourSearch />
+      </Popover>
+      {kinds.length > 0 && (
+        <Popover id="tuning" icon="tune" label="Tune" title="Weights of the descriptors">
+          <Tuning kinds={kinds} />
+        </Popover>
+      )}
+    </div>
+  );
+}
