@@ -135,6 +135,12 @@ def test_an_evenly_lit_page_on_a_plain_table_is_found():
     assert_shows(lines_of(ImageOps.expand(page, (200, 90), "#403020")), page)
 
 
+def test_a_narrow_strip_of_table_is_no_line():
+    page = house(scale=2, width=5)
+    photo = photograph(ImageOps.expand(page, 14, "#403020"), 0, table=None)
+    assert_shows(lines_of(photo), page)
+
+
 def test_chalk_on_a_board_is_ink():
     drawing = house(width=5, scale=2)
     board = ImageOps.invert(Image.open(BytesIO(photograph(drawing, 0, table=None))))

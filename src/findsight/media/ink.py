@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from findsight.media.pages import Pixels, find_page, rectified
+from findsight.media.pages import Pixels, find_page, rectified, without_lines
 
 _FAINTEST = 10  # levels of 255; with nothing stronger, a canvas is blank
 _SAMPLE_SIDE = 128
@@ -136,16 +136,8 @@ def _has_light_lines(photo: Pixels) -> bool:
 
 
 def _bare_paper(photo: Pixels) -> tuple[Pixels, NDArray[np.bool_]]:
-    """The photo without its drawing, and where it shows something much darker than paper.
-
-    Unlike a blur, a closing follows the edge of a hard shadow, and so leaves no line there.
-    """
-    pen = np.ones((max(5, round(max(photo.shape) * _WIDEST_PEN) | 1),) * 2, np.uint8)
-    # Without a margin, light that fades towards the border would pass for a line along it.
-    reach = len(pen) // 2
-    padded = cv2.copyMakeBorder(photo, reach, reach, reach, reach, cv2.BORDER_REPLICATE)
-    closed = cv2.morphologyEx(padded, cv2.MORPH_CLOSE, pen)
-    paper = np.array(closed[reach:-reach, reach:-reach], np.uint8)
+    """The photo without its drawing, and where it shows something much darker than paper."""
+    paper = without_lines(photo, max(5, round(max(photo.shape) * _WIDEST_PEN)))
     usual = np.percentile(_sample(paper), 60, axis=(0, 1))
     grey = cv2.cvtColor(paper, cv2.COLOR_RGB2GRAY)
     is_dark = grey < _DARK * usual.mean()
@@ -153,7 +145,9 @@ def _bare_paper(photo: Pixels) -> tuple[Pixels, NDArray[np.bool_]]:
         return paper, is_dark
     outside = np.pad(is_dark, 1, constant_values=True).astype(np.uint8)
     cv2.floodFill(outside, None, (0, 0), (2,))
-    is_filled = cv2.dilate((outside[1:-1, 1:-1] == 1).astype(np.uint8), pen[:5, :5]) > 0
+    is_filled = (
+        cv2.dilate((outside[1:-1, 1:-1] == 1).astype(np.uint8), np.ones((5, 5), np.uint8)) > 0
+    )
     paper[is_filled] = usual
     return paper, (outside[1:-1, 1:-1] == 2) & (grey < _DARK / 2 * usual.mean())
 

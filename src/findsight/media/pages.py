@@ -19,6 +19,8 @@ _DARKEST_PAGE = -0.4  # the step from a white table; a darker shape is a filled 
 _LEAST_SUPPORT = 0.7  # the share of each side that must be an edge
 _REACH = 3  # how many pixels to each side of an edge are compared
 _FOCAL_LENGTH = 0.8  # of the longer side, as in a phone's main camera
+_WITHIN = np.linspace(0.03, 0.97, 40)  # places along a side
+_BEYOND = np.r_[-0.2:-0.05:5j, 1.05:1.2:5j]
 _UNIT_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
 
 
@@ -36,11 +38,13 @@ def find_page(photo: Pixels, *, may_be_darker: bool) -> Points | None:
     corners = _quadrilaterals(_straight_edges(brightness), size)
     if not len(corners):
         return None
-    steps = _steps_across(corners, brightness)
+    steps = _steps_across(corners, brightness, _WITHIN)
     scores = _support(corners, steps, steps > _LEAST_STEP, least_sides=3)
     if may_be_darker and scores.max() <= 0:
         is_edge = (steps < -_LEAST_STEP) & (steps > _DARKEST_PAGE)
         scores = _support(corners, steps, is_edge, least_sides=4)
+    # A page's edges end at its corners, whereas a shadow's run on.
+    scores *= 1 - (_steps_across(corners, brightness, _BEYOND) > _LEAST_STEP).mean(axis=(1, 2))
     if scores.max() <= 0:
         return None
     page: Points = (corners[scores.argmax()] + 0.5) * photo.shape[1::-1] / size - 0.5
@@ -60,13 +64,22 @@ def rectified(photo: Pixels, corners: Points) -> Pixels:
     return np.asarray(page, np.uint8)
 
 
+def without_lines(photo: Pixels, widest: int) -> Pixels:
+    """A closing. Unlike a blur, it keeps the edge of a page or of a hard shadow where it is."""
+    # Without a margin, a strip of table or fading light would pass for a line along the border.
+    reach = widest // 2
+    padded = cv2.copyMakeBorder(photo, reach, reach, reach, reach, cv2.BORDER_REPLICATE)
+    closed = cv2.morphologyEx(padded, cv2.MORPH_CLOSE, np.ones((2 * reach + 1,) * 2, np.uint8))
+    return np.array(closed[reach:-reach, reach:-reach], np.uint8)
+
+
 def _broad_brightness(photo: Pixels) -> NDArray[np.float32]:
     """Log brightness without lines. Colour counts as dark, which sets paper off from pale wood."""
     scale = _SEARCH_SIDE / max(photo.shape)
     size = [max(1, round(side * scale)) for side in photo.shape[1::-1]]
     red, green, blue = cv2.split(cv2.resize(photo, size, interpolation=cv2.INTER_AREA))
     grey = cv2.addWeighted(green, 0.5, cv2.min(red, blue), 0.5, 0)
-    closed = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((_WIDEST_LINE,) * 2, np.uint8))
+    closed = without_lines(np.asarray(grey, np.uint8), _WIDEST_LINE)
     return np.log(cv2.medianBlur(closed, 5).astype(np.float32) + 16)
 
 
@@ -115,19 +128,21 @@ def _quadrilaterals(edges: list[tuple[float, float]], size: NDArray[np.int_]) ->
     return pages
 
 
-def _steps_across(corners: Points, brightness: NDArray[np.float32]) -> NDArray[np.float32]:
-    """Inside minus outside, along each side: (n, 4, samples). NaN beyond the photo."""
+def _steps_across(
+    corners: Points, brightness: NDArray[np.float32], places: Points
+) -> NDArray[np.float32]:
+    """Inside minus outside, at `places` along each side: (n, 4, places). NaN beyond the photo."""
     along = np.roll(corners, -1, axis=1) - corners
-    inward = along[..., ::-1] * (-1, 1) / _lengths(corners)[..., None]
-    points = corners[:, :, None] + along[:, :, None] * np.linspace(0.03, 0.97, 40)[:, None]
-    padded = np.pad(brightness, 1, constant_values=np.nan)
+    inward = (along[..., ::-1] * (-1, 1) / _lengths(corners)[..., None])[:, :, None]
+    points = corners[:, :, None] + along[:, :, None] * places[:, None]
+    last = np.array(brightness.shape[::-1]) - 1
 
     def beside(reach: int) -> NDArray[np.float32]:
-        places = np.rint(points + reach * inward[:, :, None]).astype(int) + 1
-        x, y = np.moveaxis(places.clip(0, np.array(padded.shape[::-1]) - 1), -1, 0)
-        return np.asarray(padded[y, x])
+        x, y = np.moveaxis(np.rint(points + reach * inward).astype(int).clip(0, last), -1, 0)
+        return np.asarray(brightness[y, x])
 
-    return beside(_REACH) - beside(-_REACH)
+    is_seen = ((points > 0.5) & (points < last - 0.5)).all(axis=-1)
+    return np.where(is_seen, beside(_REACH) - beside(-_REACH), np.float32(np.nan))
 
 
 def _support(
