@@ -1,9 +1,9 @@
-"""Fit the references that vector descriptors calibrate their strengths against.
+"""Fit the references that descriptors calibrate their strengths against.
 
     python scripts/fit_references.py PHOTOS [DESCRIPTOR ...]
 
-PHOTOS is a folder of a few hundred unrelated photos. Without names, all our vector descriptors are
-fitted. Run it again after raising a descriptor's version.
+PHOTOS is a folder of a few hundred unrelated photos. Without names, all references that exist are
+fitted afresh. Run it again after raising a descriptor's version.
 """
 
 import sys
@@ -14,8 +14,7 @@ import numpy as np
 
 from findsight.descriptors.base import Picture
 from findsight.descriptors.calibration import REFERENCE_COUNT, REFERENCE_FOLDER
-from findsight.descriptors.registry import OWN, descriptor_named
-from findsight.descriptors.vectors import VectorDescriptor
+from findsight.descriptors.registry import descriptor_named
 from findsight.media.previews import open_preview, preview_of
 
 
@@ -36,17 +35,17 @@ def fit(rows):
     return np.take_along_axis(np.sort(flat, axis=0), places, axis=0).reshape(-1, *rows.shape[1:])
 
 
-if __name__ == "__main__":
-    folder, *names = sys.argv[1:]
-    pictures = [
-        Picture(open_preview(preview_of(path))) for path in sorted(Path(folder).glob("*.jpg"))
-    ]
+def main(folder, *names):
+    paths = sorted(Path(folder).glob("*.jpg"))
+    pictures = [Picture(open_preview(preview_of(path))) for path in paths]
     REFERENCE_FOLDER.mkdir(exist_ok=True)
-    for descriptor in map(descriptor_named, names or OWN):
-        if isinstance(descriptor, VectorDescriptor):
-            rows = np.array(
-                [descriptor.describe(picture) for picture in pictures], descriptor.dtype
-            )
-            file = REFERENCE_FOLDER / f"{descriptor.name}.npz"
-            np.savez_compressed(file, rows=fit(rows), version=descriptor.version)
-            print(f"{descriptor.name}: {file.stat().st_size:,} bytes")
+    for name in names or sorted(file.stem for file in REFERENCE_FOLDER.glob("*.npz")):
+        descriptor = descriptor_named(name)
+        rows = np.array([descriptor.describe(picture) for picture in pictures], descriptor.dtype)
+        file = REFERENCE_FOLDER / f"{name}.npz"
+        np.savez_compressed(file, rows=fit(rows), version=descriptor.version)
+        print(f"{name}: {file.stat().st_size:,} bytes")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -19,11 +19,12 @@ REFERENCE_COUNT = 48
 
 SAME = 1.8  # the strength at distance 0
 _GOOD = 0.7  # the strength that one in 100 unrelated pictures should reach
+_LOSS = 1 - _GOOD / SAME
 _ONE_IN_100 = 2.33  # standard deviations
 
 
 class Scale(NamedTuple):
-    """Strength = SAME · (1 − (distance / typical) ^ power)."""
+    """Strength = SAME · (1 − (distance / typical) ^ power), or a straight line down to 0.7."""
 
     typical: float
     power: float
@@ -33,12 +34,16 @@ class Scale(NamedTuple):
         """The scale for a query with these distances to the references, taken as log-normal."""
         typical = typical_distance(unrelated)
         logs = np.log(np.maximum(unrelated / typical, 0.1))
-        power = -np.log(1 - _GOOD / SAME) / (_ONE_IN_100 * max(float(logs.std()), 1e-6))
+        power = -np.log(_LOSS) / (_ONE_IN_100 * max(float(logs.std()), 1e-6))
         return cls(typical, float(np.clip(power, 0.25, 4)))
 
     def strengths(self, distances: Floats) -> Floats:
         ratios = np.minimum(distances, np.float32(100 * self.typical)) / np.float32(self.typical)
-        return np.maximum(SAME * (1 - ratios ** np.float32(self.power)), np.float32(-SAME))
+        losses = ratios ** np.float32(self.power)
+        if self.power > 1:
+            # That curve is flat at first, and would call a picture that is half as far "the same".
+            losses = np.maximum(losses, ratios * np.float32(_LOSS ** (1 - 1 / self.power)))
+        return np.maximum(SAME * (1 - losses), np.float32(-SAME))
 
 
 def typical_distance(unrelated: Floats) -> float:
@@ -55,11 +60,11 @@ def references(descriptor: Descriptor) -> NDArray[Any]:
             rows: NDArray[Any] = stored["rows"]
             if stored["version"] == descriptor.version and rows.shape[1:] == descriptor.shape:
                 return rows
-    pictures = map(_dead_leaves, range(REFERENCE_COUNT))
+    pictures = map(dead_leaves, range(REFERENCE_COUNT))
     return np.array([descriptor.describe(picture) for picture in pictures], descriptor.dtype)
 
 
-def _dead_leaves(seed: int) -> Picture:
+def dead_leaves(seed: int) -> Picture:
     """Discs that hide each other, which have the statistics of photos (Lee and Mumford, 2001)."""
     from PIL import Image, ImageDraw
 

@@ -46,7 +46,8 @@ def to_luv(rgb: ArrayLike) -> Colours:
 
 def to_ycbcr(rgb: ArrayLike) -> Colours:
     """Full-range YCbCr of BT.601, as in JPEG: each from 0 to 255, and grey has Cb = Cr = 128."""
-    return np.asarray(rgb, np.float32) @ _TO_YCBCR.T + np.array([0, 128, 128], np.float32)
+    centred: Colours = np.asarray(rgb, np.float32) @ _TO_YCBCR.T
+    return centred + np.array([0, 128, 128], np.float32)
 
 
 def to_hsv(rgb: ArrayLike) -> Colours:
@@ -67,7 +68,8 @@ def _channels(colours: NDArray[Any]) -> tuple[Colours, Colours, Colours]:
 
 def _decoded(levels: NDArray[Any]) -> Colours:
     unit = levels / 255
-    return np.where(unit <= 0.04045, unit / 12.92, (abs(unit + 0.055) / 1.055) ** 2.4).astype("f4")
+    curve = (abs(unit + 0.055) / 1.055) ** 2.4
+    return np.asarray(np.where(unit <= 0.04045, unit / 12.92, curve), np.float32)
 
 
 _DECODED_BYTES = _decoded(np.arange(256))

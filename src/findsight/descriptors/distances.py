@@ -56,8 +56,8 @@ def quadratic(query: Floats, vectors: Floats, weights: Floats, affinity: Floats)
 
 def intersection(query: Floats, vectors: Floats, weights: Floats) -> Floats:
     """1 − Σ w · min(q, v) / Σ w · q: the share of the query that is missing (Swain and Ballard)."""
-    missing = _dot(np.maximum(query - vectors, 0), weights)
-    return missing / np.maximum(np.abs(query) @ weights, np.float32(1e-6))
+    whole = max(float(np.abs(query) @ weights), 1e-6)
+    return _dot(np.maximum(query - vectors, 0), weights) / np.float32(whole)
 
 
 def cosine(query: Floats, vectors: Floats, weights: Floats) -> Floats:
@@ -74,7 +74,7 @@ def relative(query: Floats, vectors: Floats, weights: Floats) -> Floats:
 
 def _unit(vectors: Floats, weights: Floats) -> Floats:
     lengths = np.sqrt(_dot(np.square(vectors), weights))
-    return vectors / np.where(lengths > 0, lengths, np.float32(1))[:, None]
+    return np.asarray(vectors / np.maximum(lengths, np.float32(1e-6))[:, None], np.float32)
 
 
 def _dot(vectors: Floats, weights: Floats) -> Floats:

@@ -84,9 +84,8 @@ def region_means(regions: Regions, values: NDArray[Any]) -> NDArray[Any]:
 def _rectangles(height: int, width: int, starts: NDArray[Any], length: float) -> Regions:
     def covered(size: int) -> NDArray[Any]:
         first, pixels = starts[:, None] * size, np.arange(size)
-        return np.clip(
-            np.minimum(first + length * size, pixels + 1) - np.maximum(first, pixels), 0, 1
-        )
+        overlaps = np.minimum(first + length * size, pixels + 1) - np.maximum(first, pixels)
+        return np.asarray(overlaps.clip(0, 1))
 
     weights = np.einsum("iy,jx->ijyx", covered(height), covered(width))
     return _frozen(weights.reshape(-1, height, width).astype(np.float32))
@@ -99,7 +98,7 @@ def _centred(height: int, width: int) -> tuple[NDArray[Any], NDArray[Any]]:
 
 
 def _fade(offsets: NDArray[Any]) -> NDArray[Any]:
-    return (1 + np.sin(np.pi * np.clip(offsets / _FUZZY_BORDER, -0.5, 0.5))) / 2
+    return np.asarray(0.5 + np.sin(np.pi * np.clip(offsets / _FUZZY_BORDER, -0.5, 0.5)) / 2)
 
 
 def _frozen(array: NDArray[Any]) -> NDArray[Any]:

@@ -1,7 +1,7 @@
 """The base of descriptors that are a vector, compared by a distance that the query may choose."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, NamedTuple
 
@@ -20,7 +20,7 @@ Distance = Literal["minkowski", "quadratic", "intersection", "cosine"]
 _SHIFT = 0.1  # of the canvas
 _SHIFTS = [(x * _SHIFT, y * _SHIFT) for y in (-1, 0, 1) for x in (-1, 0, 1) if x or y]
 _ZOOMS = (0.8, 1.25)
-_BLOCK = 2**17  # numbers compared at a time, so that the temporaries stay in the cache
+_BLOCK = 2**17  # numbers
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,8 +33,8 @@ class VectorOptions:
     dead_zone: float = 0  # this much of each difference is free
 
     def __post_init__(self) -> None:
-        if not self.exponent >= 0.25:
-            raise ValueError("the exponent must be 0.25 or more")
+        if not (0.25 <= self.exponent <= 100 or self.exponent == math.inf):
+            raise ValueError("the exponent must be between 0.25 and 100, or infinite")
         if self.cap is not None and not 1e-6 <= self.cap <= 1e9:
             raise ValueError("the cap must be between 0.000001 and 1,000,000,000")
         if not 0 <= self.dead_zone <= 1e9:
@@ -82,7 +82,7 @@ class VectorDescriptor(Descriptor):
         return [Variant(vectors.reshape(-1, vectors.shape[-1])[0])]
 
     def drawn_variants(self, drawing: Drawing, context: Context) -> list[Variant]:
-        """The readings of a drawing at one of its `placements`. `attention` helps to weigh them."""
+        """The readings of a drawing at one of its `placements`."""
         raise NotImplementedError
 
     def placements(self, drawing: Drawing, tolerance: Tolerance) -> Iterator[Drawing]:
@@ -119,7 +119,7 @@ class VectorDescriptor(Descriptor):
     def probe_sketch(self, lines: Drawing, context: Context) -> VectorProbe:
         return self._probe_drawing(lines, context)
 
-    def probe_paint(self, patches: Drawing, context: Context) -> VectorProbe:
+    def probe_paint(self, patches: Drawing, context: Context) -> Any:
         return self._probe_drawing(patches, context)
 
     def probe(self, variants: Sequence[Variant], context: Context) -> VectorProbe:
@@ -137,12 +137,13 @@ class VectorDescriptor(Descriptor):
         return VectorProbe(context, weighed, units, Scale.of((unrelated / units).min(axis=0)))
 
     def score(self, probe: VectorProbe, rows: NDArray[Any]) -> Floats:
-        strengths = np.zeros(len(rows), np.float32)
-        step = max(1, _BLOCK // math.prod(self.shape))
-        for start in range(0, len(rows) if probe.variants else 0, step):
-            found = self._distances(probe.variants, rows[start : start + step], probe.context)
-            strengths[start : start + step] = (found / probe.units).min(axis=0)
-        return probe.scale.strengths(strengths) if probe.variants else strengths
+        def nearest(block: NDArray[Any]) -> Floats:
+            found = self._distances(probe.variants, block, probe.context)
+            return np.asarray((found / probe.units).min(axis=0), np.float32)
+
+        if not probe.variants:
+            return np.zeros(len(rows), np.float32)
+        return probe.scale.strengths(in_blocks(nearest, rows))
 
     def _probe_drawing(self, drawing: Drawing, context: Context) -> VectorProbe:
         placed = self.placements(drawing, context.tolerance)
@@ -159,10 +160,13 @@ class VectorDescriptor(Descriptor):
         return nearest
 
 
-def attention(drawing: Drawing, tolerance: Tolerance) -> Floats:
-    """How much each pixel says, 0 to 1: nothing where unknown, and blank only if it is "empty"."""
-    said = np.float32(1) if tolerance.blank == "empty" else drawing.ink
-    return np.asarray(drawing.known * said, np.float32)
+def in_blocks(score: Callable[[NDArray[Any]], Floats], rows: NDArray[Any]) -> Floats:
+    """`score` of a few rows at a time, so that its temporaries stay in the cache."""
+    scores = np.empty(len(rows), np.float32)
+    step = max(1, _BLOCK // math.prod(rows.shape[1:]))
+    for start in range(0, len(rows), step):
+        scores[start : start + step] = score(rows[start : start + step])
+    return scores
 
 
 def moved(drawing: Drawing, across: float, down: float, zoom: float = 1) -> Drawing:

@@ -14,7 +14,7 @@ from findsight.descriptors.base import Context, Picture
 from findsight.descriptors.colour_spaces import to_ycbcr
 from findsight.descriptors.distances import Floats
 from findsight.descriptors.samples import Sample, painting_sample, picture_sample
-from findsight.descriptors.vectors import Variant, VectorDescriptor, VectorOptions, VectorProbe
+from findsight.descriptors.vectors import Variant, VectorDescriptor, VectorOptions
 
 Coefficients = Literal[1, 3, 6, 10, 15, 21, 28, 64]  # whole diagonals of the zigzag
 
@@ -77,7 +77,7 @@ class ColourLayout(VectorDescriptor):
         )
         return y + cb + cr
 
-    def probe_paint(self, patches: Drawing, context: Context) -> VectorProbe:
+    def probe_paint(self, patches: Drawing, context: Context) -> Any:
         # Every coefficient depends on every cell, so only cells can be left out as unknown.
         by_cells = replace(context, options=replace(context.options, compare="cells"))
         return super().probe_paint(patches, by_cells)

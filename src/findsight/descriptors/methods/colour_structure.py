@@ -10,14 +10,12 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from findsight.descriptors.base import Context
+from findsight.descriptors.base import Context, Picture
 from findsight.descriptors.colour_spaces import to_hmmd
 from findsight.descriptors.distances import Floats
 from findsight.descriptors.histograms import ColourHistogram
-from findsight.descriptors.samples import Sample
+from findsight.descriptors.samples import picture_sample
 from findsight.descriptors.vectors import VectorOptions
-
-_WINDOW = 8
 
 # HMMD is cut into five subspaces by Diff, listed from vivid to grey. For each number of bins, these
 # are their levels of hue and of Sum. With 32 bins, the third and fourth subspace are one.
@@ -56,11 +54,11 @@ class ColourStructure(ColourHistogram):
         level = ((np.ceil(total) - least / 2) * sums / (255 - least)).astype(np.intp)
         return np.asarray(_FIRST_BINS[space] + sector * sums + np.minimum(level, sums - 1))
 
-    def measure(self, sample: Sample) -> NDArray[Any]:
+    def describe(self, picture: Picture) -> NDArray[Any]:
+        rgb = picture_sample(picture.image).rgb
         # The window covers about the same part of a picture at any resolution.
-        step = 2 ** max(0, int(np.floor(np.log2(sample.weights.size) / 2 - 7.5)))
-        rgb, weights = sample.rgb[::step, ::step], sample.weights[::step, ::step]
-        return _coded(window_shares(self.bins_of(rgb), weights > weights.max() / 2))
+        step = 2 ** max(0, int(np.log2(rgb.size / 3) / 2 - 7.5))
+        return _coded(window_shares(self.bins_of(rgb[::step, ::step])))
 
     def amounts(self, rows: NDArray[Any]) -> Floats:
         return np.asarray(_SHARES.take(rows), np.float32)
@@ -72,21 +70,20 @@ class ColourStructure(ColourHistogram):
         return _coded(np.add.reduceat(self.amounts(rows[:, order]), starts, axis=1))
 
 
-def window_shares(bins: NDArray[np.intp], known: NDArray[np.bool_]) -> NDArray[np.float64]:
-    """For each of 256 bins, the share of windows that hold it, among those with any known pixel."""
+def window_shares(bins: NDArray[np.intp]) -> NDArray[np.float64]:
+    """For each of 256 bins, the share of windows that hold it."""
     # Each pixel is a set of 256 bits. Three doublings along each axis unite a window's sets.
-    sets = np.packbits(np.eye(257, 256, dtype=np.bool_), axis=1).view(np.uint64)
-    windows = sets[np.where(known, bins, 256)]
+    sets = np.packbits(np.eye(256, dtype=np.bool_), axis=1).view(np.uint64)
+    windows = sets[bins]
     for _ in range(2):
-        for reach in (1, 2, _WINDOW // 2):
+        for reach in (1, 2, 4):
             overlap = min(reach, len(windows) - 1)
             windows = windows[overlap:] | windows[: len(windows) - overlap]
         windows = windows.swapaxes(0, 1)
     words = windows.reshape(-1, 4)
-    occupied = np.count_nonzero(np.bitwise_or.reduce(words.T.copy()))
     tallies = [np.bincount(column, minlength=256) for column in words.copy().view(np.uint8).T]
     counts = np.array(tallies) @ np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1)
-    return np.asarray(counts.ravel() / max(int(occupied), 1))
+    return np.asarray(counts.ravel() / len(words))
 
 
 def _coded(shares: NDArray[Any]) -> NDArray[np.uint8]:

@@ -7,13 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from findsight.core.drawing import Drawing
-from findsight.descriptors.base import Context
+from findsight.descriptors.base import Context, Picture
 from findsight.descriptors.colour_spaces import to_hsv
 from findsight.descriptors.distances import Floats
 from findsight.descriptors.histograms import ColourHistogram
-from findsight.descriptors.samples import Sample
-from findsight.descriptors.vectors import Distance, Variant, VectorOptions, attention
+from findsight.descriptors.vectors import Distance, VectorOptions
 
 _HUES, _SHADES, _GREYS = 18, 3, 4  # saturation and value have three shades each
 _FAINT = 0.1  # below this saturation or value, the hue is noise
@@ -39,18 +37,11 @@ class HsvHistogram(ColourHistogram):
         is_grey = np.minimum(saturation, value) < _FAINT
         return np.where(is_grey, _level(value, _GREYS), _GREYS + sector * _SHADES**2 + shade)
 
-    def measure(self, sample: Sample) -> NDArray[Any]:
-        return self.shares_of(sample).astype(self.dtype)
+    def describe(self, picture: Picture) -> NDArray[Any]:
+        return self.shares_of(picture).astype(self.dtype)
 
     def amounts(self, rows: NDArray[Any]) -> Floats:
         return rows.astype(np.float32)
-
-    def drawn_variants(self, drawing: Drawing, context: Context) -> list[Variant]:
-        (painted,) = super().drawn_variants(drawing, context)
-        if context.options.distance != "intersection":
-            return [painted]
-        # As shares of the whole canvas, so that the rest of it may be any colour.
-        return [Variant(painted.vector * attention(drawing, context.tolerance).mean())]
 
     def affinity(self, context: Context) -> Floats:
         return self._affinity

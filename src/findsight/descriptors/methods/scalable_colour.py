@@ -11,11 +11,10 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from findsight.descriptors.base import Context
+from findsight.descriptors.base import Context, Picture
 from findsight.descriptors.colour_spaces import to_hsv
 from findsight.descriptors.distances import Floats
 from findsight.descriptors.histograms import ColourHistogram
-from findsight.descriptors.samples import Sample
 from findsight.descriptors.vectors import VectorOptions
 
 _FULL, _POWER = 0.4, 0.4  # a share becomes 15 · (share / _FULL) ^ _POWER, in four bits
@@ -46,8 +45,8 @@ class ScalableColour(ColourHistogram):
         hue, saturation, value = np.moveaxis(levels, -1, 0)
         return np.asarray(np.minimum(value, 3) * 64 + np.minimum(saturation, 3) * 16 + hue)
 
-    def measure(self, sample: Sample) -> NDArray[Any]:
-        shares = np.rint(self.shares_of(sample) * 2047) / 2047
+    def describe(self, picture: Picture) -> NDArray[Any]:
+        shares = np.rint(self.shares_of(picture) * 2047) / 2047
         return haar(np.rint(15 * np.minimum(shares / _FULL, 1) ** _POWER).astype(np.int16))
 
     def amounts(self, rows: NDArray[Any]) -> Floats:
@@ -68,11 +67,11 @@ def haar(histograms: NDArray[np.int16]) -> NDArray[np.int16]:
 
 
 def inverse_haar(coefficients: NDArray[np.int16]) -> NDArray[np.int16]:
-    values = coefficients[..., np.argsort(_COARSE_TO_FINE)]
+    values = coefficients.T.take(np.argsort(_COARSE_TO_FINE), axis=0)  # bins first is far quicker
     for low, high in reversed(list(_pairs())):
-        total, difference = values[..., low], values[..., high]
-        values[..., low], values[..., high] = (total - difference) // 2, (total + difference) // 2
-    return values
+        total, difference = values[low], values[high]
+        values[low], values[high] = (total - difference) // 2, (total + difference) // 2
+    return values.T
 
 
 def _pairs() -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp]]]:

@@ -1,0 +1,27 @@
+import re
+from pathlib import Path
+
+from tests.descriptors.probing import bands
+from tests.support import findsight, findsight_json, save
+
+PAGE = Path(__file__).parents[2] / "docs/descriptors.md"
+
+
+def test_the_descriptor_in_the_manual_is_found_and_searches(tmp_path, photos):
+    section = PAGE.read_text(encoding="utf-8").split("## Your own descriptor")[1]
+    code, settings = re.findall(r"```(?:python|toml)\n(.*?)```", section, re.DOTALL)[:2]
+    group, entry = re.fullmatch(r'\[project.entry-points."(.*)"\]\n(.*)\n', settings).groups()
+    installed = tmp_path / "site/brightness-1.dist-info"
+    installed.mkdir(parents=True)
+    (installed / "METADATA").write_text("Name: brightness\nVersion: 1\n")
+    (installed / "entry_points.txt").write_text(f"[{group}]\n" + entry.replace('"', ""))
+    (installed.parent / "brightness.py").write_text(code, encoding="utf-8")
+    save(photos / "dusk.png", bands("white", "black"))
+    save(photos / "dawn.png", bands("black", "white"))
+    query = save(tmp_path / "query.png", bands("navy", "yellow"))
+
+    env = {"PYTHONPATH": str(installed.parent), "FINDSIGHT_LIBRARY": str(tmp_path / "library")}
+    findsight("descriptors", "--enable", "brightness", env=env)
+    findsight("add", photos, env=env)
+    found = findsight_json("search", "--like", query, "--using", "brightness", env=env)
+    assert [Path(hit["path"]).name for hit in found["hits"]] == ["dawn.png", "dusk.png"]
