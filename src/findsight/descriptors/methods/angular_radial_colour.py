@@ -15,7 +15,7 @@ from findsight.descriptors.base import Context, Picture
 from findsight.descriptors.colour_spaces import to_lab
 from findsight.descriptors.distances import Floats
 from findsight.descriptors.edges import EDGE_SIDE, edge_maps, fitted_size
-from findsight.descriptors.moments import colour_moments
+from findsight.descriptors.moments import PAINTED, colour_moments
 from findsight.descriptors.overlays import matching_cells
 from findsight.descriptors.partitions import (
     ANGLES,
@@ -37,7 +37,6 @@ _SIZE = (80, 80)
 _MOMENTS = 9
 _OUTLINE_BETA = 15  # of the edges whose bounding box is one of the crops
 _WEIGHTS = {"all": np.ones(_MOMENTS), "means": np.array([0.5, 1, 1, 0, 0, 0, 0, 0, 0])}
-_PAINTED = np.array([1, 0.25, 0.25]).repeat(3)  # flat paint says little about a photo's spread
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,7 +70,7 @@ class AngularRadialColour(Partitioned):
         sample = painting_sample(drawing, context.tolerance, _SIZE)
         crops = crops_of(sample.weights > 0)
         found = [_moments(sample, crops[index]) for index in query_crops(context.tolerance)]
-        return _posed([Variant(moments, shares * _PAINTED) for moments, shares in found], context)
+        return _posed([Variant(moments, shares * PAINTED) for moments, shares in found], context)
 
     def illustrate(
         self, probe: VectorProbe, row: NDArray[Any], image: Image.Image
