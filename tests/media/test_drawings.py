@@ -40,7 +40,7 @@ def assert_shows(pixels, drawing, within=2):
 
 
 @pytest.mark.parametrize(
-    "box, style",
+    ("box", "style"),
     [
         ((30, 20, 420, 310), {"outline": "black", "width": 4}),
         ((0, 0, 447, 335), {"outline": "black", "width": 12}),
@@ -58,7 +58,7 @@ def test_a_clean_sketch_stays_as_it_is(box, style):
 
 
 @pytest.mark.parametrize(
-    "pen, ground",
+    ("pen", "ground"),
     [
         ("white", "black"),
         ("yellow", "white"),
@@ -133,6 +133,12 @@ def test_a_frame_and_a_filled_shape_on_paper_are_drawing():
 def test_an_evenly_lit_page_on_a_plain_table_is_found():
     page = house(scale=2, width=5)
     assert_shows(lines_of(ImageOps.expand(page, (200, 90), "#403020")), page)
+
+
+def test_a_narrow_strip_of_table_is_no_line():
+    page = house(scale=2, width=5)
+    photo = photograph(ImageOps.expand(page, 14, "#403020"), 0, table=None)
+    assert_shows(lines_of(photo), page)
 
 
 def test_chalk_on_a_board_is_ink():

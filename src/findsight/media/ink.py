@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from findsight.media.pages import Pixels, find_page, rectified
+from findsight.media.pages import Pixels, find_page, rectified, without_lines
 
 _FAINTEST = 10  # levels of 255; with nothing stronger, a canvas is blank
 _SAMPLE_SIDE = 128
@@ -48,7 +48,7 @@ def _opaque(pixels: Pixels) -> Pixels:
         is_white = not ((darkest < 200) & (alpha > alpha.max() // 2)).any()
         ground = [0 if is_white else 255] * 3
     opacity = cv2.merge([alpha] * 3)
-    behind = cv2.multiply(~opacity, np.array([*ground, 0.0]), scale=1 / 255)
+    behind = cv2.multiply(cv2.bitwise_not(opacity), np.array([*ground, 0.0]), scale=1 / 255)
     return np.asarray(cv2.add(cv2.multiply(colours, opacity, scale=1 / 255), behind), np.uint8)
 
 
@@ -136,16 +136,8 @@ def _has_light_lines(photo: Pixels) -> bool:
 
 
 def _bare_paper(photo: Pixels) -> tuple[Pixels, NDArray[np.bool_]]:
-    """The photo without its drawing, and where it shows something much darker than paper.
-
-    Unlike a blur, a closing follows the edge of a hard shadow, and so leaves no line there.
-    """
-    pen = np.ones((max(5, round(max(photo.shape) * _WIDEST_PEN) | 1),) * 2, np.uint8)
-    # Without a margin, light that fades towards the border would pass for a line along it.
-    reach = len(pen) // 2
-    padded = cv2.copyMakeBorder(photo, reach, reach, reach, reach, cv2.BORDER_REPLICATE)
-    closed = cv2.morphologyEx(padded, cv2.MORPH_CLOSE, pen)
-    paper = np.array(closed[reach:-reach, reach:-reach], np.uint8)
+    """The photo without its drawing, and where it shows something much darker than paper."""
+    paper = without_lines(photo, max(5, round(max(photo.shape) * _WIDEST_PEN)))
     usual = np.percentile(_sample(paper), 60, axis=(0, 1))
     grey = cv2.cvtColor(paper, cv2.COLOR_RGB2GRAY)
     is_dark = grey < _DARK * usual.mean()
@@ -153,7 +145,9 @@ def _bare_paper(photo: Pixels) -> tuple[Pixels, NDArray[np.bool_]]:
         return paper, is_dark
     outside = np.pad(is_dark, 1, constant_values=True).astype(np.uint8)
     cv2.floodFill(outside, None, (0, 0), (2,))
-    is_filled = cv2.dilate((outside[1:-1, 1:-1] == 1).astype(np.uint8), pen[:5, :5]) > 0
+    is_filled = (
+        cv2.dilate((outside[1:-1, 1:-1] == 1).astype(np.uint8), np.ones((5, 5), np.uint8)) > 0
+    )
     paper[is_filled] = usual
     return paper, (outside[1:-1, 1:-1] == 2) & (grey < _DARK / 2 * usual.mean())
 
@@ -163,4 +157,4 @@ def _marks(weak: NDArray[np.bool_], strong: NDArray[np.bool_], speck: float) -> 
     count, labels, boxes, _ = cv2.connectedComponentsWithStats(weak.astype(np.uint8))
     is_mark = np.bincount(labels[strong], minlength=count) > 2
     is_mark &= boxes[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(axis=1) > speck
-    return np.asarray(is_mark[labels] & weak)
+    return np.asarray(is_mark[labels.astype(np.intp)] & weak)
