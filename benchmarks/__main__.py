@@ -7,7 +7,10 @@ from pathlib import Path
 
 from benchmarks.setting import Setting, machine
 
-NAMES = ("add", "add-large", "recall", "scan", "cold-search", "memory", "rescan")
+NAMES = (
+    *("add", "add-large", "recall", "scan", "cold-search", "memory", "rescan"),
+    *("sketch", "paint", "paint-methods", "drawing-speed", "distortion"),
+)
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 """`findsight add` as a whole process, against ONNX Runtime float32 with Pillow."""
 
+import hashlib
 import shutil
 import sys
 from collections.abc import Iterable
@@ -43,8 +44,16 @@ def copied(setting: Setting, photos: Iterable[Path]) -> Path:
 
 
 def peer_index(setting: Setting, folder: Path) -> tuple[Run, np.ndarray]:
-    model, output = setting.onnx_folder() / "pictures.onnx", setting.scratch / "peer.npy"
+    model, output = setting.onnx_folder() / "pictures.onnx", peer_file(setting, folder)
     return timed([sys.executable, PEERS / "onnx_index.py", model, folder, output]), np.load(output)
+
+
+def peer_file(setting: Setting, folder: Path) -> Path:
+    """Where the peer's vectors of these pictures are kept, for benchmarks that do not time it."""
+    digest = hashlib.sha256()
+    for path in sorted(folder.iterdir()):
+        digest.update(path.read_bytes())
+    return setting.onnx_folder() / f"{digest.hexdigest()[:16]}.npy"
 
 
 def vectors_by_name(path: Path) -> np.ndarray:

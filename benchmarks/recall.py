@@ -8,7 +8,7 @@ import os
 import numpy as np
 import onnxruntime
 
-from benchmarks.add import copied, peer_index
+from benchmarks.add import copied, peer_file, peer_index
 from benchmarks.setting import Result, Setting, model_folder
 from findsight import Library
 from findsight.encoders.siglip import Siglip
@@ -26,7 +26,8 @@ def run(setting: Setting) -> Result:
         library.add(folder)
         recall = np.mean([library.search(text, k=1)[0].path.name == own for own, text in queries])
 
-    _, pictures = peer_index(setting, folder)
+    kept = peer_file(setting, folder)
+    pictures = np.load(kept) if kept.exists() else peer_index(setting, folder)[1]
     tower = onnxruntime.InferenceSession(setting.onnx_folder() / "text.onnx")
     tokenizer = Tokenizer(model_folder() / "tokenizer.model")
     tokens = np.array([tokenizer.encode(text) for _, text in queries], np.int64)

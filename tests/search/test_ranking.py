@@ -1,14 +1,11 @@
 """The approximate path, which only a large library takes."""
 
-from contextlib import closing
-
 import numpy as np
 import pytest
 
+from benchmarks.synthetic import write_library
 from findsight import Example, Library
 from findsight.descriptors.methods.subject import Subject
-from findsight.encoders.siglip import MODEL_ID
-from findsight.store.folder import Store
 
 COUNT = 40_000
 
@@ -22,20 +19,7 @@ def large(tmp_path_factory):
     vectors += 0.5 * random.standard_normal((COUNT, 768), np.float32) + 0.8
     rows = Subject().quantise(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
     folder = tmp_path_factory.mktemp("large")
-    numbers = f"WITH n (id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM n WHERE id < {COUNT})"
-    with closing(Store(folder)) as store:
-        with store.catalogue.write() as db:
-            db.execute(f"INSERT INTO nodes (id, kind) VALUES ({COUNT + 1}, 'folder')")
-            db.execute(f"INSERT INTO folders (node, path) VALUES ({COUNT + 1}, x'2f')")
-            for table, values in (
-                ("contents", "id, randomblob(32), NULL, '{}'"),
-                ("pictures", "id, id, 0, 1, 1"),
-                ("nodes", f"id, 'picture', {COUNT + 1}, NULL, id, 1, 0"),
-                ("files", f"id, {COUNT + 1}, CAST(id AS BLOB), id, id, '', 1, NULL"),
-                ("fields", "NULL, id, 'width', 1, 1, id, NULL, id, id"),
-            ):
-                db.execute(f"{numbers} INSERT INTO {table} SELECT {values} FROM n")
-        store.columns.append(Subject().layout(MODEL_ID), np.arange(1, COUNT + 1), rows)
+    write_library(folder, {"subject": rows})
     with Library(folder) as library:
         yield library
 
