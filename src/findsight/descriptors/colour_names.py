@@ -21,7 +21,8 @@ _HUES, _NAMED_HUES, _PALING = np.array(
         (40, 1.4, 0.30),
         (48, 1.9, 0.40),
         (60, 2.3, 0.40),  # yellow
-        (80, 3.1, 0.55),
+        (70, 2.9, 0.50),
+        (85, 3.2, 0.55),
         (120, 3.4, 0.55),  # green
         (150, 3.7, 0.55),
         (180, 4.5, 0.55),  # cyan
@@ -35,12 +36,15 @@ _HUES, _NAMED_HUES, _PALING = np.array(
     ]
 ).T
 
-# Where CSS is at odds with speech: its brown is a dark red, and its pink is nearly white.
+# Where CSS is at odds with speech: brown is a dark red there, and pink and beige nearly white.
 _ALSO_MEANT: dict[Rgb, Rgb] = {
-    (165, 42, 42): (130, 85, 48),
-    (255, 192, 203): (245, 135, 185),
-    (128, 0, 128): (125, 55, 175),
+    (165, 42, 42): (130, 85, 48),  # brown
+    (255, 192, 203): (245, 135, 185),  # pink
+    (128, 0, 128): (125, 55, 175),  # purple
+    (245, 245, 220): (225, 203, 168),  # beige
 }
+
+_AS_WRITTEN = 0.6  # what CSS's own colour still counts for
 
 _HUE_TOLERANCE = 0.42
 _VALUE_TOLERANCE = 0.11
@@ -51,7 +55,7 @@ def likeness(colour: Rgb, others: ArrayLike) -> NDArray[np.float64]:
     """How well each of `others`, sRGB of shape (count, 3), passes for `colour`: 0 to 1."""
     literal = _likeness(colour, others)
     if colour in _ALSO_MEANT:
-        return np.maximum(0.6 * literal, _likeness(_ALSO_MEANT[colour], others))
+        return np.maximum(_AS_WRITTEN * literal, _likeness(_ALSO_MEANT[colour], others))
     return literal
 
 

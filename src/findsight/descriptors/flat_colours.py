@@ -41,7 +41,7 @@ def of_painting(patches: Drawing, *, with_background: bool) -> FlatColours:
     in_use = patches.known if with_background else alpha > 0
     rows, columns = _cuts(in_use.any(axis=1)), _cuts(in_use.any(axis=0))
     lab = to_paint_space(_sampled(patches.pixels, alpha, rows, columns))
-    opacity = _cell_means(alpha, rows, columns) / 255
+    opacity = _cell_means(alpha, rows, columns) / np.float32(255)
     colours, cover = _quantised(lab, opacity)
     blank = _cell_means(patches.known, rows, columns) - opacity
     if has_background := bool(with_background and blank.mean() > 0.01):
@@ -77,21 +77,21 @@ def laid_on_grid(
     columns = _overlaps(painting.columns, opacity.sum(axis=0), across, scale, side)
     layers = np.concatenate([painting.cover, painting.paint])
     laid = rows[:, None] @ layers @ columns[:, None].swapaxes(2, 3)
-    laid = laid.reshape(len(poses), len(layers), -1).astype(np.float64)
-    return laid[:, :-3], laid[:, -3:]
+    cells = np.asarray(laid, np.float64).reshape(len(poses), len(layers), -1)
+    return cells[:, :-3], cells[:, -3:]
 
 
 def _overlaps(
     cuts: NDArray[Any], opacity: Floats, shift: NDArray[Any], scale: NDArray[Any], side: int
 ) -> Floats:
-    """The share of each of `side` cells that lies between two moved cuts: (poses, side, cuts − 1)."""
+    """How much of each of `side` cells lies between two moved cuts: (poses, side, cuts − 1)."""
     middle = np.average((cuts[1:] + cuts[:-1]) / 2, weights=opacity)
     moved = (cuts - middle) * scale + middle + shift
     reached = np.clip(moved[:, None] * side - np.arange(side)[:, None], 0, 1)
-    return np.diff(reached).astype(np.float32)
+    return np.asarray(np.diff(reached), np.float32)
 
 
-def _cuts(in_use: NDArray[Any]) -> NDArray[np.intp]:
+def _cuts(in_use: Any) -> NDArray[np.intp]:
     """Between the first and last pixel in use, so that a small painting keeps its detail."""
     first, end = in_use.argmax(), len(in_use) - in_use[::-1].argmax()
     return np.unique(np.linspace(first, end, _SAMPLES + 1).round().astype(np.intp))
@@ -111,6 +111,7 @@ def _sampled(
     columns: NDArray[np.intp],
 ) -> NDArray[np.uint8]:
     """The sRGB of each cell's most opaque pixel. A mean would invent colours along the borders."""
+    # With its place in the low bits, the largest alpha also tells where it is.
     ranks = alpha.astype(np.int32) << 22 | np.arange(alpha.size, dtype=np.int32).reshape(
         alpha.shape
     )

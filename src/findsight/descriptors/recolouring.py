@@ -5,7 +5,7 @@ painting's colours are refitted to the picture by ridge regression, and two thin
 they had to move, and what share of the picture's variance is still unexplained.
 
 The regression is linear in the picture, so all poses of a painting take one matrix product. Its
-factors are whole numbers, which BLAS sums exactly and so alike wherever in a batch a picture stands.
+factors are whole numbers, which BLAS sums exactly, wherever in a batch a picture stands.
 """
 
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from findsight.descriptors.distances import Floats
-from findsight.descriptors.flat_colours import FlatColours, laid_on_grid, canvas_shares
+from findsight.descriptors.flat_colours import FlatColours, canvas_shares, laid_on_grid
 
 LARGEST_VALUE = 64  # of a channel of a grid, either way
 
@@ -50,7 +50,7 @@ class Stencils(NamedTuple):
     )
     costs: Floats  # (poses, 1): factors, from 1 for a painting that has not moved
     area: float  # the share of the canvas that is painted
-    contrast: float  # the most variance that the painting can claim to explain
+    variance: float  # of its colours
 
 
 def stencils_of(painting: FlatColours, poses: NDArray[np.float64], side: int) -> Stencils:
@@ -95,19 +95,19 @@ def stencils_of(painting: FlatColours, poses: NDArray[np.float64], side: int) ->
         terms.astype(np.float32),
         np.exp(_POSE_COST * moved[:, None]).astype(np.float32),
         float(shares.sum()),
-        float(_MOST_CONTRAST * variance + 1e-3),
+        float(variance),
     )
 
 
 def misfits(stencils: Stencils, grids: NDArray[np.int8]) -> Floats:
-    """Of `grids` (count, 3, cells) in each pose: (poses, count). 0 is a perfect fit."""
+    """Of `grids` (count, 3, cells) in each pose: (poses, count). The painting itself has 0."""
     found = np.empty((len(stencils.poses), len(grids)), np.float32)
     step = max(1, _BLOCK // (3 * stencils.units.size))
     for start in range(0, len(grids), step):
         block = slice(start, start + step)
         found[:, block] = _misfit(stencils, *_regress(stencils, grids[block]))
     found *= stencils.costs
-    found -= _misfit(stencils, 0, 0, 1e9)
+    found -= _misfit(stencils, 0, 0, stencils.variance)
     return np.maximum(found, 0, out=found)
 
 
@@ -127,14 +127,15 @@ def _regress(stencils: Stencils, grids: NDArray[np.int8]) -> tuple[Floats, Float
     sums += products[2]
     units = stencils.units[..., None]
     # Python's sum keeps one order, where NumPy's depends on the shape.
-    error, explained = (sum(sums[2:] * terms[..., None]) for terms in stencils.terms)
+    error, explained = (np.asarray(sum(sums[2:] * terms[..., None])) for terms in stencils.terms)
     residual = energy + sums[1] * units[1] - explained
     return error, np.maximum(residual, 0), np.maximum(energy - sums[0] * units[0] ** 2, 0)
 
 
 def _misfit(stencils: Stencils, error: Any, residual: Any, variance: Any) -> Any:
     """The colour error, discounted where the outlines match, and more so for a larger painting."""
-    claimed = variance * stencils.contrast / (variance + stencils.contrast)
+    most = _MOST_CONTRAST * stencils.variance + 1e-3
+    claimed = variance * most / (variance + most)
     unexplained = (residual + _NOISE) / (claimed + _NOISE) + _LEAST_UNEXPLAINED
     discount = np.exp(-stencils.area * np.log(1 + np.square(_TELLING / unexplained)))
     return (error + _ROUGHNESS * residual + _FORGIVEN) * discount

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from findsight.descriptors import base
 from findsight.descriptors.base import Context, Descriptor, Picture
+from findsight.descriptors.calibration import SAME
 from findsight.descriptors.colour_names import likeness
 from findsight.descriptors.colour_spaces import to_hsv
 
@@ -44,7 +45,7 @@ class Palette(Descriptor):
     def describe(self, picture: Picture) -> NDArray[Any]:
         counts = np.bincount(_bins(_sampled(picture.image, _SAMPLES)), minlength=self.shape[0])
         # Rounding the running total loses no thinly spread colour.
-        return np.diff(np.cumsum(counts) * _WHOLE // counts.sum(), prepend=0).astype(np.uint8)
+        return np.asarray(np.diff(np.cumsum(counts) * _WHOLE // counts.sum(), prepend=0), np.uint8)
 
     def probe_colour(self, palette: base.Palette, context: Context) -> _Probe:
         colours = [colour for colour, _ in palette]
@@ -63,7 +64,7 @@ class Palette(Descriptor):
         for present, share, weight in zip(found, probe.shares, weights, strict=True):
             logs += weight * np.log(np.minimum(present / share, 1) + _TRACE)
             surplus += weight * np.maximum(present - share, 0)
-        return 1.6 * (np.exp(logs) - _TRACE + _SURPLUS * surplus)
+        return np.asarray(SAME * (np.exp(logs) - _TRACE + _SURPLUS * surplus), np.float32)
 
     def illustrate(
         self, probe: _Probe, row: NDArray[Any], image: Image.Image
@@ -91,7 +92,7 @@ def _bins(rgb: ArrayLike) -> NDArray[np.intp]:
     level = np.digitize(value, _VALUE_EDGES) - 1
     tint = (sector * len(_SATURATION_EDGES) + ring) * len(_VALUE_EDGES) + level
     grey = np.minimum(value * _GREYS, _GREYS - 1).astype(np.intp)
-    return np.where((ring < 0) | (level < 0), grey, _GREYS + tint)
+    return np.asarray(np.where((ring < 0) | (level < 0), grey, _GREYS + tint))
 
 
 @cache

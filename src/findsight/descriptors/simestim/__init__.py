@@ -1,0 +1,1 @@
+"""SimEstIm (Banfi, PhD thesis, Fribourg, 2000): segment, merge, describe, match."""
