@@ -11,7 +11,8 @@ Points = NDArray[np.float64]
 
 _SEARCH_SIDE = 256
 _WIDEST_LINE = 9  # pixels of the search picture; thinner marks are drawing, and never a page's edge
-_MOST_LINES = 16
+_MOST_STEEP_LINES, _MOST_FAINT_LINES = 6, 12
+_STEEP = 4  # times the least step
 _LEAST_AREA = 0.1  # of the photo
 _MOST_TAPER = 2  # between opposite sides
 _LEAST_STEP = 0.035  # in log brightness, across an edge
@@ -84,17 +85,21 @@ def _broad_brightness(photo: Pixels) -> NDArray[np.float32]:
 
 
 def _straight_edges(brightness: NDArray[np.float32]) -> list[tuple[float, float]]:
-    """Distinct lines, longest first: the angle of the normal, and the distance from the centre."""
+    """Distinct lines, each as the angle of its normal and its distance from the centre."""
     unit = 1000
     across, down = (cv2.Sobel(brightness * unit, cv2.CV_32F, x, 1 - x) for x in (1, 0))
     high = 3 * _LEAST_STEP * unit
     edges = cv2.Canny(across.astype(np.int16), down.astype(np.int16), high / 2, high, None, True)
+    # The longest of the steep lines come first, or a table's grain could crowd them out.
+    is_steep = np.hypot(across, down) > _STEEP * high
     points, centre = np.argwhere(edges)[:, ::-1], (np.array(edges.shape[::-1]) - 1) / 2
     lines: list[tuple[float, float]] = []
-    while len(lines) < _MOST_LINES:
-        found = cv2.HoughLines(edges, 1, np.pi / 180, min(edges.shape) // 6)
+    for among in [is_steep] * _MOST_STEEP_LINES + [True] * _MOST_FAINT_LINES:
+        found = cv2.HoughLines(
+            np.where(among, edges, np.uint8(0)), 1, np.pi / 180, min(edges.shape) // 6
+        )
         if found is None or not found.size:
-            break
+            continue
         distance, angle = found.reshape(-1, 2)[0].tolist()
         is_near = np.abs(points @ (np.cos(angle), np.sin(angle)) - distance) < 2.5
         near, points = points[is_near], points[~is_near]
@@ -148,10 +153,12 @@ def _steps_across(
 def _support(
     corners: Points, steps: NDArray[np.float32], is_edge: NDArray[np.bool_], least_sides: int
 ) -> Points:
-    """How much of each outline is an edge, less what is not; 0 for one that is no page."""
+    """How much of each outline is an edge, less what is not, by contrast; 0 if it is no page."""
     seen, edge = np.isfinite(steps).mean(axis=2), is_edge.mean(axis=2)
     is_page = (edge >= _LEAST_SUPPORT * seen).all(axis=1) & ((edge > 0.3).sum(1) >= least_sides)
-    return np.where(is_page, (_lengths(corners) * (edge - 3 * (seen - edge))).sum(axis=1), 0)
+    contrast = np.sqrt(np.where(is_edge, np.abs(steps), 0)).mean(axis=2) / np.maximum(edge, 1e-6)
+    support = _lengths(corners) * contrast * (edge - 3 * (seen - edge))
+    return np.where(is_page, support.sum(axis=1), 0)
 
 
 def _lengths(corners: Points) -> Points:
