@@ -48,6 +48,7 @@ _AS_WRITTEN = 0.6  # what CSS's own colour still counts for
 
 _HUE_TOLERANCE = 0.42
 _VALUE_TOLERANCE = 0.11
+_BLACKEST = 0.08  # the value of black in a photo
 _LITERAL = 0.2  # the part of a likeness that only the very colour earns
 
 
@@ -69,7 +70,7 @@ def _likeness(colour: Rgb, others: ArrayLike) -> NDArray[np.float64]:
     palest = saturation * (1 - np.interp(hue, _HUES, _PALING) * saturation)
     darkest = value * (0.9 - 0.2 * saturation)
     saturation_gaps = _outside(saturations, palest, saturation) / (0.08 + 0.07 * saturation)
-    value_gaps = _outside(values, darkest, value) / _VALUE_TOLERANCE
+    value_gaps = _outside(values, darkest, max(value, _BLACKEST)) / _VALUE_TOLERANCE
     passes = np.exp(-(hue_gaps**2 + saturation_gaps**2 + value_gaps**2) / 2)
 
     distances = np.linalg.norm(np.subtract(others, colour, dtype=np.float64), axis=1)
@@ -79,7 +80,7 @@ def _likeness(colour: Rgb, others: ArrayLike) -> NDArray[np.float64]:
 def _appearance(rgb: ArrayLike) -> NDArray[np.float32]:
     """HSV, channels first. Saturation fades towards black, where it is mostly noise."""
     hue, saturation, value = to_hsv(rgb).T
-    return np.array([hue, saturation * np.minimum(1, value / 0.3), value])
+    return np.array([hue, saturation * np.interp(value, (0.1, 0.3), (0, 1)), value])
 
 
 def _outside(values: NDArray[np.float32], low: float, high: float) -> NDArray[np.float32]:

@@ -20,6 +20,7 @@ LARGEST_VALUE = 64  # of a channel of a grid, either way
 
 # Squared colour differences, about as in CIELAB.
 _FORGIVEN = 150  # a colour error that anyone makes
+_GROSS = 6000  # the lower, the sooner a colour is too wrong for matching outlines to excuse
 _NOISE = 5
 _BACKGROUND_CONTRAST = 1000
 
@@ -138,4 +139,4 @@ def _misfit(stencils: Stencils, error: Any, residual: Any, variance: Any) -> Any
     claimed = variance * most / (variance + most)
     unexplained = (residual + _NOISE) / (claimed + _NOISE) + _LEAST_UNEXPLAINED
     discount = np.exp(-stencils.area * np.log(1 + np.square(_TELLING / unexplained)))
-    return (error + _ROUGHNESS * residual + _FORGIVEN) * discount
+    return (error + _ROUGHNESS * residual + _FORGIVEN) * discount + error * error / _GROSS

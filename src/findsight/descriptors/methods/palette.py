@@ -26,6 +26,7 @@ _TINTS = len(_HUE_EDGES) * len(_SATURATION_EDGES) * len(_VALUE_EDGES)
 
 _SAMPLES = 48  # along each side
 _WHOLE = 255  # what a row adds up to, and the likeness of the very colour
+_OWN_BIN = 0.45  # the least likeness of a colour's own bin, whatever its name stands for
 _SURPLUS = 0.1  # what more of a colour than was asked for is worth, against 1 for the share itself
 _TRACE = 0.05  # keeps a picture that lacks one colour ahead of one that lacks all
 
@@ -111,4 +112,7 @@ def _likeness_of_bins(colour: tuple[int, int, int]) -> NDArray[np.float64]:
         np.bincount(bins, w, _GREYS + _TINTS) for w in (likeness(colour, colours), None)
     )
     means = sums / np.maximum(counts, 1)
-    return np.asarray(means / means.max())
+    means /= means.max()
+    own = _bins([colour])
+    means[own] = np.maximum(means[own], _OWN_BIN)
+    return np.asarray(means)
