@@ -1,7 +1,7 @@
 """The encoder's patch tokens as a grid of cells, each a few hundred sign bits.
 
-Tokens are centred, whitened and turned by a random rotation, so that the share of bits on which
-two cells differ estimates the angle between them (Charikar, 2002).
+Tokens are centred, partly whitened and turned by a random rotation, so that the share of bits on
+which two cells differ estimates the angle between them (Charikar, 2002).
 """
 
 from functools import cache
@@ -15,13 +15,20 @@ from findsight.core.encoding import Encoding
 
 STATISTICS_FILE = Path(__file__).with_name("layout_statistics.npz")
 
-LAYERS = (6, 8)
 TOKEN_SIDE = 14
 SIDE = 8
 CELLS = SIDE**2
 WORDS = 7  # of 64 bits, in a cell
-ROW_BYTES = CELLS + WORDS * CELLS * 8
-"""A byte a cell for the figure, then the first word of every cell, then the second, and so on."""
+
+# The estimate reads a grid of few cells, which needs few placements. It fills CELLS words too.
+COARSE_SIDE = 4
+COARSE_WORDS = 4
+
+_START = [("hubness", "<f8"), ("figure", "u1", CELLS), ("coarse", "<u8", (1, CELLS))]
+COMPACT = np.dtype(_START)
+ROW = np.dtype([*_START, ("fine", "<u8", (WORDS, CELLS))])
+"""`hubness` is how readily the picture matches any sketch, and `figure` is how much of each cell
+holds a thing that someone would draw, up to 255."""
 
 _BLOCK = 256
 
@@ -36,6 +43,9 @@ class Statistics(NamedTuple):
     sketch_mean: Floats  # (WORDS, TOKEN_SIDE, TOKEN_SIDE, 64)
     figure_weights: Floats  # (channels,)
     figure_bias: Floats  # (SIDE, SIDE)
+    sketch_axes: Floats  # (WORDS, 64, axes), along which the bits of sketches vary most
+    sketch_covariance: Floats  # (CELLS, CELLS), of those variations between cells
+    usual_spread: Floats  # ()
 
 
 @cache
@@ -45,33 +55,47 @@ def statistics() -> Statistics:
 
 
 def tokens_of(encoding: Encoding) -> Floats:
-    """(TOKEN_SIDE, TOKEN_SIDE, channels)"""
-    return np.concatenate([encoding.layers[layer] for layer in LAYERS], axis=-1)
+    """(TOKEN_SIDE, TOKEN_SIDE, channels). Layers share one space, so they can be added."""
+    return np.asarray(sum(encoding.layers.values()))
 
 
 def row_of(tokens: Floats, fitted: Statistics) -> NDArray[np.uint8]:
-    cells = pooled(tokens)
+    """The bytes of a ROW."""
+    cells = pooled(tokens, SIDE)
+    values = contrasts(projected(cells, fitted.projection) - fitted.photo_mean)
     figure = np.einsum("yxc,c->yx", cells, fitted.figure_weights) + fitted.figure_bias
-    words = signs(projected(cells, fitted.projection) - fitted.photo_mean)
-    levels = np.rint(255 * figure.clip(0, 1)).astype(np.uint8)
-    return np.concatenate([levels.ravel(), words.view(np.uint8).ravel()])
+    row = np.zeros(1, ROW)
+    row["hubness"] = spread_of(values, fitted.sketch_axes, fitted.sketch_covariance)
+    row["hubness"] -= fitted.usual_spread
+    row["figure"] = np.rint(255 * figure.clip(0, 1)).ravel()
+    row["coarse"] = signs(pooled(values[:COARSE_WORDS], COARSE_SIDE)).ravel()
+    row["fine"] = signs(values).reshape(WORDS, CELLS)
+    return row.view(np.uint8)
 
 
-def parts_of(rows: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], NDArray[np.uint64]]:
-    """Views of the figure (…, CELLS) and the words (…, words, CELLS) of rows, or of their starts."""
-    words = rows[..., CELLS:].view(np.uint64)
-    return rows[..., :CELLS], words.reshape(*rows.shape[:-1], words.shape[-1] // CELLS, CELLS)
+def contrasts(values: Floats) -> Floats:
+    """Cells (…, side, side, depth) less their mean, which tells the subject and not the layout."""
+    return values - values.mean(axis=(-3, -2), keepdims=True)
 
 
-def pooled(tokens: Floats) -> Floats:
-    """(TOKEN_SIDE, TOKEN_SIDE, channels) → (SIDE, SIDE, channels)"""
-    shares = overlaps(np.linspace(0, 1, TOKEN_SIDE + 1))
-    return shares @ (shares @ tokens.swapaxes(0, 1)).swapaxes(0, 1)
+def spread_of(values: Floats, axes: Floats, covariance: Floats) -> float:
+    """The standard deviation of a picture's similarity to sketches at large.
+
+    The covariance of sketches is taken to be the product of one over bits and one over cells.
+    """
+    along = (np.sign(values).reshape(WORDS, CELLS, 64) @ axes).sum(axis=0)
+    return float(np.sqrt(abs((covariance @ along * along).sum()))) / (64 * WORDS)
 
 
-def overlaps(borders: NDArray[Any]) -> Floats:
-    """The share of each cell that lies between each two of `borders` (…, n + 1): (…, SIDE, n)."""
-    inside = np.clip(borders[..., None, :] * SIDE - np.arange(SIDE)[:, None], 0, 1)
+def pooled(grids: Floats, side: int) -> Floats:
+    """Means over equal areas: (…, n, n, depth) → (…, side, side, depth)."""
+    shares = overlaps(np.linspace(0, 1, grids.shape[-2] + 1), side)
+    return shares @ (shares @ grids.swapaxes(-3, -2)).swapaxes(-3, -2)
+
+
+def overlaps(borders: NDArray[Any], side: int) -> Floats:
+    """The share of each cell that lies between each two of `borders` (…, n + 1): (…, side, n)."""
+    inside = np.clip(borders[..., None, :] * side - np.arange(side)[:, None], 0, 1)
     return np.diff(inside).astype(np.float32)
 
 

@@ -5,7 +5,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from findsight.core.intrinsics import popcount
-from findsight.descriptors.layout_grid import CELLS
+from findsight.descriptors.layout_grid import CELLS, ROW
+
+_FIGURE_START = ROW["hubness"].itemsize
 
 
 @numba.njit(nogil=True, cache=True)
@@ -13,28 +15,25 @@ def best_placements(
     rows: NDArray[np.uint8],
     codes: NDArray[np.uint64],
     bit_weights: NDArray[np.uint32],
-    figure_weights: NDArray[np.int16],
+    blank_weights: NDArray[np.int16],
     offsets: NDArray[np.int64],
-    figure_cost: int,
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """Each row's highest total, and the placement that has it. See `layout_placements.Placed`."""
     totals = np.full(len(rows), -(2**62), np.int64)
     chosen = np.zeros(len(rows), np.int64)
+    start = rows.shape[1] - codes[0].nbytes
+    minds_blank = blank_weights.any()
     for index in range(len(rows)):
-        figure = rows[index, :CELLS]
-        words = rows[index, CELLS:].view(np.uint64)
+        words = rows[index, start:].view(np.uint64)
         for placement in range(len(codes)):
             total = offsets[placement]
-            for cell in range(CELLS):
-                total += figure[cell] * figure_weights[placement, cell]
             for word in range(codes.shape[1]):
                 for cell in range(CELLS):
                     differing = popcount(words[word * CELLS + cell] ^ codes[placement, word, cell])
                     total -= differing * bit_weights[placement, cell]
+            if minds_blank:
+                for cell in range(CELLS):
+                    total -= rows[index, _FIGURE_START + cell] * blank_weights[placement, cell]
             if total > totals[index]:
                 totals[index], chosen[index] = total, placement
-        squares = 0
-        for cell in range(CELLS):
-            squares += figure[cell] * figure[cell]
-        totals[index] -= figure_cost * squares // 255
     return totals, chosen

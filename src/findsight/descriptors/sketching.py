@@ -49,3 +49,8 @@ def shrunk(values: NDArray[Any], side: int) -> NDArray[np.float32]:
     """The means of side × side equal areas."""
     small = cv2.resize(values.astype(np.float32), (side, side), interpolation=cv2.INTER_AREA)
     return np.asarray(small, np.float32)
+
+
+def ink_weights(ink: NDArray[np.float32], side: int) -> NDArray[np.float32]:
+    """How much each of side × side patches counts. The floor keeps their sum above 0."""
+    return np.sqrt(shrunk(ink, side)) + np.float32(1e-12)

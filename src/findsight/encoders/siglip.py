@@ -5,7 +5,7 @@ Importing this module and making a `Siglip` load nothing. Each part loads on its
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Sized
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 MODEL_ID = CHECKPOINT.id
 DIMENSIONS = 768
 # The keys of `Encoding.layers`. Any layer up to `siglip_graphs.MERGE_LAYER` will do.
-EXPOSED_LAYERS = (6, 8)
+EXPOSED_LAYERS = (6, 7, 8, 9)
 
 Precision: TypeAlias = Literal["int8", "bfloat16", "float32"]
 
@@ -57,7 +57,7 @@ class Siglip:
 
     @property
     def precision(self) -> Precision:
-        """The arithmetic that pictures are encoded in. Asking loads the picture tower."""
+        """The arithmetic that pictures are encoded in. Asking may run the first-run check."""
         return self._pictures.get().precision
 
     def encode_text(self, text: str) -> np.ndarray:
@@ -73,10 +73,14 @@ class Siglip:
         self._text.get().prepare()
 
     def encode_pictures(self, pictures: Iterable[Image.Image]) -> Generator[Encoding, None, None]:
-        """Encode RGB pictures of any size, in order, reading about two ahead for each core."""
+        """Encode RGB pictures of any size, in order, reading about two ahead for each core.
+
+        A collection of one picture, such as a query, is spread over all cores instead.
+        """
+        alone = isinstance(pictures, Sized) and len(pictures) == 1
         remaining = iter(pictures)
         if (first := next(remaining, None)) is not None:
-            yield from self._pictures.get().encode(chain([first], remaining))
+            yield from self._pictures.get().encode(chain([first], remaining), alone=alone)
 
     def close(self) -> None:
         """Free the models' memory. Work under way finishes, and later use loads them again."""

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +17,7 @@ from findsight.encoders.cache import Cache
 from findsight.encoders.checkpoint import fingerprint
 from findsight.encoders.compiling import Recipe
 from findsight.encoders.int8 import Int8Arithmetic, load_ranges, safe_weight_limit
+from findsight.encoders.lazy import Lazy
 from findsight.encoders.runtime import (
     CompiledModel,
     Model,
@@ -90,11 +92,17 @@ class PictureTower:
             notify, f"{layers} {self._weight_limit}", fingerprint(RANGES_FILE)
         )
         self.precision: Precision = precision or self._choose_precision(notify)
-        self._model = self._recipe(self.precision).load(self._cache)
+        # Both come from one cache entry, but each holds its own weights, so they load on demand.
+        stream = self._recipe(self.precision)
+        lone = replace(stream, settings=replace(stream.settings, parallel=False))
+        self._for_streams = Lazy(partial(stream.load, self._cache))
+        self._for_one = Lazy(partial(lone.load, self._cache))
 
-    def encode(self, pictures: Iterable[Image.Image]) -> Iterator[Encoding]:
+    def encode(self, pictures: Iterable[Image.Image], *, alone: bool) -> Iterator[Encoding]:
+        """A picture that is `alone` gets every core. In a stream, each gets one."""
+        model = (self._for_one if alone else self._for_streams).get()
         inputs = map(siglip_graphs.to_patches, pictures)
-        for embedding, *grids in infer_in_order(self._model, inputs):
+        for embedding, *grids in infer_in_order(model, inputs):
             yield Encoding(_unit(embedding), dict(zip(self._layers, grids, strict=True)))
 
     def _choose_precision(self, notify: Callable[[str], None]) -> "Precision":
@@ -119,16 +127,17 @@ class PictureTower:
 
     def _recipe(self, precision: "Precision") -> Recipe:
         float_type = fastest_float() if precision == "int8" else precision
-        build = partial(self._build, precision)
+        build = partial(_build_pictures, self._weights, self._layers, precision, self._weight_limit)
         return Recipe(f"pictures-{precision}", build, Settings(float_type, parallel=True))
 
-    def _build(self, precision: "Precision") -> Model:
-        arithmetic = Arithmetic()
-        if precision == "int8":
-            arithmetic = Int8Arithmetic(load_ranges(RANGES_FILE), self._weight_limit)
-        return siglip_graphs.picture_graph(
-            self._weights, arithmetic, self._layers, merge=precision == "int8"
-        )
+
+def _build_pictures(
+    weights: Weights, layers: Sequence[int], precision: "Precision", weight_limit: int
+) -> Model:
+    arithmetic = Arithmetic()
+    if precision == "int8":
+        arithmetic = Int8Arithmetic(load_ranges(RANGES_FILE), weight_limit)
+    return siglip_graphs.picture_graph(weights, arithmetic, layers, merge=precision == "int8")
 
 
 def _open_cache(notify: Callable[[str], None], *details: str) -> Cache:

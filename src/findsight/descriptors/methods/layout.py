@@ -12,45 +12,50 @@ import numpy as np
 from numpy.typing import NDArray
 
 from findsight.core.drawing import Drawing
-from findsight.core.encoding import Encoding
 from findsight.core.tolerance import Tolerance
 from findsight.descriptors import layout_grid as grid
 from findsight.descriptors.base import Context, Descriptor, Picture
-from findsight.descriptors.layout_grid import CELLS, SIDE, TOKEN_SIDE, WORDS, Floats
-from findsight.descriptors.layout_placements import Placed, Shape, placed
+from findsight.descriptors.layout_grid import CELLS, COMPACT, ROW, SIDE, TOKEN_SIDE, WORDS, Floats
+from findsight.descriptors.layout_placements import COARSE, FINE, Placed, Shape, placed
 
 if TYPE_CHECKING:
     from PIL import Image
 
-_ESTIMATED_WORDS = 1
-_SKETCH_SPAN = 0.15  # from an unrelated picture to a true match, as similarity
-_EXAMPLE_SPAN = 0.4
-_SHOWN_CELL = 56  # pixels
 
+class Scale(NamedTuple):
+    """The similarities that have the strengths 0 and 1, once hubness is taken off."""
 
-class Matcher(NamedTuple):
-    placed: Placed
     unrelated: float
-    span: float
+    matching: float
+    hubness_cost: float
 
-    def strengths(self, rows: NDArray[np.uint8]) -> Floats:
-        similarities, _ = self.placed.best_for(rows)
-        return (similarities - np.float32(self.unrelated)) / np.float32(self.span)
+
+_SKETCH = Scale(0.015, 0.125, hubness_cost=11)
+_EXAMPLE = Scale(0.04, 0.45, hubness_cost=0)
+_COARSE_GAIN = 0.7  # larger cells agree more, by chance and in earnest
+
+# More lines are more evidence. These are a single stroke's, a usual sketch's and a full canvas's.
+_LEAST_EXTENT, _USUAL_EXTENT, _MOST_EXTENT = 0.04, 0.09, 0.2
+
+_SHOWN_CELL = 56  # pixels
+_SHOWN_IN_FULL = 0.3  # the similarity of a cell
 
 
 class Probe(NamedTuple):
-    exact: Matcher
-    rough: Matcher
+    fine: Placed
+    coarse: Placed
+    scale: Scale
 
 
 class Layout(Descriptor):
     name = "layout"
     label = "Shape"
+    version = 2
     dtype = "|u1"
-    shape = (grid.ROW_BYTES,)
+    shape = (ROW.itemsize,)
     needs_encoder = True
     answers: ClassVar = {"sketch": 1, "example": 0}
-    compact_size = CELLS + _ESTIMATED_WORDS * CELLS * 8
+    compact_size = COMPACT.itemsize
 
     def describe(self, picture: Picture) -> NDArray[np.uint8]:
         assert picture.encoding is not None
@@ -60,49 +65,52 @@ class Layout(Descriptor):
         return rows[:, : self.compact_size]
 
     def probe_sketch(self, lines: Drawing, context: Context) -> Probe:
-        from findsight.descriptors.sketching import redrawn
+        from findsight.descriptors.sketching import ink_weights, redrawn, shrunk, silhouette
 
         image, ink = redrawn(lines)
-        shape = shape_of(context.encode([image])[0], ink, lines.known, context.tolerance)
-        return _probe(shape, context.tolerance, _SKETCH_SPAN)
+        fitted, tokens = grid.statistics(), grid.tokens_of(context.encode([image])[0])
+        values = grid.projected(tokens, fitted.projection) - fitted.sketch_mean
+        weights = ink_weights(ink, TOKEN_SIDE)
+        blank = np.zeros_like(weights)
+        if context.tolerance.blank == "empty":
+            blank = shrunk(lines.known, TOKEN_SIDE) * (1 - shrunk(silhouette(ink), TOKEN_SIDE))
+        extent = np.clip(weights.mean(), _LEAST_EXTENT, _MOST_EXTENT)
+        shape = Shape(values, weights, blank, gain=float(np.sqrt(extent / _USUAL_EXTENT)))
+        return _probe(shape, context.tolerance, _SKETCH)
 
     def probe_example(self, row: NDArray[Any], context: Context) -> Probe:
-        bits = np.unpackbits(row[CELLS:]).reshape(WORDS, SIDE, SIDE, 64)
-        nothing = np.zeros((SIDE, SIDE), np.float32)
-        shape = Shape(bits - np.float32(0.5), nothing + 1, nothing, nothing)
-        return _probe(shape, context.tolerance, _EXAMPLE_SPAN)
+        bits = np.unpackbits(row[self.compact_size :]).reshape(WORDS, SIDE, SIDE, 64)
+        everywhere = np.ones((SIDE, SIDE), np.float32)
+        shape = Shape(bits.astype(np.float32) - 0.5, everywhere, np.zeros_like(everywhere))
+        return _probe(shape, context.tolerance, _EXAMPLE)
 
     def score(self, probe: Probe, rows: NDArray[Any]) -> Floats:
-        return probe.exact.strengths(rows)
+        return _strengths(probe.fine, probe.scale, rows)
 
     def estimate(self, probe: Probe, codes: NDArray[Any]) -> Floats:
-        return probe.rough.strengths(codes)
+        return _strengths(probe.coarse, probe.scale, codes)
 
     def illustrate(
         self, probe: Probe, row: NDArray[Any], image: Image.Image
     ) -> dict[str, Image.Image]:
         from findsight.descriptors.overlays import cell_layer
 
-        query, _, span = probe.exact
-        _, (best,) = query.best_for(row[None])
-        differing = np.bitwise_count(query.codes[best] ^ grid.parts_of(row)[1]).mean(axis=0)
-        cells = np.where(query.bit_weights[best] > 0, np.arange(CELLS), -1).reshape(SIDE, SIDE)
+        _, (best,) = probe.fine.best_for(row[None])
+        codes, weights = probe.fine.codes[best], probe.fine.bit_weights[best]
+        similarities = 1 - np.bitwise_count(codes ^ row.view(ROW)["fine"][0]).mean(axis=0) / 32
+        cells = np.where(weights > weights.max() / 4, np.arange(CELLS), -1).reshape(SIDE, SIDE)
         pixels = cells.repeat(_SHOWN_CELL, axis=0).repeat(_SHOWN_CELL, axis=1)
-        return {"Matching cells": cell_layer(pixels, (1 - differing / 32) / (2 * span))}
+        return {"Matching cells": cell_layer(pixels, similarities / _SHOWN_IN_FULL)}
 
 
-def shape_of(
-    encoding: Encoding, ink: Floats, known: NDArray[np.bool_], tolerance: Tolerance
-) -> Shape:
-    from findsight.descriptors.sketching import shrunk, silhouette
-
-    fitted = grid.statistics()
-    values = grid.projected(grid.tokens_of(encoding), fitted.projection) - fitted.sketch_mean
-    figure, said = shrunk(silhouette(ink), TOKEN_SIDE), shrunk(known, TOKEN_SIDE)
-    blank = said * (1 - figure) * (tolerance.blank == "empty")
-    return Shape(values, np.sqrt(shrunk(ink, TOKEN_SIDE)) + 1e-9, figure * said, blank)
+def _probe(shape: Shape, tolerance: Tolerance, scale: Scale) -> Probe:
+    coarse = shape._replace(gain=shape.gain * _COARSE_GAIN)
+    return Probe(placed(shape, FINE, tolerance), placed(coarse, COARSE, tolerance), scale)
 
 
-def _probe(shape: Shape, tolerance: Tolerance, span: float) -> Probe:
-    exact, rough = (placed(shape, tolerance, words=words) for words in (WORDS, _ESTIMATED_WORDS))
-    return Probe(Matcher(exact, 0, span), Matcher(rough, 0, span))
+def _strengths(query: Placed, scale: Scale, rows: NDArray[np.uint8]) -> Floats:
+    hubness = rows[:, : COMPACT.itemsize].view(COMPACT)["hubness"][:, 0]
+    similarities = query.best_for(rows)[0] - scale.hubness_cost * hubness
+    return ((similarities - scale.unrelated) / (scale.matching - scale.unrelated)).astype(
+        np.float32
+    )

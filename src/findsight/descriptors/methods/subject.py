@@ -19,7 +19,7 @@ _UNIT = 32767  # a unit vector in 16-bit integers: half the size of floats, and 
 # 0.77 for pictures, which fewer than 1 in 100 unrelated pairs of photos reach.
 _TEXT_COSINES = 0.01, 0.12
 _PICTURE_COSINES = 0.60, 0.84
-_SKETCH_SPAN = 0.22
+_SKETCH_SPAN = 0.22  # how far a sketch's cosine to its photo lies above that to the mean photo
 
 
 class Subject(LinearDescriptor):
@@ -28,7 +28,7 @@ class Subject(LinearDescriptor):
     dtype = "<i2"
     shape = (768,)
     needs_encoder = True
-    answers: ClassVar = {"text": 1, "example": 1, "sketch": 1}
+    answers: ClassVar = {"text": 1, "example": 1, "sketch": 0.5}
 
     def describe(self, picture: Picture) -> NDArray[Any]:
         assert picture.encoding is not None
@@ -49,25 +49,29 @@ class Subject(LinearDescriptor):
     def probe_sketch(self, lines: Drawing, context: Context) -> Projection:
         from findsight.descriptors.sketching import redrawn
 
-        return sketch_projection(context.encode([redrawn(lines).image])[0].embedding)
+        return _sketch_projection(context.encode([redrawn(lines).image])[0].embedding)
 
     def export(self, rows: NDArray[Any]) -> NDArray[np.float32]:
         return rows.astype(np.float32) / np.float32(_UNIT)
 
 
-def sketch_projection(embedding: NDArray[np.float32]) -> Projection:
-    """Most of a sketch's embedding says "a line drawing". The rest says what it is of."""
-    sketch_mean, photo_mean = _means()
-    direction = embedding - sketch_mean
+def _sketch_projection(embedding: NDArray[np.float32]) -> Projection:
+    """Most of a sketch's embedding tells how it is drawn. Keep what words could say of it."""
+    sketch_mean, photo_mean, word_axes = _sketch_statistics()
+    along = np.einsum("ij,j->i", word_axes, embedding - sketch_mean)
+    direction = np.einsum("ij,i->j", word_axes, along)
     direction /= np.linalg.norm(direction)
     unrelated = float(direction @ photo_mean)
     return _between(direction, unrelated, unrelated + _SKETCH_SPAN)
 
 
 @cache
-def _means() -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+def _sketch_statistics() -> list[NDArray[np.float32]]:
+    """What `scripts/fit_layout.py` fits."""
     with np.load(SKETCH_FILE) as stored:
-        return stored["sketch_mean"], stored["photo_mean"]
+        return [
+            stored[key].astype(np.float32) for key in ("sketch_mean", "photo_mean", "word_axes")
+        ]
 
 
 @cache
