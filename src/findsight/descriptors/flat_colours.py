@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from findsight.core.drawing import Drawing
 from findsight.descriptors.colour_spaces import Colours, to_lab
 from findsight.descriptors.distances import Floats
+from findsight.descriptors.products import serial_product
 
 MOST_COLOURS = 8
 
@@ -127,7 +128,7 @@ def _quantised(lab: Colours, opacity: Floats) -> tuple[Colours, Floats]:
 
     def gaps_to(colours: Colours) -> Floats:
         lengths = np.square(colours).sum(axis=1)[:, None] + np.square(points).sum(axis=1)
-        return np.asarray(lengths - 2 * colours @ points.T)
+        return np.asarray(lengths - 2 * serial_product(colours, points.T))
 
     # Evenly spread over the paint, so that every colour of some size is among them.
     marks = np.searchsorted(np.cumsum(weights), np.linspace(0.005, 0.995, 97))

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from findsight.descriptors.distances import Floats
 from findsight.descriptors.flat_colours import FlatColours, canvas_shares, laid_on_grid
+from findsight.descriptors.products import serial_product
 
 LARGEST_VALUE = 64  # of a channel of a grid, either way
 
@@ -114,12 +115,13 @@ def misfits(stencils: Stencils, grids: NDArray[np.int8]) -> Floats:
 
 def _regress(stencils: Stencils, grids: NDArray[np.int8]) -> tuple[Floats, Floats, Floats]:
     """The colour error, the residual and the picture's variance under the paint: (poses, count)."""
-    channels = np.empty((3, len(grids), grids.shape[2] + 1), np.float32)
-    channels[..., :-1] = grids.swapaxes(0, 1)
-    channels[..., -1] = LARGEST_VALUE
-    products = (stencils.patterns @ channels.swapaxes(1, 2)).reshape(3, *stencils.units.shape, -1)
-    squares = np.einsum("xnc,xnc->nc", channels, channels)[:, :-1]
-    energy = (stencils.weights @ squares.astype(np.float64).T).astype(np.float32)
+    channels = np.empty((3, grids.shape[2] + 1, len(grids)), np.float32)
+    channels[:, :-1] = grids.transpose(1, 2, 0)
+    channels[:, -1] = LARGEST_VALUE
+    products = serial_product(stencils.patterns, channels)
+    products = products.reshape(3, *stencils.units.shape, -1)
+    squares = np.einsum("xcn,xcn->cn", channels, channels)[:-1]
+    energy = serial_product(stencils.weights, squares.astype(np.float64)).astype(np.float32)
 
     np.square(products[:, 0], out=products[:, 0])
     np.square(products[:, 2:], out=products[:, 2:])

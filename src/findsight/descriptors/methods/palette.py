@@ -13,6 +13,7 @@ from findsight.descriptors.base import Context, Descriptor, Picture
 from findsight.descriptors.calibration import SAME
 from findsight.descriptors.colour_names import likeness
 from findsight.descriptors.colour_spaces import to_hsv
+from findsight.descriptors.products import serial_product
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -58,7 +59,7 @@ class Palette(Descriptor):
         return _Probe(np.rint(claims * _WHOLE).astype(np.float32), np.maximum(shares, 1e-6))
 
     def score(self, probe: _Probe, rows: NDArray[Any]) -> NDArray[np.float32]:
-        found = probe.claims @ rows.astype(np.float32).T / np.float32(_WHOLE**2)
+        found = serial_product(probe.claims, rows.astype(np.float32).T) / np.float32(_WHOLE**2)
         # A geometric mean asks for every colour. Square roots let a small share count too.
         weights = np.sqrt(probe.shares) / np.sqrt(probe.shares).sum()
         logs, surplus = np.zeros((2, len(rows)), np.float32)

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from findsight.descriptors.products import serial_product
 from findsight.descriptors.simestim.colour_bins import colour_bins
 from findsight.descriptors.simestim.records import WHOLE, Regions
 
@@ -27,7 +28,8 @@ def dissimilarities(
 
     spread = wanted["histogram"] @ colour_bins().affinity / WHOLE
     histograms = regions["histogram"].astype(np.float32)
-    shared = np.rint(spread * _STEPS).astype(np.float32) @ histograms.T / (_STEPS * WHOLE)
+    shared = serial_product(np.rint(spread * _STEPS).astype(np.float32), histograms.T)
+    shared /= _STEPS * WHOLE
     colour = np.maximum(one["energy"] + other["energy"] - 2 * shared, 0)
 
     turn = one["angle"] - other["angle"]
