@@ -48,6 +48,13 @@ def test_a_fill_stays_inside_an_outline_that_has_a_small_gap(canvas):
     assert [part["weight"] for part in canvas.parts().values()] == [0.5, 0.5]
 
 
+def test_a_fill_covers_a_whole_outline_but_elsewhere_one_colour(canvas):
+    canvas.press("Red").drag(*ACROSS).press("Ellipse").drag((0.4, 0.3), (0.6, 0.7))
+    canvas.press("Fill", "Blue").drag((0.5, 0.35)).drag((0.25, 0.5))
+    places = (0.5, 0.5), (0.5, 0.65), (0.3, 0.5), (0.3, 0.3), (0.7, 0.5)
+    assert canvas.paint_at(*places) == [BLUE, BLUE, BLUE, None, RED]
+
+
 def test_the_eraser_cuts_lines_and_paint(canvas):
     canvas.drag(*ACROSS).press("Red").drag(*ACROSS)
     canvas.press("Eraser").drag((0.5, 0.2), (0.5, 0.8))
@@ -153,6 +160,11 @@ def test_on_a_phone_a_finger_and_a_pen_draw_above_the_results(window, canvas):
         pen(kind, place)
     touch("End")
     assert canvas.extents() == near([[0.2, 0.2, 0.2, 0.8], [0.4, 0.2, 0.6, 0.4]])
+    touch("Start", (0.5, 0.5))
+    expect(canvas.menu).to_be_visible()
+    touch("Move", (0.25, 0.5))  # Undo
+    touch("End")
+    assert len(canvas.strokes()) == 1
     assert canvas.surface.bounding_box() == before
     expect(window.tiles.first).to_be_in_viewport(ratio=0.9)
     assert canvas.page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
@@ -178,7 +190,7 @@ def test_the_drawing_survives_history_and_strokes_add_none(window, canvas):
     canvas.page.reload()
     assert len(canvas.strokes()) == 2
 
-    canvas.press("Close the canvas")
+    expect(canvas.press("Close the canvas").window.button("Draw").last).to_be_focused()
     window.search("green folder:home")
     expect(window.chips).to_have_text(["Drawing", "folder: home"])
     assert list(canvas.parts()) == ["sketch", "text"]

@@ -30,9 +30,10 @@ def test_an_optional_descriptor_is_switched_on_weighted_and_set(
     canvas.press("Tune")
     page.get_by_text("More descriptors").click()
     page.get_by_role("switch", name="Colour moments").click()
+    expect(weight := page.get_by_role("slider", name="Colour moments")).to_have_value("0")
     eventually(lambda: len(library.vectors("colour_moments")[0]) == 2)
 
-    page.get_by_role("slider", name="Colour moments").fill("1.5")
+    weight.fill("1.5")
     page.get_by_label("Options of Colour moments").click()
     page.get_by_role("textbox", name="Exponent").fill("2")
     page.get_by_role("switch", name="Fuse by rank").click()

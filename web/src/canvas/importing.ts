@@ -4,13 +4,12 @@ import { ApiError, address, api } from "../api/client";
 import { Task } from "../api/task";
 import { parsed, serialised } from "../drawing/file";
 import { type Drawing, type Mark, sizeFor, stretched, withoutPicture } from "../drawing/model";
-import { looksLikePaper } from "../drawing/paper";
+import { GLANCE, looksLikePaper } from "../drawing/paper";
 import { Raster } from "../drawing/raster";
 import { commit, drawing, openCanvas } from "../state/drawing";
 import { type Example, route } from "../state/route";
 
 const USUAL_DETAIL = 0.5;
-const GLANCE = 128; // pixels a side, to tell paper from a photo
 
 export const importing = new Task();
 

@@ -12,7 +12,7 @@ import {
   withMarks,
 } from "./model";
 import { Raster } from "./raster";
-import { contours, flood } from "./regions";
+import { contours, flood, reachesEdge } from "./regions";
 
 const WIDEST_GAP = 14; // in an outline that still holds a fill
 
@@ -21,23 +21,35 @@ export function brushed(drawing: Drawing, path: Path, width: number, colour: str
   return paths.length ? withMarks(drawing, { kind: "patch", paths, colour }) : drawing;
 }
 
-/** Colour what lies around `point`, up to the nearest lines and other colours. */
+/** Colour the whole outline around `point`, or outside any, up to the next lines and colours. */
 export function filled(drawing: Drawing, point: Point, colour: string): Drawing {
   const { size } = drawing;
   const [x, y] = inside(point, size, 0.5);
   const seed = Math.floor(y) * size[0] + Math.floor(x);
-  const colours = new Uint32Array(new Raster(size).fill(marksOf(drawing, "patch")).rgba().buffer);
-  // Thick walls close the gaps that a hand leaves, but they also cover the narrow places.
-  for (const thickness of [WIDEST_GAP, LINE_WIDTH]) {
-    const walls = new Raster(size).stroke(pathsOf(marksOf(drawing, "line")), thickness).alpha();
-    if (walls[seed]) continue;
-    const region = flood(colours, walls, size[0], seed, Math.ceil(thickness / 2) + 1);
-    const rings = contours(region, size).map((ring) => simplified(ring, 0.8));
-    // Growing it a little covers the blurred edge of the next colour.
-    const grown = new Raster(size).fill([{ paths: rings }]).stroke(rings, 2);
-    return withMarks(drawing, { kind: "patch", paths: grown.outline(), colour });
+  const lines = pathsOf(marksOf(drawing, "line"));
+
+  function regionIn(colours: Uint32Array, thickness: number): Uint8Array | null {
+    const walls = new Raster(size).stroke(lines, thickness).alpha();
+    return walls[seed] ? null : flood(colours, walls, size[0], seed, Math.ceil(thickness / 2) + 1);
   }
-  return drawing;
+
+  function outlined(thickness: number): Uint8Array | null {
+    const region = regionIn(new Uint32Array(size[0] * size[1]), thickness);
+    return region && !reachesEdge(region, size) ? region : null;
+  }
+
+  // Thin walls let the colour into narrow places. Thick ones close the gaps that a hand leaves.
+  const paint = new Uint32Array(new Raster(size).fill(marksOf(drawing, "patch")).rgba().buffer);
+  const region =
+    outlined(LINE_WIDTH) ??
+    outlined(WIDEST_GAP) ??
+    regionIn(paint, WIDEST_GAP) ??
+    regionIn(paint, LINE_WIDTH);
+  if (!region) return drawing;
+  const rings = contours(region, size).map((ring) => simplified(ring, 0.8));
+  // Growing it a little covers the blurred edge of the next colour.
+  const grown = new Raster(size).fill([{ paths: rings }]).stroke(rings, 2);
+  return withMarks(drawing, { kind: "patch", paths: grown.outline(), colour });
 }
 
 /** Lines are cut and patches lose a part. An area goes when its edge is touched. */

@@ -89,3 +89,8 @@ export function flood(
   }
   return flooded;
 }
+
+export const reachesEdge = (region: Uint8Array, [width]: Size): boolean =>
+  region.some(
+    (isIn, at) => isIn && (at < width || at >= region.length - width || (at + 1) % width < 2),
+  );

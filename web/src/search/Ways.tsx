@@ -1,3 +1,4 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { ColourSearch } from "../colour/ColourSearch";
 import { closeCanvas, drawnParts, openCanvas } from "../state/drawing";
 import { kindsIn } from "../state/query";
@@ -10,9 +11,17 @@ import { Popover } from "../ui/Popover";
 export function Ways() {
   const { canvas } = route.value;
   const kinds = kindsIn(route.value, drawnParts.value);
+  const opener = useRef<HTMLButtonElement>(null);
+  const wasOpen = useRef(canvas);
+  useLayoutEffect(() => {
+    // The focus was in the panel that has just gone.
+    if (wasOpen.current && document.activeElement === document.body) opener.current?.focus();
+    wasOpen.current = canvas;
+  }, [canvas]);
   return (
     <div class="ways">
       <button
+        ref={opener}
         type="button"
         class="button"
         aria-expanded={canvas}

@@ -35,6 +35,9 @@ export function Tuning({ kinds }: { kinds: Kind[] }) {
     });
   }
 
+  if (!descriptors.value.length)
+    return asking.error.value ? <Failure of={asking} /> : <p class="muted">Loading…</p>;
+
   const optional = descriptors.value.filter(
     ({ enabled, answers }) =>
       kinds.some((kind) => kind in answers) && !(enabled && Object.values(answers).some(Boolean)),
