@@ -34,7 +34,7 @@ _SHIFTS: _Shifts = {
     0.84: (-0.07, 0, 0.07),
     1.18: (-0.07, 0, 0.07),
 }
-_COARSE_SHIFTS: _Shifts = {1: (-0.08, 0, 0.08)}
+_COARSE_SHIFTS: _Shifts = {1: (-0.07, 0, 0.07)}
 
 
 class _Probe(NamedTuple):
@@ -51,7 +51,7 @@ class ColourGrid(Descriptor):
     shape = (3, _SIDE**2)
     answers: ClassVar = {"paint": 1, "example": 0}
     compact_size = 3 * _COARSE_SIDE**2
-    depth = 1000
+    depth = 1500
 
     def describe(self, picture: Picture) -> NDArray[Any]:
         colours = to_paint_space(picture_sample(picture.image, (_SAMPLES * _SIDE,) * 2).rgb)
@@ -92,7 +92,8 @@ class ColourGrid(Descriptor):
 
     def _probe(self, painting: FlatColours, context: Context) -> _Probe:
         fine = stencils_of(painting, _poses(_SHIFTS, context.tolerance), _SIDE)
-        coarse = stencils_of(painting, _poses(_COARSE_SHIFTS, context.tolerance), _COARSE_SIDE)
+        corners_and_centre = _poses(_COARSE_SHIFTS, context.tolerance)[::2]
+        coarse = stencils_of(painting, corners_and_centre, _COARSE_SIDE)
         return _Probe(painting, fine, coarse, Scale.of(misfits(fine, references(self)).min(axis=0)))
 
 
