@@ -75,7 +75,7 @@ def row_of(tokens: Floats, fitted: Statistics) -> NDArray[np.uint8]:
 
 def contrasts(values: Floats) -> Floats:
     """Cells (…, side, side, depth) less their mean, which tells the subject and not the layout."""
-    return values - values.mean(axis=(-3, -2), keepdims=True)
+    return np.asarray(values - values.mean(axis=(-3, -2), keepdims=True))
 
 
 def spread_of(values: Floats, axes: Floats, covariance: Floats) -> float:
@@ -90,7 +90,7 @@ def spread_of(values: Floats, axes: Floats, covariance: Floats) -> float:
 def pooled(grids: Floats, side: int) -> Floats:
     """Means over equal areas: (…, n, n, depth) → (…, side, side, depth)."""
     shares = overlaps(np.linspace(0, 1, grids.shape[-2] + 1), side)
-    return shares @ (shares @ grids.swapaxes(-3, -2)).swapaxes(-3, -2)
+    return np.asarray(shares @ (shares @ grids.swapaxes(-3, -2)).swapaxes(-3, -2))
 
 
 def overlaps(borders: NDArray[Any], side: int) -> Floats:
@@ -112,6 +112,6 @@ def projected(grid: Floats, projection: Floats) -> Floats:
     return products
 
 
-def signs(values: Floats) -> NDArray[np.uint64]:
-    """(…, 64) → (…)"""
-    return np.packbits(values > 0).view(np.uint64).reshape(values.shape[:-1])
+def signs(values: Floats, above: Floats | float = 0) -> NDArray[np.uint64]:
+    """A bit for each value, set if it is `above` this: (…, 64) → (…)."""
+    return np.packbits(values > above).view(np.uint64).reshape(values.shape[:-1])

@@ -8,12 +8,14 @@ from findsight.core.intrinsics import popcount
 from findsight.descriptors.layout_grid import CELLS, ROW
 
 _FIGURE_START = ROW["hubness"].itemsize
+_TILE = 8  # rows, which stay in the nearest cache while the placements pass
 
 
 @numba.njit(nogil=True, cache=True)
 def best_placements(
     rows: NDArray[np.uint8],
     codes: NDArray[np.uint64],
+    masks: NDArray[np.uint64],
     bit_weights: NDArray[np.uint32],
     blank_weights: NDArray[np.int16],
     offsets: NDArray[np.int64],
@@ -21,19 +23,22 @@ def best_placements(
     """Each row's highest total, and the placement that has it. See `layout_placements.Placed`."""
     totals = np.full(len(rows), -(2**62), np.int64)
     chosen = np.zeros(len(rows), np.int64)
-    start = rows.shape[1] - codes[0].nbytes
+    words = rows.view(np.uint64)
+    start = words.shape[1] - codes[0].size
     minds_blank = blank_weights.any()
-    for index in range(len(rows)):
-        words = rows[index, start:].view(np.uint64)
+    for first in range(0, len(rows), _TILE):
         for placement in range(len(codes)):
-            total = offsets[placement]
-            for word in range(codes.shape[1]):
-                for cell in range(CELLS):
-                    differing = popcount(words[word * CELLS + cell] ^ codes[placement, word, cell])
-                    total -= differing * bit_weights[placement, cell]
-            if minds_blank:
-                for cell in range(CELLS):
-                    total -= rows[index, _FIGURE_START + cell] * blank_weights[placement, cell]
-            if total > totals[index]:
-                totals[index], chosen[index] = total, placement
+            code, mask, weights = codes[placement], masks[placement], bit_weights[placement]
+            for index in range(first, min(first + _TILE, len(rows))):
+                total = offsets[placement]
+                for word in range(len(code)):
+                    place = np.uint64(start + word * CELLS)  # unsigned, so it is never wrapped
+                    for cell in range(CELLS):
+                        differing = words[index, place + np.uint64(cell)] ^ code[word, cell]
+                        total -= popcount(differing & mask[word, cell]) * weights[cell]
+                if minds_blank:
+                    for cell in range(CELLS):
+                        total -= rows[index, _FIGURE_START + cell] * blank_weights[placement, cell]
+                if total > totals[index]:
+                    totals[index], chosen[index] = total, placement
     return totals, chosen

@@ -1,5 +1,6 @@
 """A query laid over the grid of cells in several places and sizes."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,8 @@ _SHIFT_COST = 3
 _ZOOM_COST = 0.4
 _COST_CAP = 0.03
 _LIKELIEST_ZOOM = 1.08  # people draw things a little too small
+
+_SURE = 0.75  # of a cell's mean size. The sign of a smaller value is mostly noise.
 
 _BLANK_COST = 0.8  # if all of a canvas that should be empty were figure
 _USUAL_FIGURE = 0.15  # which costs nothing
@@ -45,10 +48,11 @@ class Shape(NamedTuple):
 
 
 class Placed(NamedTuple):
-    """A row's total at a placement is the offset, less the weighted count of the bits in which
-    the row's last words differ from the codes, less the row's figure times the blank weights."""
+    """A row's total at a placement is the offset, less the weighted count of the masked bits in
+    which its last words differ from the codes, less its figure times the blank weights."""
 
     codes: NDArray[np.uint64]  # (placements, words, CELLS)
+    masks: NDArray[np.uint64]  # the same: the bits that count
     bit_weights: NDArray[np.uint32]  # (placements, CELLS)
     blank_weights: NDArray[np.int16]  # (placements, CELLS)
     offsets: NDArray[np.int64]  # (placements,)
@@ -67,25 +71,26 @@ def placed(shape: Shape, level: Level, tolerance: Tolerance) -> Placed:
     """`shape` at each shift and zoom of `level` that `tolerance` allows."""
     shifts = np.array(level.shifts if tolerance.position else [0], np.float32)
     zooms = np.array(level.zooms if tolerance.size else [1], np.float32)
-    borders = [_borders(shape.weights.sum(axis), shifts, zooms) for axis in (1, 0)]
-    weighted = shape.values[: level.words] * shape.weights[..., None]
-    codes = grid.signs(_laid(weighted, *borders, level.side))
-    codes = codes.reshape(len(codes), -1, CELLS)
+    rows, columns = (_borders(shape.weights.sum(axis), shifts, zooms) for axis in (1, 0))
+    values = np.concatenate(list(shape.values[: level.words]), axis=-1) * shape.weights[..., None]
+    parts = _laid(values, rows, columns, level.side)
+    words = np.concatenate([_sure_signs(part) for part in parts], axis=1)
+    codes, masks = words.swapaxes(2, 3).reshape(*words.shape[:2], -1, CELLS).copy()
+    counts = np.bitwise_count(masks).sum(axis=1, dtype=np.int64)
 
     # What falls outside the picture counts as unrelated, neither for nor against.
-    weights = _laid(shape.weights[None, ..., None], *borders, level.side).reshape(len(codes), -1)
+    weights = _laid_map(shape.weights, rows, columns, level.side)
     inside = weights.mean(axis=1) / np.repeat(zooms**2, len(shifts) ** 2) / shape.weights.mean()
     weights = np.tile(np.sqrt(weights), CELLS // level.side**2)
     weights *= (shape.gain * inside / np.maximum(weights.sum(axis=1), 1e-9))[:, None]
-    half_the_bits = 32 * codes.shape[1]
-    bit_weights = np.rint(weights * _UNIT / half_the_bits).astype(np.uint32)
+    bit_weights = np.rint(2 * _UNIT * weights / np.maximum(counts, 1)).astype(np.uint32)
 
-    blank = _laid(shape.blank[None, ..., None], *borders, SIDE).reshape(-1, CELLS) * _BLANK_COST
+    blank = _laid_map(shape.blank, rows, columns, SIDE) * _BLANK_COST
     blank_weights = np.rint(blank * _UNIT / (255 * CELLS)).astype(np.int16)
 
     costs = _costs(shifts, zooms) - _USUAL_FIGURE * blank.mean(axis=1)
-    offsets = half_the_bits * bit_weights.sum(axis=1) - np.rint(_UNIT * costs)
-    return Placed(codes, bit_weights, blank_weights, offsets.astype(np.int64))
+    offsets = (counts * bit_weights).sum(axis=1) // 2 - np.rint(_UNIT * costs)
+    return Placed(codes, masks, bit_weights, blank_weights, offsets.astype(np.int64))
 
 
 def _borders(profile: Floats, shifts: Floats, zooms: Floats) -> Floats:
@@ -98,13 +103,25 @@ def _borders(profile: Floats, shifts: Floats, zooms: Floats) -> Floats:
     return np.asarray(centre + (borders - centre + shifts[:, None]) * zooms[:, None, None])
 
 
-def _laid(grids: Floats, rows: Floats, columns: Floats, side: int) -> Floats:
-    """(count, n, n, depth) → (placements, count, side², depth)"""
-    count, n, _, depth = grids.shape
-    strips = grid.overlaps(rows, side)[:, :, None] @ grids.reshape(count, n, -1)
-    strips = strips.reshape(*rows.shape[:2], 1, count, side, n, depth)
-    cells = grid.overlaps(columns, side)[:, None, :, None, None] @ strips
-    return cells.reshape(-1, count, side**2, depth)
+def _laid(values: Floats, rows: Floats, columns: Floats, side: int) -> Iterator[Floats]:
+    """(n, n, 64 × words) → (placements, side², words, 64), in parts that fit in the cache."""
+    for downs, across in zip(grid.overlaps(rows, side), grid.overlaps(columns, side), strict=True):
+        for strips in downs[:, None] @ values.swapaxes(0, 1):
+            cells = across[:, None] @ strips.swapaxes(0, 1)
+            yield cells.reshape(len(across), side**2, -1, 64)
+
+
+def _sure_signs(cells: Floats) -> NDArray[np.uint64]:
+    """(…, words, 64) → (2, …, words): the signs, and which of them are far enough from 0."""
+    sizes = np.abs(cells)
+    least = _SURE * np.einsum("...wb->...", sizes) / sizes[0, 0].size
+    return np.stack([grid.signs(cells), grid.signs(sizes, above=least[..., None, None])])
+
+
+def _laid_map(values: Floats, rows: Floats, columns: Floats, side: int) -> Floats:
+    """(n, n) → (placements, side²)"""
+    downs, across = grid.overlaps(rows, side), grid.overlaps(columns, side)
+    return (downs[:, :, None] @ values @ across[:, None].swapaxes(-1, -2)).reshape(-1, side**2)
 
 
 def _costs(shifts: Floats, zooms: Floats) -> Floats:

@@ -42,7 +42,7 @@ def silhouette(ink: NDArray[np.float32]) -> NDArray[np.float32]:
         & np.flip(np.logical_or.accumulate(np.flip(drawn, axis), axis), axis)
         for axis in (0, 1)
     )
-    return np.add(*between, dtype=np.float32) / 2
+    return np.asarray(np.add(*between, dtype=np.float32) / 2, np.float32)
 
 
 def shrunk(values: NDArray[Any], side: int) -> NDArray[np.float32]:

@@ -29,13 +29,20 @@ class Scale(NamedTuple):
     matching: float
     hubness_cost: float
 
+    def raised(self, by: float) -> Scale:
+        return Scale(self.unrelated + by, self.matching + by, self.hubness_cost)
 
-_SKETCH = Scale(0.015, 0.125, hubness_cost=11)
-_EXAMPLE = Scale(0.04, 0.45, hubness_cost=0)
-_COARSE_GAIN = 0.7  # larger cells agree more, by chance and in earnest
+
+_SKETCH = Scale(0.02, 0.16, hubness_cost=10)
+_EXAMPLE = Scale(0.05, 0.5, hubness_cost=0)
+_COARSE_GAIN = 0.65  # larger cells agree more, by chance and in earnest
 
 # More lines are more evidence. These are a single stroke's, a usual sketch's and a full canvas's.
 _LEAST_EXTENT, _USUAL_EXTENT, _MOST_EXTENT = 0.04, 0.09, 0.2
+_USUAL_GAIN, _GAIN_POWER = 0.76, 0.6
+_CHANCE = 0.13  # how much of any further gain the best unrelated picture takes too
+
+_MEAN_REMOVED = 0.4  # of a sketch's mean patch. One that is a single stroke has little else.
 
 _SHOWN_CELL = 56  # pixels
 _SHOWN_IN_FULL = 0.3  # the similarity of a cell
@@ -71,12 +78,15 @@ class Layout(Descriptor):
         fitted, tokens = grid.statistics(), grid.tokens_of(context.encode([image])[0])
         values = grid.projected(tokens, fitted.projection) - fitted.sketch_mean
         weights = ink_weights(ink, TOKEN_SIDE)
+        mean = np.einsum("wyxb,yx->wb", values, weights / weights.sum())
+        values -= _MEAN_REMOVED * mean[:, None, None]
         blank = np.zeros_like(weights)
         if context.tolerance.blank == "empty":
             blank = shrunk(lines.known, TOKEN_SIDE) * (1 - shrunk(silhouette(ink), TOKEN_SIDE))
         extent = np.clip(weights.mean(), _LEAST_EXTENT, _MOST_EXTENT)
-        shape = Shape(values, weights, blank, gain=float(np.sqrt(extent / _USUAL_EXTENT)))
-        return _probe(shape, context.tolerance, _SKETCH)
+        gain = _USUAL_GAIN * float(extent / _USUAL_EXTENT) ** _GAIN_POWER
+        scale = _SKETCH.raised(_CHANCE * max(gain - _USUAL_GAIN, 0))
+        return _probe(Shape(values, weights, blank, gain), context.tolerance, scale)
 
     def probe_example(self, row: NDArray[Any], context: Context) -> Probe:
         bits = np.unpackbits(row[self.compact_size :]).reshape(WORDS, SIDE, SIDE, 64)
@@ -111,6 +121,5 @@ def _probe(shape: Shape, tolerance: Tolerance, scale: Scale) -> Probe:
 def _strengths(query: Placed, scale: Scale, rows: NDArray[np.uint8]) -> Floats:
     hubness = rows[:, : COMPACT.itemsize].view(COMPACT)["hubness"][:, 0]
     similarities = query.best_for(rows)[0] - scale.hubness_cost * hubness
-    return ((similarities - scale.unrelated) / (scale.matching - scale.unrelated)).astype(
-        np.float32
-    )
+    span = scale.matching - scale.unrelated
+    return np.asarray((similarities - scale.unrelated) / span, np.float32)

@@ -19,7 +19,7 @@ _UNIT = 32767  # a unit vector in 16-bit integers: half the size of floats, and 
 # 0.77 for pictures, which fewer than 1 in 100 unrelated pairs of photos reach.
 _TEXT_COSINES = 0.01, 0.12
 _PICTURE_COSINES = 0.60, 0.84
-_SKETCH_SPAN = 0.22  # how far a sketch's cosine to its photo lies above that to the mean photo
+_SKETCH_SPAN = 0.28  # how far a sketch's cosine to its photo lies above that to the mean photo
 
 
 class Subject(LinearDescriptor):
