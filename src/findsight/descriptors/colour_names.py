@@ -21,7 +21,8 @@ _HUES, _NAMED_HUES, _PALING = np.array(
         (40, 1.4, 0.30),
         (48, 1.9, 0.40),
         (60, 2.3, 0.40),  # yellow
-        (80, 3.1, 0.55),
+        (70, 2.9, 0.50),
+        (85, 3.2, 0.55),
         (120, 3.4, 0.55),  # green
         (150, 3.7, 0.55),
         (180, 4.5, 0.55),  # cyan
@@ -35,15 +36,19 @@ _HUES, _NAMED_HUES, _PALING = np.array(
     ]
 ).T
 
-# Where CSS is at odds with speech: its brown is a dark red, and its pink is nearly white.
+# Where CSS is at odds with speech: brown is a dark red there, and pink and beige nearly white.
 _ALSO_MEANT: dict[Rgb, Rgb] = {
-    (165, 42, 42): (130, 85, 48),
-    (255, 192, 203): (245, 135, 185),
-    (128, 0, 128): (125, 55, 175),
+    (165, 42, 42): (130, 85, 48),  # brown
+    (255, 192, 203): (245, 135, 185),  # pink
+    (128, 0, 128): (125, 55, 175),  # purple
+    (245, 245, 220): (225, 203, 168),  # beige
 }
+
+_AS_WRITTEN = 0.6  # what CSS's own colour still counts for
 
 _HUE_TOLERANCE = 0.42
 _VALUE_TOLERANCE = 0.11
+_BLACKEST = 0.08  # the value of black in a photo
 _LITERAL = 0.2  # the part of a likeness that only the very colour earns
 
 
@@ -51,7 +56,7 @@ def likeness(colour: Rgb, others: ArrayLike) -> NDArray[np.float64]:
     """How well each of `others`, sRGB of shape (count, 3), passes for `colour`: 0 to 1."""
     literal = _likeness(colour, others)
     if colour in _ALSO_MEANT:
-        return np.maximum(0.6 * literal, _likeness(_ALSO_MEANT[colour], others))
+        return np.maximum(_AS_WRITTEN * literal, _likeness(_ALSO_MEANT[colour], others))
     return literal
 
 
@@ -65,7 +70,7 @@ def _likeness(colour: Rgb, others: ArrayLike) -> NDArray[np.float64]:
     palest = saturation * (1 - np.interp(hue, _HUES, _PALING) * saturation)
     darkest = value * (0.9 - 0.2 * saturation)
     saturation_gaps = _outside(saturations, palest, saturation) / (0.08 + 0.07 * saturation)
-    value_gaps = _outside(values, darkest, value) / _VALUE_TOLERANCE
+    value_gaps = _outside(values, darkest, max(value, _BLACKEST)) / _VALUE_TOLERANCE
     passes = np.exp(-(hue_gaps**2 + saturation_gaps**2 + value_gaps**2) / 2)
 
     distances = np.linalg.norm(np.subtract(others, colour, dtype=np.float64), axis=1)
@@ -75,7 +80,7 @@ def _likeness(colour: Rgb, others: ArrayLike) -> NDArray[np.float64]:
 def _appearance(rgb: ArrayLike) -> NDArray[np.float32]:
     """HSV, channels first. Saturation fades towards black, where it is mostly noise."""
     hue, saturation, value = to_hsv(rgb).T
-    return np.array([hue, saturation * np.minimum(1, value / 0.3), value])
+    return np.array([hue, saturation * np.interp(value, (0.1, 0.3), (0, 1)), value])
 
 
 def _outside(values: NDArray[np.float32], low: float, high: float) -> NDArray[np.float32]:

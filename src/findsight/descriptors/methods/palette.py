@@ -10,8 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from findsight.descriptors import base
 from findsight.descriptors.base import Context, Descriptor, Picture
+from findsight.descriptors.calibration import SAME
 from findsight.descriptors.colour_names import likeness
 from findsight.descriptors.colour_spaces import to_hsv
+from findsight.descriptors.products import serial_product
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -25,6 +27,7 @@ _TINTS = len(_HUE_EDGES) * len(_SATURATION_EDGES) * len(_VALUE_EDGES)
 
 _SAMPLES = 48  # along each side
 _WHOLE = 255  # what a row adds up to, and the likeness of the very colour
+_OWN_BIN = 0.45  # the least likeness of a colour's own bin, whatever its name stands for
 _SURPLUS = 0.1  # what more of a colour than was asked for is worth, against 1 for the share itself
 _TRACE = 0.05  # keeps a picture that lacks one colour ahead of one that lacks all
 
@@ -44,7 +47,7 @@ class Palette(Descriptor):
     def describe(self, picture: Picture) -> NDArray[Any]:
         counts = np.bincount(_bins(_sampled(picture.image, _SAMPLES)), minlength=self.shape[0])
         # Rounding the running total loses no thinly spread colour.
-        return np.diff(np.cumsum(counts) * _WHOLE // counts.sum(), prepend=0).astype(np.uint8)
+        return np.asarray(np.diff(np.cumsum(counts) * _WHOLE // counts.sum(), prepend=0), np.uint8)
 
     def probe_colour(self, palette: base.Palette, context: Context) -> _Probe:
         colours = [colour for colour, _ in palette]
@@ -56,14 +59,14 @@ class Palette(Descriptor):
         return _Probe(np.rint(claims * _WHOLE).astype(np.float32), np.maximum(shares, 1e-6))
 
     def score(self, probe: _Probe, rows: NDArray[Any]) -> NDArray[np.float32]:
-        found = probe.claims @ rows.astype(np.float32).T / np.float32(_WHOLE**2)
+        found = serial_product(probe.claims, rows.astype(np.float32).T) / np.float32(_WHOLE**2)
         # A geometric mean asks for every colour. Square roots let a small share count too.
         weights = np.sqrt(probe.shares) / np.sqrt(probe.shares).sum()
         logs, surplus = np.zeros((2, len(rows)), np.float32)
         for present, share, weight in zip(found, probe.shares, weights, strict=True):
             logs += weight * np.log(np.minimum(present / share, 1) + _TRACE)
             surplus += weight * np.maximum(present - share, 0)
-        return 1.6 * (np.exp(logs) - _TRACE + _SURPLUS * surplus)
+        return np.asarray(SAME * (np.exp(logs) - _TRACE + _SURPLUS * surplus), np.float32)
 
     def illustrate(
         self, probe: _Probe, row: NDArray[Any], image: Image.Image
@@ -91,7 +94,7 @@ def _bins(rgb: ArrayLike) -> NDArray[np.intp]:
     level = np.digitize(value, _VALUE_EDGES) - 1
     tint = (sector * len(_SATURATION_EDGES) + ring) * len(_VALUE_EDGES) + level
     grey = np.minimum(value * _GREYS, _GREYS - 1).astype(np.intp)
-    return np.where((ring < 0) | (level < 0), grey, _GREYS + tint)
+    return np.asarray(np.where((ring < 0) | (level < 0), grey, _GREYS + tint))
 
 
 @cache
@@ -110,4 +113,7 @@ def _likeness_of_bins(colour: tuple[int, int, int]) -> NDArray[np.float64]:
         np.bincount(bins, w, _GREYS + _TINTS) for w in (likeness(colour, colours), None)
     )
     means = sums / np.maximum(counts, 1)
-    return np.asarray(means / means.max())
+    means /= means.max()
+    own = _bins([colour])
+    means[own] = np.maximum(means[own], _OWN_BIN)
+    return np.asarray(means)
