@@ -30,7 +30,9 @@ def run(setting: Setting) -> Result:
     captions = setting.captions()
     assert setting.data is not None
     with Library(setting.scratch / "real") as library:
-        library.add(*(setting.data / name / "photos" for name in ("captions", "scenes", "freehand")))
+        library.add(
+            *(setting.data / name / "photos" for name in ("captions", "scenes", "freehand"))
+        )
         real = {name: library.vectors(name)[1] for name in DEFAULTS}
     note("Building the collages")
     write_library(setting.scratch / "large", _collages(real, setting.rows))

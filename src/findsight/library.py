@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from findsight.core.paths import PathLike
-from findsight.encoders.siglip import Siglip
+from findsight.encoders.siglip import Siglip, holds_model
 from findsight.store.disk import default_library
 from findsight.store.folder import Store
 
@@ -36,7 +36,7 @@ class Library:
 
     def __init__(self, path: PathLike | None = None, *, model: PathLike | None = None) -> None:
         self._store = Store(default_library() if path is None else path)
-        self._model = self._store.model_folder(model)
+        self._model = self._store.model_folder(model, holds_model)
         self._encoder = Siglip(self._model)
 
     def __enter__(self) -> Self:

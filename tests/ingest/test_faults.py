@@ -10,6 +10,8 @@ import psutil
 import pytest
 
 from findsight import Example, Library, ModelError, StorageError
+from findsight.encoders.checkpoint import locate
+from findsight.encoders.siglip_files import CHECKPOINT
 from tests.support import COMMAND, eventually, ids_by_name, listed, names, save, shape, write_xmp
 
 
@@ -80,7 +82,9 @@ def test_words_and_filters_work_without_the_model(tmp_path, photos, caplog):
     save(photos / "a.jpg", shape(), date="2019:05:21 10:00:00")
     save(photos / "b.jpg", shape("blue", "square"))
     write_xmp(photos / "b.xmp", "Old harbour")
-    with Library(tmp_path / "library", model=tmp_path / "nothing here") as library:
+    (tmp_path / "wrong model").mkdir()
+    (tmp_path / "wrong model/model.safetensors").write_bytes(b"another checkpoint")
+    with Library(tmp_path / "library", model=tmp_path / "wrong model") as library:
         report = library.add(photos)
         assert report.added == 2
         assert "--model" in report.notice
@@ -94,10 +98,18 @@ def test_words_and_filters_work_without_the_model(tmp_path, photos, caplog):
     with Library(tmp_path / "library") as library:
         assert library.add(photos).notice is None
         assert names(library.search("a red circle", k=1)) == ["a.jpg"]
-    with Library(tmp_path / "library", model=tmp_path / "nothing here") as library:
+    with Library(tmp_path / "library", model=tmp_path / "wrong model") as library:
         hits = library.search("harbour")
         assert names(hits) == ["b.jpg"]
         assert "--model" in hits.notice
+
+
+def test_a_model_folder_is_remembered(tmp_path, photos, monkeypatch):
+    Library(tmp_path / "library", model=locate(CHECKPOINT, None, print)).close()
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty"))
+    with Library(tmp_path / "library") as library:
+        assert library.add(save(photos / "a.jpg", 1)).notice is None
+    assert not (tmp_path / "empty").exists()
 
 
 def flip_a_bit(path):

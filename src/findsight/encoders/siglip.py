@@ -31,6 +31,10 @@ EXPOSED_LAYERS = (6, 7, 8, 9)
 Precision: TypeAlias = Literal["int8", "bfloat16", "float32"]
 
 
+def holds_model(folder: Path) -> bool:
+    return not any(file.problem(folder) for file in CHECKPOINT.files)
+
+
 class Siglip:
     """The picture and text encoder. Every method may be called from several threads.
 

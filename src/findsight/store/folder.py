@@ -1,6 +1,7 @@
 """The folder that is a library."""
 
 import os
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -43,14 +44,16 @@ class Store:
         with self.catalogue.read():  # creates the file, or finds out that it is unusable
             pass
 
-    def model_folder(self, chosen: PathLike | None) -> Path | None:
-        """The model folder `chosen` now, which is remembered, or else the last, if it exists."""
+    def model_folder(
+        self, chosen: PathLike | None, is_usable: Callable[[Path], bool]
+    ) -> Path | None:
+        """The model folder `chosen` now, remembered if usable, or else the last, if it exists."""
         with self.catalogue.read() as db:
             remembered = get_setting(db, "model_folder")
         if chosen is None:
             return Path(remembered) if remembered and Path(remembered).is_dir() else None
         folder = Path(os.path.realpath(checked(chosen)))
-        if str(folder) != remembered and (folder / "model.safetensors").is_file():
+        if str(folder) != remembered and is_usable(folder):
             with self.catalogue.write() as db:
                 set_setting(db, "model_folder", str(folder))
         return folder
