@@ -90,13 +90,14 @@ def spread_of(values: Floats, axes: Floats, covariance: Floats) -> float:
 def pooled(grids: Floats, side: int) -> Floats:
     """Means over equal areas: (…, n, n, depth) → (…, side, side, depth)."""
     shares = overlaps(np.linspace(0, 1, grids.shape[-2] + 1), side)
-    return np.asarray(shares @ (shares @ grids.swapaxes(-3, -2)).swapaxes(-3, -2))
+    means: Floats = shares @ (shares @ grids.swapaxes(-3, -2)).swapaxes(-3, -2)
+    return means
 
 
 def overlaps(borders: NDArray[Any], side: int) -> Floats:
     """The share of each cell that lies between each two of `borders` (…, n + 1): (…, side, n)."""
     inside = np.clip(borders[..., None, :] * side - np.arange(side)[:, None], 0, 1)
-    return np.diff(inside).astype(np.float32)
+    return np.asarray(np.diff(inside), np.float32)
 
 
 def in_blocks(matrix: Floats) -> Floats:

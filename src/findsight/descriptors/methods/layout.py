@@ -33,14 +33,14 @@ class Scale(NamedTuple):
         return Scale(self.unrelated + by, self.matching + by, self.hubness_cost)
 
 
-_SKETCH = Scale(0.02, 0.16, hubness_cost=10)
+_SKETCH = Scale(0.005, 0.145, hubness_cost=10)
 _EXAMPLE = Scale(0.05, 0.5, hubness_cost=0)
 _COARSE_GAIN = 0.65  # larger cells agree more, by chance and in earnest
 
 # More lines are more evidence. These are a single stroke's, a usual sketch's and a full canvas's.
 _LEAST_EXTENT, _USUAL_EXTENT, _MOST_EXTENT = 0.04, 0.09, 0.2
 _USUAL_GAIN, _GAIN_POWER = 0.76, 0.6
-_CHANCE = 0.13  # how much of any further gain the best unrelated picture takes too
+_CHANCE = 0.25  # how much of any further gain the best unrelated picture takes too
 
 _MEAN_REMOVED = 0.4  # of a sketch's mean patch. One that is a single stroke has little else.
 
@@ -63,6 +63,7 @@ class Layout(Descriptor):
     needs_encoder = True
     answers: ClassVar = {"sketch": 1, "example": 0}
     compact_size = COMPACT.itemsize
+    depth = 1500
 
     def describe(self, picture: Picture) -> NDArray[np.uint8]:
         assert picture.encoding is not None
