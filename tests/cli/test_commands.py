@@ -51,6 +51,10 @@ def test_drawings_colours_and_descriptors_have_their_options(library, photos):
     for arguments, query in (
         (["--sketch", lines, "--mirror", "--no-size"], Sketch(lines, mirror=True, size=False)),
         (["--paint", square, "--unwanted", "0,0,.5,1"], Paint(square, unwanted=[(0, 0, 0.5, 1)])),
+        (
+            ["--sketch", lines, "--colour", "blue", "--using", "layout"],
+            Sketch(lines, using="layout") + Colour("blue"),
+        ),
         (["--colour", "red=20%", "--colour", "white=70%"], Colour({"red": 0.2, "white": 0.7})),
         (
             ["--like", circle, "--using", "hsv_histogram=2,distance=cosine", "--using", "subject"],

@@ -78,8 +78,33 @@ def test_an_unknown_area_is_ignored_and_an_unwanted_one_counts_against(flags):
     assert unwanted["red-green"] > 0.5 > unwanted["red-blue"]
 
 
+def test_a_wholly_unwanted_drawing_only_lowers_scores(flags):
+    words = Text("a giraffe")
+    alone = scores(flags.search(words))
+    query = words + Paint(painting(blue=RIGHT), unwanted=[RIGHT])
+    hits = flags.search(query)
+    assert all(score <= alone[name] for name, score in scores(hits).items())
+    assert names(hits)[-1] == "red-blue.png"
+    assert [reason.part for reason in flags.explain(query, hits[0].id)] == [
+        "text",
+        "unwanted paint",
+    ]
+
+
+def test_a_painting_saved_on_white_is_the_same_painting(flags):
+    patches = painting(yellow=LEFT)
+    on_white = Image.alpha_composite(Image.new("RGBA", patches.size, "white"), patches)
+    expected = scores(flags.search(Paint(patches)))
+    assert scores(flags.search(Paint(on_white.convert("RGB")))) == pytest.approx(expected, abs=0.05)
+
+
+def test_rank_fusion_makes_no_good_match_of_what_merely_ranks_first(flags):
+    example = Example(painting(magenta=LEFT, cyan=RIGHT), using=["hsv_histogram"], fuse="rank")
+    assert flags.search(example)[0].score < 0.5
+
+
 def test_a_colour_is_found_by_name_by_code_or_with_shares(flags):
-    for palette in ("yellow", "#ff0", "FFFF00", {"yellow": 50, "black": 50}):
+    for palette in ("yellow", "#ff0", "FFFF00", (255, 255, 0), {"yellow": 50, "black": 50}):
         assert names(flags.search(Colour(palette), k=1)) == ["yellow-black.png"]
 
 
@@ -144,6 +169,9 @@ def test_a_descriptor_is_back_filled_without_the_originals_and_freed_again(libra
         (Paint(painting(red=LEFT), unknown=[(0, 0, 1, 1)]), "canvas is empty"),
         (Sketch([[(0, 0), (9, 9)]]), "canvas="),
         (Paint(painting(red=LEFT), unknown=[(0, 0, 90, 90)]), "shares of the canvas"),
+        (Paint(Image.new("RGB", (90, 90), "white")), "canvas is empty"),
+        (Paint(painting(red=LEFT), unknown=None), "shares of the canvas"),
+        (Colour(["red", "blue"]), "dict of colours"),
         (Colour("bleu"), "not a colour"),
         (Colour({"red": -1}), "share above 0"),
         (Sketch(outline(), using="layuot"), "did you mean layout"),

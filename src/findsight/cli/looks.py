@@ -57,15 +57,34 @@ def take_queries(settings: dict[str, Any]) -> list[Query]:
         name: [_numbers(area.split(",")) for area in settings.pop(name)] for name in _AREAS
     }
     matching = {name: settings.pop(name) for name in (*_SWITCHES, "blank", "fuse")}
-    matching["using"] = dict(map(_use, settings.pop("using"))) or None
     matching = {name: value for name, value in matching.items() if value is not None}
-    queries: list[Query] = [Example(path, **matching) for path in like]
-    for kind, path in ((Sketch, sketch), (Paint, paint)):
-        if path:
-            queries.append(kind(path, **matching, **areas))
-    if colours:
-        queries.append(Colour(_palette(colours), **matching))
-    return queries
+    using = dict(map(_use, settings.pop("using")))
+    if any(areas.values()) and not (sketch or paint):
+        raise InputError("--unknown and --unwanted mark areas of a --sketch or --paint")
+    given: list[tuple[Any, Any]] = [(Example, path) for path in like]
+    given += [(Sketch, sketch), (Paint, paint), (Colour, colours and _palette(colours))]
+    given = [(kind, source) for kind, source in given if source]
+    is_mixed = len({kind for kind, _ in given}) > 1
+    return [
+        kind(
+            source,
+            using=(_answering(kind, using) if is_mixed else using) or None,
+            **matching,
+            **(areas if kind in (Sketch, Paint) else {}),
+        )
+        for kind, source in given
+    ]
+
+
+def _answering(kind: type, using: dict[str, Any]) -> dict[str, Any]:
+    """Unknown names stay, to be reported by the search."""
+    from findsight.descriptors.registry import all_names, descriptor_named
+
+    return {
+        name: use
+        for name, use in using.items()
+        if name not in all_names() or kind.__name__.lower() in descriptor_named(name).answers
+    }
 
 
 def _palette(colours: tuple[str, ...]) -> str | dict[str, float]:
@@ -74,7 +93,10 @@ def _palette(colours: tuple[str, ...]) -> str | dict[str, float]:
     parts = [colour.partition("=") for colour in colours]
     if len({equals for _, equals, _ in parts}) > 1:
         raise InputError("give a share to every --colour, or to none")
-    return {name: _numbers([share.removesuffix("%") or "1"])[0] for name, _, share in parts}
+    return {
+        name: _numbers([share.removesuffix("%") or "1"])[0] / (100 if "%" in share else 1)
+        for name, _, share in parts
+    }
 
 
 def _use(text: str) -> tuple[str, dict[str, Any]]:

@@ -55,7 +55,7 @@ class Hits(list[Hit]):
 class Reason:
     """What one descriptor makes of one part of a query and one item."""
 
-    part: str  # "text", "example", "sketch", "paint" or "colour"
+    part: str  # such as "text", "example", "sketch" or "unwanted paint"
     descriptor: str
     label: str
     share: float  # of the part's weight

@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from findsight.core.drawing import fitted_size
+
 BETAS = (2, 5, 8, 10, 12, 15, 20, 25)
 """Springmann's ladder of thresholds. Detailed sketches suit 2 to 5, and rough ones about 15."""
 
@@ -67,12 +69,6 @@ def edges_of(gradient: Gradient, beta: float) -> NDArray[np.bool_]:
     across, down = ((part * _FIXED_POINT).clip(-32767, 32767).astype(np.int16) for part in gradient)
     high = beta * _FIXED_POINT
     return np.asarray(cv2.Canny(across, down, high * _HYSTERESIS, high, L2gradient=True) > 0)
-
-
-def fitted_size(size: tuple[int, int], longer_side: int) -> tuple[int, int]:
-    """A size of the same shape, with this longer side."""
-    scale = longer_side / max(size)
-    return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
 
 
 def centre_lines(ink: NDArray[np.float32]) -> NDArray[np.bool_]:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from findsight.core.drawing import LONGER_SIDE
+from findsight.core.drawing import LONGER_SIDE, fitted_size
 from findsight.core.errors import InputError, LimitError
 from findsight.media.ink import ink_of
 from findsight.media.pictures import Fit
@@ -30,7 +30,7 @@ _FAR_OUTSIDE = 100  # canvases; keeps coordinates within OpenCV's integers
 def lines_of(source: Any) -> NDArray[np.uint8]:
     """RGBA, LONGER_SIDE long: black, with the ink in alpha. A blank canvas or sheet has none."""
     ink = ink_of(np.asarray(picture_of(source, _LINES).pixels))
-    size = _fitted(*ink.shape[::-1])
+    size = fitted_size(ink.shape[::-1])
     if max(ink.shape) > LONGER_SIDE:
         return _in_black(_reduced_keeping_lines(ink, size))
     return _in_black(cv2.resize(ink, size, interpolation=cv2.INTER_CUBIC))
@@ -39,7 +39,7 @@ def lines_of(source: Any) -> NDArray[np.uint8]:
 def lines_of_strokes(strokes: Sequence[Any], canvas: tuple[float, float]) -> NDArray[np.uint8]:
     """The same, for lists of (x, y) points on a canvas of (width, height), which crops them."""
     extent = _canvas_size(canvas)
-    size = _fitted(*extent)
+    size = fitted_size(extent.tolist())
     ink = np.zeros((size[1] * _OVERSAMPLING, size[0] * _OVERSAMPLING), np.uint8)
     for points in _points_of(strokes):
         shares = points.clip(-_FAR_OUTSIDE * extent, _FAR_OUTSIDE * extent) / extent
@@ -54,15 +54,9 @@ def patches_of(source: Any) -> NDArray[np.uint8]:
     """RGBA, LONGER_SIDE long, transparent where nothing is painted."""
     image = picture_of(source, _PATCHES).pixels.convert("RGBA")
     # Pillow weights colours by their alpha as it resamples, so hidden ones stay hidden.
-    pixels = np.array(image.resize(_fitted(*image.size), Image.Resampling.BILINEAR))
+    pixels = np.array(image.resize(fitted_size(image.size), Image.Resampling.BILINEAR))
     pixels[pixels[..., 3] == 0] = 0
     return pixels
-
-
-def _fitted(width: float, height: float) -> tuple[int, int]:
-    longer = max(width, height)
-    across, down = (max(1, round(side / longer * LONGER_SIDE)) for side in (width, height))
-    return across, down
 
 
 def _reduced_keeping_lines(ink: NDArray[np.uint8], size: tuple[int, int]) -> NDArray[np.uint8]:

@@ -1,6 +1,8 @@
 """From the query of a drawing or a palette to what descriptors are given."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from numbers import Real
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +17,9 @@ from findsight.search.query import Area, Colour, Drawn, Sketch
 MAX_AREAS = 64
 MAX_COLOURS = 16
 
+_BARE_CANVAS = 250
+_FAINTEST = 32
+_FRINGE = 0.02
 _MOSTLY = 0.7  # the share of a colour that is given without one
 
 
@@ -29,15 +34,18 @@ def drawings_of(query: Drawn) -> tuple[Drawing | None, Drawing | None]:
 
 
 def palette_of(query: Colour) -> Palette:
-    shares = {query.palette: _MOSTLY} if isinstance(query.palette, str) else query.palette
-    if len(shares) > MAX_COLOURS:
+    """Shares that add up to more than 1 are proportions of the whole picture."""
+    given: Any = query.palette
+    if isinstance(given, str | tuple):
+        given = {given: _MOSTLY}
+    if not (isinstance(given, Mapping) and given):
+        raise InputError("a palette is one colour, or a dict of colours and their shares")
+    if len(given) > MAX_COLOURS:
         raise LimitError(f"a palette can have at most {MAX_COLOURS} colours")
-    if not shares or not all(0 < share < np.inf for share in shares.values()):
-        raise InputError("a palette needs colours, each with a share above 0")
-    total = sum(shares.values())
-    # Shares may be fractions, percentages or proportions.
-    whole = 1 if total <= 1 else 100 if min(shares.values()) >= 5 and total <= 100 else total
-    return [(_rgb(colour), share / whole) for colour, share in shares.items()]
+    if not all(isinstance(share, Real) and 0 < float(share) < 1e9 for share in given.values()):
+        raise InputError("each colour of a palette needs a share above 0")
+    whole = max(1, sum(given.values()))
+    return [(_rgb(colour), share / whole) for colour, share in given.items()]
 
 
 def posed_image(image: Image.Image, mirrored: bool, angle: int) -> Image.Image:
@@ -56,34 +64,46 @@ def posed_drawing(drawing: Drawing, mirrored: bool, angle: int) -> Drawing:
 
 def _pixels_of(query: Drawn) -> NDArray[np.uint8]:
     if not isinstance(query, Sketch):
-        return patches_of(query.source)
-    if not isinstance(query.source, list | tuple):
-        return lines_of(query.source)
-    if query.canvas is None:
+        pixels = patches_of(query.source)
+        if query.blank == "unknown" and pixels[..., 3].all():
+            # Without transparency, as in any JPEG, bare canvas can only be told by its white.
+            pixels[pixels[..., :3].min(axis=2) >= _BARE_CANVAS] = 0
+        return pixels
+    if query.canvas is not None:
+        strokes: Any = query.source
+        return lines_of_strokes(strokes, query.canvas)
+    if isinstance(query.source, list | tuple):
         raise InputError("strokes need the size of their canvas: canvas=(width, height)")
-    return lines_of_strokes(query.source, query.canvas)
+    return lines_of(query.source)
 
 
 def _mask(areas: Sequence[Area], pixels: NDArray[np.uint8]) -> NDArray[np.bool_]:
-    if len(areas) > MAX_AREAS:
+    try:
+        boxes = np.array(areas, float).reshape(len(areas), 4)
+    except (TypeError, ValueError):
+        boxes = np.array([np.nan])
+    if not ((boxes >= 0) & (boxes <= 1)).all():
+        raise InputError("areas are lists of (x, y, width, height) as shares of the canvas, 0 to 1")
+    if len(boxes) > MAX_AREAS:
         raise LimitError(f"a drawing can have at most {MAX_AREAS} areas of each kind")
     height, width = pixels.shape[:2]
     mask = np.zeros((height, width), np.bool_)
-    for area in areas:
-        if not (isinstance(area, Sequence) and len(area) == 4 and all(0 <= n <= 1 for n in area)):
-            raise InputError("an area is x, y, width and height as shares of the canvas, 0 to 1")
-        x, y, across, down = area
+    for x, y, across, down in boxes:
         rows = slice(round(y * height), round((y + down) * height))
         mask[rows, round(x * width) : round((x + across) * width)] = True
     return mask
 
 
 def _part(pixels: NDArray[np.uint8], known: NDArray[np.bool_]) -> Drawing | None:
-    part = np.where(known[..., None], pixels, np.uint8(0))
-    return Drawing(part, known) if (part[..., 3] > 32).any() else None
+    """None if it holds no more than the fringe that a slightly misplaced area leaves."""
+    drawn = pixels[..., 3] > _FAINTEST
+    if np.count_nonzero(drawn & known) <= _FRINGE * np.count_nonzero(drawn):
+        return None
+    return Drawing(pixels if known.all() else pixels * known[..., None], known)
 
 
-def _rgb(colour: str) -> tuple[int, int, int]:
+def _rgb(given: object) -> tuple[int, int, int]:
+    colour = f"rgb({','.join(map(str, given))})" if isinstance(given, tuple) else str(given)
     is_bare_hex = len(colour) == 6 and not colour.lower().strip("0123456789abcdef")
     try:
         red, green, blue, *_ = ImageColor.getrgb("#" * is_bare_hex + colour.replace(" ", ""))

@@ -28,7 +28,7 @@ def explain(store: Store, view: View, tree: Tree, node: int) -> list[Reason]:
             )
             reasons.append(
                 Reason(
-                    part=type(query).__name__.lower(),
+                    part="unwanted " * (query in tree.unwanted) + type(query).__name__.lower(),
                     descriptor=descriptor.name,
                     label=descriptor.label,
                     share=comparison.weight / whole,

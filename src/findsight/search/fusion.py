@@ -27,9 +27,9 @@ def fuse(query: Query, strengths_of: Callable[[Query, int], Strengths], side: in
     if query.operator != "sum":
         combine = np.minimum if query.operator == "all" else np.fmax
         return reduce(combine, (fuse(part, strengths_of, side) for _, part in query.parts))
-    # The wanted parts are averaged. With none, everything starts as a match.
+    # The wanted parts are averaged. With only unwanted ones, everything starts as a match.
     wanted = sum(weight for weight, _ in query.parts if weight > 0)
-    total = np.array(0 if wanted else 1, np.float32)
+    total = np.array(not wanted and any(weight for weight, _ in query.parts), np.float32)
     for weight, part in query.parts:
         strengths = fuse(part, strengths_of, -side if weight < 0 else side)
         if weight < 0:

@@ -28,8 +28,8 @@ if TYPE_CHECKING:
 ProbeMaker = Callable[[Use, Context, bool, int], Any]
 """Makes one descriptor's probe for the query in one pose: mirrored, and turned by an angle."""
 
-_ANGLES = (0, -30, -15, 15, 30, 90, 180, 270)
-_REMEMBERED_PICTURES = 24
+_ANGLES = (0, 15, 345, *range(30, 360, 30))
+_REMEMBERED_PICTURES = 2 * len(_ANGLES) + 4
 
 
 class Probes:

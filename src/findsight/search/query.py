@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from PIL import Image
 
 Area: TypeAlias = tuple[float, float, float, float]
+Tint: TypeAlias = str | tuple[int, int, int]
 PictureSource: TypeAlias = "PathLike | bytes | NDArray[Any] | Image.Image"
 
 MAX_TEXT_CHARACTERS = 10_000
@@ -94,7 +95,7 @@ class Visual(Query, Tolerance):
     `fuse` joins them by their scores or by their ranks.
     """
 
-    using: str | Mapping[str, float | Mapping[str, Any]] | None = None
+    using: str | Sequence[str] | Mapping[str, float | Mapping[str, Any]] | None = None
     fuse: Literal["score", "rank"] = "score"
 
     # Two queries with the same switches are still two queries.
@@ -147,9 +148,9 @@ class Paint(Drawn):
 
 @dataclass(frozen=True, eq=False)
 class Colour(Visual):
-    """Mostly one colour, such as "navy" or "#36c", or colours with their shares of the picture."""
+    """Mostly one colour, such as "navy" or "#36c", or colours with their shares."""
 
-    palette: str | Mapping[str, float]
+    palette: Tint | Mapping[Tint, float] | Mapping[str, float]
 
 
 @dataclass(frozen=True, eq=False)

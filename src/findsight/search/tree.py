@@ -19,7 +19,6 @@ from findsight.search.query import Colour, Combination, Drawn, Example, Query, T
 _UNWANTED_WEIGHT = 0.7
 _RANKS_FUSED = 1000
 _RANK_OFFSET = 60  # of reciprocal rank fusion (Cormack, Clarke and Büttcher, 2009)
-_FIRST_RANK_STRENGTH = 1.5
 
 
 class Tree:
@@ -27,6 +26,7 @@ class Tree:
 
     def __init__(self, view: View, probes: Probes, query: Query) -> None:
         self.leaves: dict[Query, Leaf | RankedLeaf] = {}
+        self.unwanted: set[Query] = set()  # the leaves that stand for unwanted areas
         self.notice: str | None = None
         self._view = view
         self._probes = probes
@@ -53,7 +53,10 @@ class Tree:
         view, probes = self._view, self._probes
         match query:
             case Combination(operator, parts):
-                return Combination(operator, tuple((w, self._prepare(part)) for w, part in parts))
+                prepared = [(weight, self._prepare(part)) for weight, part in parts]
+                return Combination(
+                    operator, _lifted(prepared) if operator == "sum" else (*prepared,)
+                )
             case Text(text):
                 comparisons, keywords = self._for_text(text), match_keywords(view, text)
                 self.leaves[query] = Leaf(view.table, comparisons, keywords, self._is_one_leaf)
@@ -76,6 +79,7 @@ class Tree:
                 part = query if weight > 0 else replace(query)
                 comparisons = self._probes.for_drawing(self._view, query, drawing)
                 self.leaves[part] = self._fused(query, comparisons)
+                self.unwanted |= {part} if weight < 0 else set()
                 parts.append((weight, part))
         return query if parts == [(1, query)] else Combination("sum", tuple(parts))
 
@@ -92,10 +96,25 @@ class Tree:
             return Leaf(table, comparisons)
         # Ranks are taken in the whole library, so that a filter changes no score.
         everything = filter_mask(self._view, None)
-        strengths = np.zeros(len(table), np.float32)
-        whole = sum(comparison.weight for comparison in comparisons)
+        votes = np.zeros(len(table))
         for comparison in comparisons:
             nodes = ranking.best(Leaf(table, [comparison]), everything, _RANKS_FUSED).nodes
-            reciprocals = _RANK_OFFSET / (_RANK_OFFSET + np.arange(len(nodes)))
-            strengths[nodes] += comparison.weight / whole * _FIRST_RANK_STRENGTH * reciprocals
+            votes[nodes] += comparison.weight / (_RANK_OFFSET + np.arange(len(nodes)))
+        nodes = np.argsort(-votes, kind="stable")[: np.count_nonzero(votes)]
+        # Something always ranks first, so ranks give the order, and scores how good its places are.
+        falling = -np.sort(-np.nan_to_num(Leaf(table, comparisons).score(nodes)))
+        strengths = np.full(len(table), falling.min(initial=0) - 0.01, np.float32)
+        strengths[nodes] = falling
         return RankedLeaf(strengths, comparisons)
+
+
+def _lifted(terms: list[tuple[float, Query]]) -> tuple[tuple[float, Query], ...]:
+    """A term that is wholly unwanted is subtracted from the others, not averaged in with them."""
+    lifted: list[tuple[float, Query]] = []
+    for weight, term in terms:
+        inner = term.parts if isinstance(term, Combination) and term.operator == "sum" else ()
+        if weight > 0 and inner and all(own < 0 for own, _ in inner):
+            lifted += [(weight * own, part) for own, part in inner]
+        else:
+            lifted.append((weight, term))
+    return tuple(lifted)

@@ -1,16 +1,18 @@
 """Which descriptors answer a query, with which weights and options."""
 
 import dataclasses
-import math
-from collections.abc import Mapping
-from numbers import Real
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from findsight.catalogue.filters import not_among
 from findsight.core.errors import InputError
 from findsight.descriptors.base import Descriptor
 from findsight.descriptors.registry import all_names
 from findsight.store.column import Column
+
+_MAX_WEIGHT = 1_000_000
 
 
 class Use(NamedTuple):
@@ -20,20 +22,20 @@ class Use(NamedTuple):
     options: Any
 
 
-def uses(
-    columns: Mapping[Descriptor, Column], kind: str, using: str | Mapping[str, Any] | None
-) -> list[Use]:
+def uses(columns: Mapping[Descriptor, Column], kind: str, using: Iterable[str] | None) -> list[Use]:
     """Of the descriptors that are switched on, those named in `using`, or else the defaults."""
     by_name = {descriptor.name: descriptor for descriptor in columns}
     if using is None:
         using = {name: d.answers[kind] for name, d in by_name.items() if d.answers.get(kind)}
+    elif not isinstance(using, Mapping):
+        using = dict.fromkeys([using] if isinstance(using, str) else using, 1)
     chosen = []
-    for name, given in ({using: 1} if isinstance(using, str) else using).items():
+    for name, given in using.items():
         descriptor = _descriptor(by_name, name, kind)
         options = dict(given) if isinstance(given, Mapping) else {"weight": given}
         weight = options.pop("weight", 1)
-        if not (isinstance(weight, Real) and 0 <= float(weight) < math.inf):
-            raise InputError(f"the weight of {name} must be a number, 0 or more")
+        if not (isinstance(weight, int | float | np.number) and 0 <= weight <= _MAX_WEIGHT):
+            raise InputError(f"the weight of {name} must be a number from 0 to {_MAX_WEIGHT:,}")
         if weight:
             column = columns[descriptor]
             chosen.append(Use(descriptor, column, float(weight), _options(descriptor, options)))

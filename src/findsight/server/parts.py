@@ -54,7 +54,7 @@ class _VisualPart(_Part):
     rotation: bool | None = None
     mirror: bool | None = None
     blank: Literal["unknown", "empty"] | None = None
-    using: dict[str, float | dict[str, Any]] | None = None
+    using: str | list[str] | dict[str, float | dict[str, Any]] | None = None
     fuse: Literal["score", "rank"] | None = None
 
     def _settings(self, *others: str) -> dict[str, Any]:

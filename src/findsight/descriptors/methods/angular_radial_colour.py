@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from findsight.core.drawing import Drawing
+from findsight.core.drawing import Drawing, fitted_size
 from findsight.descriptors.base import Context, Picture
 from findsight.descriptors.colour_spaces import to_lab
 from findsight.descriptors.distances import Floats
-from findsight.descriptors.edges import EDGE_SIDE, edge_maps, fitted_size
+from findsight.descriptors.edges import EDGE_SIDE, edge_maps
 from findsight.descriptors.moments import PAINTED, colour_moments
 from findsight.descriptors.overlays import matching_cells
 from findsight.descriptors.partitions import (

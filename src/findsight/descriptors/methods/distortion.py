@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from findsight.core.drawing import Drawing
+from findsight.core.drawing import Drawing, fitted_size
 from findsight.core.errors import InputError
 from findsight.core.tolerance import Tolerance
 from findsight.descriptors import distances
@@ -24,7 +24,6 @@ from findsight.descriptors.edges import (
     EDGE_SIDE,
     centre_lines,
     edge_maps,
-    fitted_size,
     thresholds_between,
 )
 from findsight.descriptors.overlays import line_layer

@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from findsight.core.drawing import Drawing
+from findsight.core.drawing import Drawing, fitted_size
 from findsight.descriptors.base import Context, Picture
 from findsight.descriptors.distances import Floats
-from findsight.descriptors.edges import EDGE_SIDE, fitted_size
+from findsight.descriptors.edges import EDGE_SIDE
 from findsight.descriptors.overlays import cell_layer, line_layer, matching_cells
 from findsight.descriptors.vectors import Variant, VectorDescriptor, VectorOptions, VectorProbe
 

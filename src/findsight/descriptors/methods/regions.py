@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from findsight.core.drawing import Drawing
+from findsight.core.drawing import Drawing, fitted_size
 from findsight.descriptors.base import Context, Descriptor, Picture
 from findsight.descriptors.calibration import Scale, references
 from findsight.descriptors.distances import Floats
@@ -90,7 +90,7 @@ class Regions(Descriptor):
         from findsight.descriptors.simestim.features import divide_painting
 
         rgb, opacity = painting_sample(
-            patches, context.tolerance, _fitted(patches.known.shape[::-1])
+            patches, context.tolerance, fitted_size(patches.known.shape[::-1], _LONGER_SIDE)
         )
         return self._probe(divide_painting(rgb, opacity >= opacity.max() / 2).regions, context)
 
@@ -162,13 +162,8 @@ def _in_level(regions: records.Regions) -> NDArray[np.bool_]:
 def _divided(image: Image.Image) -> Division:
     from findsight.descriptors.simestim.features import divide_picture
 
-    return divide_picture(picture_sample(image, _fitted(image.size)).rgb)
+    return divide_picture(picture_sample(image, fitted_size(image.size, _LONGER_SIDE)).rgb)
 
 
 def _records(rows: NDArray[Any]) -> records.Regions:
     return np.ascontiguousarray(rows).view(REGION)[..., 0]
-
-
-def _fitted(size: tuple[int, ...]) -> tuple[int, int]:
-    width, height = (max(1, round(side * _LONGER_SIDE / max(size))) for side in size)
-    return width, height
