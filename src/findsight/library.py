@@ -140,6 +140,17 @@ class Library:
         with self._catalogue.view() as view:
             return self._engine.trace(view, example, detail)
 
+    def lines(self, drawing: Any) -> bytes:
+        """What `Sketch` finds in a picture of a drawing: a PNG of black ink on transparency."""
+        from io import BytesIO
+
+        from PIL import Image
+
+        from findsight.media.drawings import lines_of
+
+        Image.fromarray(lines_of(drawing)).save(file := BytesIO(), "PNG")
+        return file.getvalue()
+
     @cached_property
     def descriptors(self) -> Descriptors:
         from findsight.ingest.choices import Descriptors

@@ -57,6 +57,12 @@ class Jpeg(Response):
     media_type = "image/jpeg"
 
 
+class Png(Response):
+    media_type = "image/png"
+
+
+File = Annotated[bytes, Body(media_type="application/octet-stream")]
+
 # With `v`, such as the item's sha256, the address changes whenever the picture does.
 Version = Annotated[str | None, Query(alias="v", description="Any text; allows caching")]
 
@@ -106,6 +112,12 @@ def trace(here: Here, item: int = 0, upload: str | None = None, detail: float = 
     return Json(here.library.trace(example, detail=detail))
 
 
+@router.post("/lines", response_class=Png, max_body_size=MAX_UPLOAD_BYTES)
+def lines(here: Here, picture: File) -> Response:
+    """The lines in a picture of a drawing, as they are searched. The body is the file itself."""
+    return Png(here.library.lines(picture))
+
+
 @router.get("/descriptors", response_model=list[DescriptorInfo])
 def descriptors(here: Here) -> Response:
     """The ways of comparing pictures."""
@@ -134,9 +146,7 @@ def fields(here: Here) -> list[str]:
 
 
 @router.post("/uploads", max_body_size=MAX_UPLOAD_BYTES)
-def upload(
-    here: Here, picture: Annotated[bytes, Body(media_type="application/octet-stream")]
-) -> Upload:
+def upload(here: Here, picture: File) -> Upload:
     """Keep a picture for a while, to search with. The body is the file itself."""
     return Upload(here.uploads.put(Preview.of(picture).jpeg))
 

@@ -7,6 +7,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 MAX_BODY_BYTES = 4_000_000
 MAX_UPLOAD_BYTES = 200_000_000
 
+_UPLOAD_PATHS = ("/api/uploads", "/api/lines")
 _LOOPBACK_NAMES = ("127.0.0.1", "localhost", "[::1]")
 _HEADERS = {
     "Content-Security-Policy": (
@@ -53,7 +54,7 @@ class ExplainTooLarge:
 
         await self._app(scope, receive, send_unless_refused)
         if is_refused:
-            limit = MAX_UPLOAD_BYTES if scope["path"] == "/api/uploads" else MAX_BODY_BYTES
+            limit = MAX_UPLOAD_BYTES if scope["path"] in _UPLOAD_PATHS else MAX_BODY_BYTES
             problem = {"error": f"this request can have at most {limit // 10**6} MB"}
             await JSONResponse(problem, 413)(scope, receive, send)
 
