@@ -4,7 +4,7 @@ import base64
 from io import BytesIO
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageFilter
 from playwright.sync_api import expect
 
 
@@ -61,11 +61,19 @@ class Canvas:
         """Left, top, right and bottom of each stroke."""
         return np.array([[*points.min(0), *points.max(0)] for points in self.strokes()])
 
+    def ink_at(self, *places):
+        """Whether the sketch, sent as a picture, has ink near each."""
+        ink = self._image("sketch").getchannel("A").filter(ImageFilter.MaxFilter(21))
+        return [ink.getpixel((x * ink.width, y * ink.height)) > 127 for x, y in places]
+
     def paint_at(self, *places):
         """Each as "#rrggbb", or None where nothing is painted."""
-        image = Image.open(BytesIO(base64.b64decode(self.parts()["paint"]["image"])))
+        image = self._image("paint")
         pixels = (image.getpixel((x * image.width, y * image.height)) for x, y in places)
         return [f"#{bytes(rgb).hex()}" if alpha else None for *rgb, alpha in pixels]
+
+    def _image(self, part):
+        return Image.open(BytesIO(base64.b64decode(self.parts()[part]["image"])))
 
     def _on_request(self, request):
         if request.url.endswith("/api/search"):

@@ -50,6 +50,10 @@ export const api = {
     get<Api.Line>(`/split?${new URLSearchParams({ line })}`, signal),
   upload: (picture: Blob, signal: AbortSignal) =>
     ask<Api.Upload>("POST", "/uploads", picture, signal),
+  uploaded: async (id: string, signal: AbortSignal) =>
+    (await send("GET", `/uploads/${encodeURIComponent(id)}`, undefined, signal)).blob(),
+  lines: async (picture: Blob, signal: AbortSignal) =>
+    (await send("POST", "/lines", picture, signal)).blob(),
   item: (id: number, signal: AbortSignal) => get<Api.Item>(`/items/${id}`, signal),
   edit: (id: number, fields: Api.Changes, signal: AbortSignal) =>
     ask<Api.Item>("PATCH", `/items/${id}`, { fields }, signal),

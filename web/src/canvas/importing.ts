@@ -1,10 +1,18 @@
-/** Bringing saved drawings, pictures of drawings and photos onto the canvas, and saving it. */
+/** Bringing saved drawings, pictures of drawings, paintings and photos onto the canvas, and saving it. */
 
-import { ApiError, address, api } from "../api/client";
+import { ApiError, api } from "../api/client";
 import { Task } from "../api/task";
 import { parsed, serialised } from "../drawing/file";
-import { type Drawing, type Mark, sizeFor, stretched, withoutPicture } from "../drawing/model";
-import { GLANCE, looksLikePaper } from "../drawing/paper";
+import { paperOf } from "../drawing/layers";
+import {
+  type Drawing,
+  type Mark,
+  type Paper,
+  sizeFor,
+  stretched,
+  withoutPicture,
+} from "../drawing/model";
+import { GLANCE, guessedType } from "../drawing/paper";
 import { Raster } from "../drawing/raster";
 import { commit, drawing, openCanvas } from "../state/drawing";
 import { type Example, route } from "../state/route";
@@ -12,6 +20,9 @@ import { type Example, route } from "../state/route";
 const USUAL_DETAIL = 0.5;
 
 export const importing = new Task();
+
+// The server keeps only a JPEG of an upload, which has lost transparency and hairlines.
+const originals = new Map<string, Blob>();
 
 // A picture belongs to the canvas that it was dropped on.
 let importingInto: string | null = null;
@@ -23,11 +34,16 @@ route.subscribe(({ drawing }) => {
 export function importFile(file: File | undefined): void {
   if (!file) return;
   importing.run(async (signal) => {
-    if ((await file.slice(0, 1).text()) === "{") return commit(await opened(file, signal));
+    if ((await file.slice(0, 1).text()) === "{") {
+      const saved = await opened(file);
+      signal.throwIfAborted();
+      return commit(saved);
+    }
     const { id } = await api.upload(file, signal);
+    originals.set(id, file);
     const picture = await pictureOf(id, signal);
-    const isPaper = looksLikePaper(new Raster([GLANCE, GLANCE]).picture(picture).rgba());
-    commit(isPaper ? onPaper(id, picture) : await traced({ type: "upload", id }, signal));
+    const type = guessedType(new Raster([GLANCE, GLANCE]).picture(picture).rgba());
+    commit(await (type ? onPaper(id, type, signal) : traced({ type: "upload", id }, signal)));
   });
 }
 
@@ -36,47 +52,47 @@ export function trace(source: Example, detail?: number): void {
   importing.run(async (signal) => commit(await traced(source, signal, detail)));
 }
 
-export function takeAsPaper(upload: string): void {
-  importing.run(async (signal) => commit(onPaper(upload, await pictureOf(upload, signal))));
+export function takeAsPaper(upload: string, type: Paper["type"]): void {
+  importing.run(async (signal) => commit(await onPaper(upload, type, signal)));
 }
 
-/** Uploads and item ids mean nothing elsewhere, so the file holds the paper's picture itself. */
+/** Uploads and item ids mean nothing elsewhere, so the file has none. */
 export function save(): void {
-  importing.run(async (signal) => {
-    const { size, marks, paper } = drawing.value;
-    const picture = paper && new Raster(size).picture(await pictureOf(paper, signal)).png();
-    const file = new Blob([serialised({ size, marks, paper: picture })]);
-    const href = URL.createObjectURL(file);
-    Object.assign(document.createElement("a"), { href, download: "drawing.json" }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  });
+  const { size, marks, paper } = drawing.value;
+  const text = serialised({ size, marks, paper: paper && { ...paper, upload: undefined } });
+  const href = URL.createObjectURL(new Blob([text]));
+  Object.assign(document.createElement("a"), { href, download: "drawing.json" }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-async function opened(file: File, signal: AbortSignal): Promise<Drawing> {
+async function opened(file: File): Promise<Drawing> {
   const saved = parsed(await file.text());
   if (!saved) throw new ApiError(`“${file.name}” is neither a picture nor a saved drawing`);
-  if (!saved.paper) return saved;
-  const picture = new Blob([Uint8Array.from(atob(saved.paper), (byte) => byte.charCodeAt(0))]);
-  return { ...saved, paper: (await api.upload(picture, signal)).id };
+  return saved;
 }
 
-async function pictureOf(upload: string, signal: AbortSignal): Promise<HTMLImageElement> {
-  const picture = Object.assign(new Image(), { src: address.upload(upload) });
-  await picture.decode().catch(() => {
-    throw new ApiError("that picture is no longer kept; open it again");
-  });
-  signal.throwIfAborted();
-  return picture;
-}
+const fileOf = async (upload: string, signal: AbortSignal): Promise<Blob> =>
+  originals.get(upload) ?? api.uploaded(upload, signal);
+
+/** The server reads more formats than a browser does. */
+const pictureOf = async (upload: string, signal: AbortSignal): Promise<ImageBitmap> =>
+  createImageBitmap(await fileOf(upload, signal)).catch(async () =>
+    createImageBitmap(await api.uploaded(upload, signal)),
+  );
+
+const linesOf = async (upload: string, signal: AbortSignal): Promise<ImageBitmap> =>
+  createImageBitmap(await api.lines(await fileOf(upload, signal), signal));
 
 /** What was drawn by hand, on a canvas of the picture's shape. */
 const makingRoom = (aspect: number): Drawing =>
   stretched(withoutPicture(drawing.value), sizeFor(aspect));
 
-const onPaper = (paper: string, { width, height }: HTMLImageElement): Drawing => ({
-  ...makingRoom(width / height),
-  paper,
-});
+async function onPaper(upload: string, type: Paper["type"], signal: AbortSignal) {
+  const picture = await (type === "sketch" ? linesOf : pictureOf)(upload, signal);
+  signal.throwIfAborted();
+  const room = makingRoom(picture.width / picture.height);
+  return { ...room, paper: paperOf(new Raster(room.size).picture(picture), { type, upload }) };
+}
 
 async function traced(source: Example, signal: AbortSignal, detail = USUAL_DETAIL) {
   const { strokes, canvas } = await api.trace(source, detail, signal);

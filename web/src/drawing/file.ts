@@ -1,8 +1,9 @@
 /** A drawing as JSON, for files and for the browser's storage. */
 
-import { type Drawing, KINDS, LONGER_SIDE, type Mark } from "./model";
+import { type Drawing, KINDS, LONGER_SIDE, type Mark, type Paper } from "./model";
 
 const FORMAT = "findsight-drawing-1";
+const PNG_START = "iVBORw0KGg"; // in Base64
 const FARTHEST = 100 * LONGER_SIDE;
 
 export const serialised = (drawing: Drawing): string =>
@@ -17,7 +18,7 @@ export function parsed(text: string): Drawing | null {
       isPoint(size) &&
       size.every((side: number) => Number.isInteger(side) && side > 0 && side <= LONGER_SIDE) &&
       marks.every(isMark) &&
-      typeof (paper ?? "") === "string" &&
+      (!paper || isPaper(paper)) &&
       (!photo || (photo.source.id && Number.isFinite(photo.detail)));
     return isWhole ? { size, marks, paper, photo } : null;
   } catch {
@@ -27,6 +28,9 @@ export function parsed(text: string): Drawing | null {
 
 const isPoint = (point: number[]): boolean =>
   point.length === 2 && point.every((n) => Number.isFinite(n) && Math.abs(n) < FARTHEST);
+
+const isPaper = ({ type, png }: Paper): boolean =>
+  ["sketch", "paint"].includes(type) && png.startsWith(PNG_START);
 
 const isMark = ({ kind, paths, colour }: Mark): boolean =>
   KINDS.includes(kind) &&

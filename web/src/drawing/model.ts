@@ -27,11 +27,19 @@ export interface Mark {
   isTraced?: boolean;
 }
 
+/** Lines or paint that came as pixels, and cover the canvas. */
+export interface Paper {
+  type: "sketch" | "paint";
+  /** In Base64. */
+  png: string;
+  /** The picture that it was made from. */
+  upload?: string;
+}
+
 export interface Drawing {
   size: Size;
   marks: Mark[];
-  /** The upload of a picture that is searched for as lines, just as it is. */
-  paper?: string;
+  paper?: Paper;
   /** Where the traced marks come from. */
   photo?: { source: Example; detail: number };
 }

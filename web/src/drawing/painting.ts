@@ -1,13 +1,13 @@
 /** The brush, the fill and the eraser. Each works on pixels, and keeps the outline of the result. */
 
 import { densified, inside, isNear, type Path, type Point, pieces, simplified } from "./geometry";
+import { inkOf, paintOf, paperIn, paperOf } from "./layers";
 import {
   type Drawing,
   edgesOf,
   LINE_WIDTH,
   type Mark,
-  marksOf,
-  pathsOf,
+  type Paper,
   transformed,
   withMarks,
 } from "./model";
@@ -26,10 +26,9 @@ export function filled(drawing: Drawing, point: Point, colour: string): Drawing 
   const { size } = drawing;
   const [x, y] = inside(point, size, 0.5);
   const seed = Math.floor(y) * size[0] + Math.floor(x);
-  const lines = pathsOf(marksOf(drawing, "line"));
 
   function regionIn(colours: Uint32Array, thickness: number): Uint8Array | null {
-    const walls = new Raster(size).stroke(lines, thickness).alpha();
+    const walls = inkOf(drawing, thickness).alpha();
     return walls[seed] ? null : flood(colours, walls, size[0], seed, Math.ceil(thickness / 2) + 1);
   }
 
@@ -39,7 +38,7 @@ export function filled(drawing: Drawing, point: Point, colour: string): Drawing 
   }
 
   // Thin walls let the colour into narrow places. Thick ones close the gaps that a hand leaves.
-  const paint = new Uint32Array(new Raster(size).fill(marksOf(drawing, "patch")).rgba().buffer);
+  const paint = new Uint32Array(paintOf(drawing).rgba().buffer);
   const region =
     outlined(LINE_WIDTH) ??
     outlined(WIDEST_GAP) ??
@@ -52,16 +51,26 @@ export function filled(drawing: Drawing, point: Point, colour: string): Drawing 
   return withMarks(drawing, { kind: "patch", paths: grown.outline(), colour });
 }
 
-/** Lines are cut and patches lose a part. An area goes when its edge is touched. */
+/** Lines are cut, and patches and paper lose a part. An area goes when its edge is touched. */
 export function erased(drawing: Drawing, path: Path, width: number): Drawing {
   const isRubbed = (point: Point) => isNear(point, path, width / 2);
+
+  /** Whether there was anything to rub out. */
+  function rub(raster: Raster): boolean {
+    const before = raster.alpha();
+    const after = raster.erasing().stroke([path], width).alpha();
+    return after.some((alpha, pixel) => alpha !== before[pixel]);
+  }
+
+  function restOf(paper: Paper): Paper {
+    const raster = paperIn(drawing, paper.type);
+    return rub(raster) ? paperOf(raster, paper) : paper;
+  }
 
   function remainsOf(mark: Mark): Mark[] {
     if (mark.kind === "patch") {
       const raster = new Raster(drawing.size).fill([mark]);
-      const before = raster.alpha();
-      const after = raster.erasing().stroke([path], width).alpha();
-      if (after.every((alpha, pixel) => alpha === before[pixel])) return [mark];
+      if (!rub(raster)) return [mark];
       const paths = raster.outline();
       return paths.length ? [transformed({ ...mark, paths })] : [];
     }
@@ -74,8 +83,9 @@ export function erased(drawing: Drawing, path: Path, width: number): Drawing {
   }
 
   const marks = drawing.marks.flatMap(remainsOf);
-  const isSame = marks.length === drawing.marks.length;
+  const paper = drawing.paper && restOf(drawing.paper);
+  const isSame = paper === drawing.paper && marks.length === drawing.marks.length;
   return isSame && marks.every((mark, index) => mark === drawing.marks[index])
     ? drawing
-    : { ...drawing, marks };
+    : { ...drawing, marks, paper };
 }

@@ -15,6 +15,10 @@ export class Raster {
     this.#context = Object.assign(context, { lineCap: "round", lineJoin: "round" });
   }
 
+  get canvas(): HTMLCanvasElement {
+    return this.#context.canvas;
+  }
+
   stroke(paths: Path[], width: number): this {
     this.#context.lineWidth = width;
     // Browsers skip a path of no length, so a dot is given a little.
@@ -61,6 +65,6 @@ export class Raster {
 
   /** In Base64. */
   png(): string {
-    return this.#context.canvas.toDataURL().replace(/^.*,/, "");
+    return this.canvas.toDataURL().replace(/^.*,/, "");
   }
 }
