@@ -33,6 +33,23 @@ def test_the_end_of_the_good_matches_is_marked_and_sorting_keeps_only_them(windo
     expect(window.tiles).to_have_text(["Harbour"])
 
 
+def test_the_end_of_the_good_matches_is_marked_beside_the_canvas(window, server):
+    window.open(server, q="Harbour").button("Draw").click()
+    expect(window.page.get_by_role("application", name="Canvas")).to_be_visible()
+    expect(window.headline).to_have_text("1 good match")
+    window.expect_text("Weaker matches")
+
+
+def test_it_says_when_all_that_is_asked_for_is_unwanted(window, canvas):
+    canvas.drag((0.3, 0.3), (0.6, 0.6)).press("Unwanted area").drag((0.2, 0.2), (0.7, 0.7))
+    expect(window.headline).to_have_text("Pictures least like the drawing")
+    canvas.press("Pen").drag((0.8, 0.2), (0.8, 0.8))
+    expect(window.headline).not_to_contain_text("least like")
+    canvas.press("Undo").parts()
+    window.search("Harbour")
+    expect(window.headline).not_to_contain_text("least like")
+
+
 def test_it_says_when_nothing_matches_well(window, server):
     window.open(server, q="an elephant in a river", sort="newest")
     window.link("Show the nearest pictures").click()

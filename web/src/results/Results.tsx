@@ -1,7 +1,7 @@
 import "./results.css";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { Grid } from "../grid/Grid";
-import { isRanked } from "../state/query";
+import { isGoodMatch, isRanked } from "../state/query";
 import { type Found, found, loadMore, search, searching } from "../state/results";
 import { route } from "../state/route";
 import { Failure, Placeholder } from "../ui/messages";
@@ -35,13 +35,13 @@ export function Results() {
 }
 
 function Hits({ found }: { found: Found }) {
-  const { hits, search } = found;
+  const { hits, search, isLeastAlike } = found;
   const { canvas } = route.value;
   const sections = useMemo(() => {
     if (!isRanked(search)) return byYear(hits);
-    // A heading that moved with every stroke would keep the rows jumping.
-    return canvas ? [{ heading: null, hits }] : byMatch(hits);
-  }, [hits, search, canvas]);
+    const isUndivided = isLeastAlike || (canvas && !hits.some(isGoodMatch));
+    return isUndivided ? [{ heading: null, hits }] : byMatch(hits);
+  }, [hits, search, canvas, isLeastAlike]);
   // A request for more is dropped while another runs, so the grid must ask again afterwards.
   const onNearEnd = searching.isRunning.value ? () => {} : loadMore;
   return (

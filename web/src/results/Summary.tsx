@@ -31,8 +31,8 @@ export function Summary({ found }: { found: Found }) {
 }
 
 /** What else there is to say about a search. */
-export function Remarks({ found: { suggestion, notice, hits } }: { found: Found }) {
-  const onlyWeak = hits.length > 0 && !hits.some(isGoodMatch);
+export function Remarks({ found: { suggestion, notice, hits, isLeastAlike } }: { found: Found }) {
+  const onlyWeak = !isLeastAlike && hits.length > 0 && !hits.some(isGoodMatch);
   return (
     <div class="remarks">
       {suggestion && (
@@ -47,13 +47,19 @@ export function Remarks({ found: { suggestion, notice, hits } }: { found: Found 
       {onlyWeak && !route.value.canvas && (
         <p class="muted">These come nearest. Try other words, or an example picture.</p>
       )}
+      {isLeastAlike && (
+        <p class="muted">
+          All that you drew is in unwanted areas. Draw outside them what you want.
+        </p>
+      )}
       {notice && <Note>{sentence(notice)}</Note>}
     </div>
   );
 }
 
-function headline({ search, hits, total, nextOffset }: Found): string {
+function headline({ search, hits, total, nextOffset, isLeastAlike }: Found): string {
   if (!search.query) return counted(total, "picture");
+  if (isLeastAlike) return "Pictures least like the drawing";
   const good = isRanked(search) ? hits.filter(isGoodMatch).length : total;
   if (!good) return route.value.canvas && hits.length ? "Nearest so far" : "No good matches";
   const mayBeMore = isRanked(search) && good === hits.length && nextOffset < total;

@@ -20,6 +20,12 @@ export const isGoodMatch = (hit: Hit): boolean => hit.score >= GOOD_SCORE;
 /** Whether the hits come by score, which also brings the weak ones. */
 export const isRanked = (search: SearchBody): boolean => Boolean(search.query && !search.sort);
 
+export function isOnlyDrawn({ query }: SearchBody): boolean {
+  if (!query || typeof query === "string") return false;
+  const parts = "parts" in query ? query.parts : [query];
+  return parts.every(({ type }) => type === "sketch" || type === "paint");
+}
+
 export function searchFor(route: Route, drawn: DrawnPart[]): SearchBody {
   const { words, filters, examples, palette, matching, sort } = route;
   const { tolerance, blank, using, fuse } = matching;

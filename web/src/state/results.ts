@@ -4,9 +4,10 @@ import { computed, effect, signal, untracked } from "@preact/signals";
 import { address, api, ServerGone } from "../api/client";
 import { Task } from "../api/task";
 import type { Hit, Item, SearchBody, SearchResult } from "../api/types";
+import { wantsAnything } from "../drawing/parts";
 import { FACETS } from "../facets/names";
-import { drawnParts } from "./drawing";
-import { searchFor } from "./query";
+import { drawing, drawnParts } from "./drawing";
+import { isOnlyDrawn, isRanked, searchFor } from "./query";
 import { route } from "./route";
 import { isServerGone, status } from "./status";
 
@@ -22,6 +23,8 @@ export interface Found extends SearchResult {
   /** The same object for as long as the search is the same. */
   search: SearchBody;
   nextOffset: number;
+  /** Nothing is asked for but what is unwanted. */
+  isLeastAlike: boolean;
 }
 
 /** The last search's hits stay until the next one's arrive, so that nothing flashes. */
@@ -59,11 +62,12 @@ export function keepResultsCurrent(): void {
 export function refresh(): Promise<void> {
   const asked = search.value;
   const before = found.value?.search === asked ? found.value : null;
+  const isLeastAlike = isRanked(asked) && isOnlyDrawn(asked) && !wantsAnything(drawing.value);
   stateWhenSearched.value = libraryState.value;
   return searching.run(async (signal) => {
     const k = Math.min(Math.max(before?.nextOffset ?? 0, PAGE_SIZE), MOST_HITS);
     const result = await api.search({ ...asked, k, facets: Object.keys(FACETS) }, signal);
-    let fresh = { ...result, search: asked, nextOffset: k };
+    let fresh = { ...result, search: asked, nextOffset: k, isLeastAlike };
     // New pictures may have pushed those on screen past the end of what was fetched.
     const growth = before && k > PAGE_SIZE ? result.total - before.total : 0;
     if (growth > 0) fresh = await extended(fresh, Math.min(growth, MOST_HITS), signal);
