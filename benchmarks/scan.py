@@ -130,7 +130,7 @@ def _faiss_ladders(
         )
 
     yield [refined("RR,RaBitQfs", depth, faiss.SearchParameters()) for depth in _DEPTHS]
-    for probes in (768, 512, 448, 384, 320, 256, 192, 128, 64):
+    for probes in (512, 384, 320, 256, 192, 128):
         yield [
             refined("RR,IVF1024,RaBitQfs", depth, faiss.SearchParametersIVF(nprobe=probes))
             for depth in _DEPTHS

@@ -10,9 +10,9 @@ from findsight.search.fusion import Strengths, to_scores, to_strength
 # Up to this many nodes, scoring all takes a few milliseconds and spares loading the scan.
 _SMALL_LIBRARY = 30_000
 _FEW_CANDIDATES = 4_000
-_POOL = 5_000  # of the highest bounds, set aside after the scan
+_POOL = 3_000  # of the highest bounds, set aside after the scan
 _STRIDE = 251  # of the sample from which the pool's cut-off is judged
-_NOT_WORTH_SIFTING = 800
+_NOT_WORTH_SIFTING = 1500
 _PROMISING = 40  # scored to find a floor
 _ROUNDING = 1e-4  # by which a bound that should be exact may be too low
 
@@ -59,7 +59,8 @@ def best(scorer: Scorer, mask: Mask, count: int, *, exact: bool = False) -> Rank
     first, floor = _floor(scorer, nodes, bounds, count)
     nodes = nodes[bounds >= floor] if floor >= cut_off else _reaching(scanned, floor, mask)
     # Those that set the floor stay in, so that a failed bound cannot leave too few hits.
-    nodes = np.append(first, _sifted(scorer, np.setdiff1d(nodes, first, assume_unique=True), floor))
+    nodes = np.sort(np.append(first, _sifted(scorer, nodes, floor)))
+    nodes = nodes[np.append(True, nodes[1:] != nodes[:-1])[: len(nodes)]]
     return _strongest(nodes, scorer.score(nodes), count, total)
 
 

@@ -24,7 +24,7 @@ CHUNK = 1024
 LANES = 64  # rows whose words lie side by side, so that the scan is vectorised across rows
 WORD = 64
 
-_DEVIATIONS = 2.3  # of the error that a bound allows for; 1 in 100 products lies beyond
+_DEVIATIONS = 2.2  # of the error that a bound allows for; 1 in 70 products lies beyond
 _LEVEL_STEP = 0.586  # deviations between the 8 even levels that fit a Gaussian best
 _LEVEL_VARIANCE = 1.04  # what rounding the query to them adds to the error
 

@@ -13,7 +13,7 @@ from findsight.store.bit_matrix import CHUNK, LANES, WORD, Query
 _BYTES_AHEAD = 16_384
 _ROWS_AHEAD = 16
 _CACHE_LINE = 64
-_SIFTED = 80
+_SIFTED = 72
 
 _kernel = numba.njit(nogil=True, cache=True, fastmath=True)
 
