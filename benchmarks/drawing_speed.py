@@ -82,6 +82,8 @@ def _collages(real: dict[str, np.ndarray], count: int) -> dict[str, np.ndarray]:
 
 def _measure(library: Library, queries: Sequence[Query]) -> tuple[float, float]:
     """The median milliseconds of a query that is new to the library, and the recall."""
+    warm_up, *queries = queries
+    library.search(warm_up, exact=True)  # loads the model, and pages the rows in
     times, found = [], []
     for query in queries:
         start = time.perf_counter()

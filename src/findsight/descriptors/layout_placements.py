@@ -66,6 +66,10 @@ class Placed(NamedTuple):
         totals, chosen = best_placements(readable, *self)
         return totals.astype(np.float32) / np.float32(_UNIT), chosen
 
+    def thinned(self) -> "Placed":
+        """Every other placement. In an odd-sided grid of shifts, those left out lie between."""
+        return Placed._make(part[::2].copy() for part in self)
+
 
 def placed(shape: Shape, level: Level, tolerance: Tolerance) -> Placed:
     """`shape` at each shift and zoom of `level` that `tolerance` allows."""

@@ -63,7 +63,7 @@ class Layout(Descriptor):
     needs_encoder = True
     answers: ClassVar = {"sketch": 1, "example": 0}
     compact_size = COMPACT.itemsize
-    depth = 1500
+    depth = 1800
 
     def describe(self, picture: Picture) -> NDArray[np.uint8]:
         assert picture.encoding is not None
@@ -115,8 +115,9 @@ class Layout(Descriptor):
 
 
 def _probe(shape: Shape, tolerance: Tolerance, scale: Scale) -> Probe:
-    coarse = shape._replace(gain=shape.gain * _COARSE_GAIN)
-    return Probe(placed(shape, FINE, tolerance), placed(coarse, COARSE, tolerance), scale)
+    coarse = placed(shape._replace(gain=shape.gain * _COARSE_GAIN), COARSE, tolerance)
+    coarse = coarse.thinned() if tolerance.position and tolerance.size else coarse
+    return Probe(placed(shape, FINE, tolerance), coarse, scale)
 
 
 def _strengths(query: Placed, scale: Scale, rows: NDArray[np.uint8]) -> Floats:
