@@ -51,7 +51,9 @@ class Painter:
         """Each pixel's colour by number, or -1."""
         if self.shapes == "outlines":
             blurred = Image.fromarray(cv2.GaussianBlur(small, (0, 0), self.blur * _SIDE))
-            return np.asarray(blurred.quantize(self.colours, kmeans=8), int)
+            return np.asarray(
+                blurred.quantize(self.colours, Image.Quantize.MEDIANCUT, kmeans=8), int
+            )
         centres = random.uniform(0.1, 0.9, (self.colours, 2, 1, 1))
         distances = np.linalg.norm(np.indices((_SIDE, _SIDE)) / _SIDE - centres, axis=1)
         reach = _DAB if self.shapes == "dabs" else np.inf

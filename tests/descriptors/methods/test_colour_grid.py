@@ -22,7 +22,7 @@ def disc(background, colour, x=0.5, radius=0.2):
 
 def remembered(image, seed):
     """In five misjudged colours, shifted, and with the right third left out."""
-    flat = image.resize((48, 48), Image.Resampling.BOX).quantize(5)
+    flat = image.resize((48, 48), Image.Resampling.BOX).quantize(5, Image.Quantize.MEDIANCUT)
     errors = np.random.default_rng(seed).normal(0, 15, 15)
     flat.putpalette(np.clip(flat.getpalette() + errors, 0, 255).astype(int).tolist())
     painting = Image.new("RGBA", flat.size)
