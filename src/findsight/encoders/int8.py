@@ -18,6 +18,7 @@ from findsight.encoders.transformer import (
 )
 
 TOP_CODE = 255
+_FULL_RANGE = 127  # of a weight
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,8 @@ class Int8Arithmetic(Arithmetic):
         # The bias absorbs the zero codes, and makes the result exact for the mean input.
         at_mean = unit * (weight @ (mean / step + ranges.zero_code))
         bias = linear.bias + linear.weight @ mean - at_mean
+        if self._weight_limit < _FULL_RANGE:
+            return _convolve(codes, weight, unit, bias)
         return affine(codes, _scaled_bytes(weight, unit), bias)
 
 
@@ -98,14 +101,14 @@ def safe_weight_limit() -> int:
 
     x86 without VNNI adds pairs of products in 16 bits, which saturate at full range.
     """
-    size, full_range = 64, 127
+    size = 64
     x = ops.parameter([size, size], np.float32)
     codes = _to_codes(x, np.zeros(size), np.full(size, TOP_CODE))
-    weight = _scaled_bytes(np.full((size, size), full_range), np.full(size, 1 / full_range))
+    weight = _scaled_bytes(np.full((size, size), _FULL_RANGE), np.full(size, 1 / _FULL_RANGE))
     graph = ov.Model([affine(codes, weight, np.zeros(size))], [x])
     model = compile_graph(graph, Settings("float32"))
     sums = model(np.full((size, size), TOP_CODE, np.float32))[0]
-    return full_range if np.allclose(sums, size * TOP_CODE, rtol=0.01) else full_range // 2
+    return _FULL_RANGE if np.allclose(sums, size * TOP_CODE, rtol=0.01) else _FULL_RANGE // 2
 
 
 def _to_codes(x: Node, low: np.ndarray, high: np.ndarray) -> Node:
@@ -118,6 +121,17 @@ def _to_codes(x: Node, low: np.ndarray, high: np.ndarray) -> Node:
     return reshape(ops.fake_quantize(x, *limits, TOP_CODE + 1), *shape)
 
 
+def _convolve(codes: Node, weight: np.ndarray, unit: np.ndarray, bias: np.ndarray) -> Node:
+    """`affine` as a 1 × 1 convolution, for which OpenVINO is twice as fast without VNNI."""
+    count, channels = codes.output(0).shape
+    planes = ops.transpose(reshape(codes, 1, count, 1, channels), constant([0, 3, 1, 2], np.int64))
+    kernels = _scaled_bytes(weight[..., None, None], unit)
+    sums = ops.convolution(planes, kernels, [1, 1], [0, 0], [0, 0], [1, 1])
+    sums = ops.add(sums, constant(bias[None, :, None, None]))
+    return reshape(ops.transpose(sums, constant([0, 2, 3, 1], np.int64)), count, -1)
+
+
 def _scaled_bytes(weight: np.ndarray, unit: np.ndarray) -> Node:
     """The pattern that OpenVINO recognises as int8 weights with one scale for each output."""
-    return ops.multiply(ops.convert(constant(weight, np.int8), np.float32), constant(unit[:, None]))
+    scales = constant(unit.reshape(-1, *[1] * (weight.ndim - 1)))
+    return ops.multiply(ops.convert(constant(weight, np.int8), np.float32), scales)

@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from findsight.encoders.siglip import Precision
 
 # Raise this with every change to a graph, so that models compiled earlier are not reused.
-_RECIPE_VERSION = 1
+_RECIPE_VERSION = 2
 
 
 class TextTower:
