@@ -7,9 +7,10 @@ from pathlib import Path
 
 from benchmarks.setting import Setting, machine
 
-NAMES = (
-    *("add", "add-large", "recall", "scan", "cold-search", "memory", "rescan"),
-    *("sketch", "paint", "paint-methods", "drawing-speed", "distortion"),
+NAMES = sorted(
+    path.stem.replace("_", "-")
+    for path in Path(__file__).parent.glob("[a-z]*.py")
+    if "\ndef run(" in path.read_text(encoding="utf-8")
 )
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -23,7 +23,16 @@ if TYPE_CHECKING:
     from findsight.ingest.choices import Descriptors
     from findsight.ingest.job import OnProgress
     from findsight.search.engine import Engine
+    from findsight.search.options import Items, Method
     from findsight.search.query import Example, Query
+    from findsight.tasks.browsing.hierarchy import Browse
+    from findsight.tasks.collecting.albums import Albums
+    from findsight.tasks.collecting.searches import Searches
+    from findsight.tasks.duplicates.copies import Copies
+    from findsight.tasks.exploring.explore import Explore
+    from findsight.tasks.labels.labels import Labels
+    from findsight.tasks.places.places import Places
+    from findsight.tasks.workspace import Workspace
 
 
 class Library:
@@ -109,14 +118,21 @@ class Library:
         exact: bool = False,
         sort: str | None = None,
         facets: str | Sequence[str] = (),
+        diverse: bool = False,
+        relevant: Items = (),
+        irrelevant: Items = (),
+        targets: Mapping[int, float] | None = None,
+        feedback: Method = "learn",
     ) -> Hits:
         """The `k` best hits for `query` among the items that pass the filter `where`.
 
         Without a query it lists them, newest first. `sort`, such as "date" or "-date", keeps the
         good matches and orders them by that field. `facets` names the fields whose values are
-        counted over the good matches. `exact` skips every approximation.
+        counted over the good matches. `exact` skips every approximation, and `diverse` puts
+        varied hits first. The search learns, by the method `feedback`, from the hits marked
+        `relevant` or `irrelevant`, and from `targets`: the scores that some should have, by id.
         """
-        from findsight.search.options import SearchOptions
+        from findsight.search.options import SearchOptions, ids_of
 
         options = SearchOptions(
             where=where,
@@ -126,14 +142,36 @@ class Library:
             exact=exact,
             sort=sort,
             facets=[facets] if isinstance(facets, str) else facets,
+            diverse=diverse,
+            relevant=ids_of(relevant),
+            irrelevant=ids_of(irrelevant),
+            targets=targets or {},
+            feedback=feedback,
         )
         with self._catalogue.view() as view:
             return self._engine.search(view, query, options)
 
-    def explain(self, query: str | Query, id: int) -> list[Reason]:
-        """What each descriptor makes of the item, with layers that show where it matches."""
+    def explain(
+        self,
+        query: str | Query | None,
+        id: int,
+        *,
+        relevant: Items = (),
+        irrelevant: Items = (),
+        targets: Mapping[int, float] | None = None,
+        feedback: Method = "learn",
+    ) -> list[Reason]:
+        """Each query part's and descriptor's share in the item's score, and where it matches."""
+        from findsight.search.options import Marks, ids_of
+
+        marks = Marks(
+            relevant=ids_of(relevant),
+            irrelevant=ids_of(irrelevant),
+            targets=targets or {},
+            feedback=feedback,
+        )
         with self._catalogue.view() as view:
-            return self._engine.explain(view, query, id)
+            return self._engine.explain(view, query, id, marks)
 
     def trace(self, example: Example, *, detail: float = 0.5) -> Tracing:
         """The outlines of a picture as strokes, to edit and search with. `detail` is 0 to 1."""
@@ -160,6 +198,67 @@ class Library:
             self._store, lambda progress: index(self._store, self._model, [], progress)
         )
 
+    def duplicates(self, **options: Any) -> Any:
+        return self.copies.groups(**options)
+
+    def geotag(self, *arguments: Any, **options: Any) -> Any:
+        return self.places.suggest(*arguments, **options)
+
+    def classify(self, *arguments: Any, **options: Any) -> Any:
+        return self.labels.classify(*arguments, **options)
+
+    def export(self, *arguments: Any, **options: Any) -> Any:
+        from findsight.interchange.exporting import export
+
+        return export(self._workspace, *arguments, **options)
+
+    def evaluate(self, *arguments: Any, **options: Any) -> Any:
+        from findsight.tasks.collecting.evaluation import evaluate
+
+        return evaluate(self._workspace, *arguments, **options)
+
+    @property
+    def browse(self) -> Browse:
+        from findsight.tasks.browsing.hierarchy import Browse
+
+        return Browse(self._workspace)
+
+    @property
+    def explore(self) -> Explore:
+        from findsight.tasks.exploring.explore import Explore
+
+        return Explore(self._workspace)
+
+    @property
+    def albums(self) -> Albums:
+        from findsight.tasks.collecting.albums import Albums
+
+        return Albums(self._workspace)
+
+    @property
+    def searches(self) -> Searches:
+        from findsight.tasks.collecting.searches import Searches
+
+        return Searches(self._workspace)
+
+    @property
+    def copies(self) -> Copies:
+        from findsight.tasks.duplicates.copies import Copies
+
+        return Copies(self._workspace)
+
+    @property
+    def places(self) -> Places:
+        from findsight.tasks.places.places import Places
+
+        return Places(self._workspace)
+
+    @property
+    def labels(self) -> Labels:
+        from findsight.tasks.labels.labels import Labels
+
+        return Labels(self._workspace)
+
     def split(self, line: str) -> Line:
         """The words and the filter in a line such as `dog on a beach date:2019`."""
         from findsight.catalogue.search_box import split_line
@@ -172,6 +271,13 @@ class Library:
 
         with self._catalogue.view() as view:
             return load_item(view, id)
+
+    def items(self, ids: Sequence[int]) -> list[Item]:
+        """Those of `ids` that are still in the library, in the same order."""
+        from findsight.catalogue.items import load_items
+
+        with self._catalogue.view() as view:
+            return load_items(view, [int(id) for id in ids if view.sees(id)])
 
     def preview(self, id: int) -> bytes:
         """A small upright JPEG, which is there even when the file's drive is not."""
@@ -256,3 +362,9 @@ class Library:
         from findsight.search.engine import Engine
 
         return Engine(self._store, self._encoder)
+
+    @property
+    def _workspace(self) -> Workspace:
+        from findsight.tasks.workspace import Workspace
+
+        return Workspace(self._store, self._catalogue, self._engine)

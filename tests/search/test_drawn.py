@@ -137,8 +137,8 @@ def test_a_hit_is_explained_by_each_descriptor_with_layers(shapes):
     query = Sketch(outline("triangle")) + Text("green")
     reasons = shapes.explain(query, shapes.search(query, k=1)[0].id)
     by_name = {(reason.part, reason.descriptor): reason for reason in reasons}
-    assert by_name["text", "subject"].share == 1
-    assert sum(reason.share for reason in reasons if reason.part == "sketch") == pytest.approx(1)
+    assert by_name["text", "subject"].weight == 1
+    assert sum(reason.weight for reason in reasons if reason.part == "sketch") == pytest.approx(1)
     [layer] = by_name["sketch", "layout"].layers.values()
     assert np.asarray(Image.open(io.BytesIO(layer)))[..., 3].any()
 

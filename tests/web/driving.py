@@ -6,6 +6,7 @@ import subprocess
 from urllib.parse import urlencode, urlsplit
 
 import psutil
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support import COMMAND
@@ -91,6 +92,15 @@ class Window:
 
     def expect_text(self, text):
         expect(self.page.get_by_text(text).first).to_be_visible()
+
+    def expect_accessible(self):
+        """No serious or critical finding of axe in what is on screen."""
+        findings = Axe().run(self.page).response
+        assert [
+            (finding["id"], [node["html"] for node in finding["nodes"]])
+            for finding in findings["violations"]
+            if finding["impact"] in ("serious", "critical")
+        ] == []
 
     def _on_console(self, message):
         expected = self.expects_failed_requests and "Failed to load resource" in message.text

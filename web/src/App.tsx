@@ -1,18 +1,22 @@
 import "./App.css";
+import { Strip } from "./browsing/Strip";
 import { CanvasPanel } from "./canvas/CanvasPanel";
+import { Tray } from "./collecting/Tray";
 import { FacetDrawer, FacetPanel } from "./facets/FacetPanel";
 import { LibraryButton } from "./library/LibraryDialog";
 import { StatusBar } from "./library/StatusBar";
-import { Results } from "./results/Results";
 import { DropZone } from "./search/DropZone";
 import { SearchBox } from "./search/SearchBox";
 import { Ways } from "./search/Ways";
 import { HOME, route } from "./state/route";
+import { Tour } from "./tour/Tour";
 import { Link } from "./ui/Link";
 import { Viewer } from "./viewer/Viewer";
+import { VIEWS } from "./views";
 
 export function App() {
-  const { view, canvas } = route.value;
+  const { view, canvas, show } = route.value;
+  const Middle = VIEWS[show];
   return (
     <div class={canvas ? "app drawing" : "app"}>
       <header class="top">
@@ -26,9 +30,14 @@ export function App() {
         <LibraryButton />
       </header>
       {canvas && <CanvasPanel />}
-      <Results />
+      <Middle />
       {!canvas && <FacetPanel />}
-      <StatusBar />
+      <div class="below">
+        <Strip />
+        <Tray />
+        <StatusBar />
+      </div>
+      <Tour />
       {view !== null && <Viewer id={view} />}
       <DropZone />
     </div>

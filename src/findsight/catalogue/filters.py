@@ -9,6 +9,7 @@ from functools import reduce
 
 import numpy as np
 
+from findsight.catalogue import albums, areas, subtrees
 from findsight.catalogue.filter_syntax import Filter, Operand, Term, asks_for, parse_filter
 from findsight.catalogue.keywords import nodes_with_phrase
 from findsight.catalogue.node_table import Ids, Mask
@@ -76,7 +77,8 @@ def _matches(view: View, term: Term) -> Ids:
     if field in BUILT_IN:
         if value is None or not is_plain:
             raise FilterError(f"{field} takes one value, not a range", term.position)
-        return {"has": _having, "kind": _of_kind, "path": _on_path}[field](view, value)
+        own_terms = {"has": _having, "kind": _of_kind, "path": _on_path}
+        return (own_terms | albums.TERMS | areas.TERMS | subtrees.TERMS)[field](view, value)
     if field is not None:
         _require_field(view, field, term.position)
     if value is not None and is_plain and field_named(field or "").type == "text":

@@ -61,10 +61,12 @@ def set_fields(
 
 
 def is_edited(db: sqlite3.Connection, node: int) -> bool:
-    """Whether `node` or one of its parts has a value that no file could give back."""
+    """Whether `node` or one of its parts has a value or a link that no file could give back."""
     query = """
-        SELECT 1 FROM nodes JOIN fields ON node = nodes.id
-        WHERE (nodes.id = :node OR parent = :node) AND source > :file
+        SELECT 1 FROM nodes WHERE (id = :node OR parent = :node) AND (
+            EXISTS (SELECT 1 FROM fields WHERE node = nodes.id AND source > :file)
+            OR EXISTS (SELECT 1 FROM links WHERE source = nodes.id AND type != 'manifestation')
+        )
     """
     return db.execute(query, {"node": node, "file": Source.FILE}).fetchone() is not None
 

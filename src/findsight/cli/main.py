@@ -6,13 +6,24 @@ import sys
 
 import click
 
-from findsight.cli import keeping, searching
+from findsight.cli import (
+    browsing,
+    collecting,
+    duplicates,
+    exploring,
+    keeping,
+    labels,
+    places,
+    searching,
+)
 from findsight.cli.output import tell
 from findsight.core.errors import FindsightError, InputError
 from findsight.core.version import VERSION
 
+_TOPICS = searching, keeping, browsing, exploring, collecting, duplicates, places, labels
 
-@click.group(commands=[*searching.COMMANDS, *keeping.COMMANDS], invoke_without_command=True)
+
+@click.group(commands=[c for topic in _TOPICS for c in topic.COMMANDS], invoke_without_command=True)
 @click.version_option(VERSION, message="%(prog)s %(version)s")
 @click.pass_context
 def findsight(context: click.Context) -> None:

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import timedelta
+from functools import singledispatch
 from typing import Any
 
 from findsight.core.items import Hit, Hits, Item
@@ -28,7 +29,7 @@ def show(result: Any, as_json: bool) -> None:
     if as_json:
         print(to_json(result), flush=True)
     else:
-        for line in _lines(result):
+        for line in lines(result):
             print(_harmless(line) if sys.stdout.isatty() else line, flush=True)
     if suggestion := getattr(result, "suggestion", None):
         tell(f"Did you mean: {suggestion}")
@@ -88,12 +89,19 @@ def _pace(progress: Progress) -> str:
     return ", ".join([*parts, progress.message] if progress.message else parts)
 
 
-def _lines(result: Any) -> Iterator[str]:
+@singledispatch
+def lines(result: Any) -> Iterator[str]:
+    """A result as text. The module of a command registers the types that only it returns."""
     match result:
         case Hits():
             yield from map(_hit_line, result)
             for name, counts in result.facets.items():
                 yield f"{name}: " + ", ".join(f"{c.value} ({c.count:,})" for c in counts)
+            for kind, weights in result.weights.items():
+                tell(
+                    f"Learnt for {kind}: "
+                    + " ".join(f"--using {n}={w}" for n, w in weights.items())
+                )
             if not result:
                 tell("Nothing found.")
         case Item():
@@ -123,7 +131,7 @@ def _lines(result: Any) -> Iterator[str]:
         case Skipped(path, reason):
             yield f"{path}\t{reason}"
         case list():
-            yield from (line for part in result for line in _lines(part))
+            yield from (line for part in result for line in lines(part))
         case _:
             yield str(result)
 

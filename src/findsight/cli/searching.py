@@ -1,13 +1,14 @@
 """The commands that find pictures."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 
 from findsight.cli import looks, options
 from findsight.cli.output import show, tell
 from findsight.library import Library
+from findsight.search.options import Method
 from findsight.search.query import query_of
 
 
@@ -61,6 +62,14 @@ def serve(
     "--facet", "facets", multiple=True, metavar="FIELD", help="Count its values. Repeatable."
 )
 @click.option("--exact", is_flag=True, help="Skip every approximation.")
+@click.option("--diverse", is_flag=True, help="Put varied hits first.")
+@click.option("--relevant", multiple=True, type=int, metavar="ID", help="More like it. Repeatable.")
+@click.option(
+    "--irrelevant", multiple=True, type=int, metavar="ID", help="Less like it. Repeatable."
+)
+@click.option(
+    "--feedback", type=click.Choice(get_args(Method)), default="learn", help="How to use marks."
+)
 @looks.options
 @options.library
 @options.model

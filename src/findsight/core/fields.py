@@ -56,7 +56,7 @@ KNOWN_FIELDS = {
     "damage": _TECHNICAL,
 }
 
-BUILT_IN = ("has", "id", "kind", "path")
+BUILT_IN = ("album", "along", "has", "id", "in", "kind", "near", "path", "within")
 """Names that a filter understands although no value is stored under them."""
 
 ALIASES = {

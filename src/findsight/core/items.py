@@ -5,6 +5,9 @@ from pathlib import Path
 
 from findsight.core.fields import Value
 
+Weights = dict[str, dict[str, float]]
+"""For each kind of query part, such as "sketch", the weight of each descriptor."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Item:
@@ -49,16 +52,19 @@ class Hits(list[Hit]):
     facets: dict[str, list[FacetCount]]
     suggestion: str | None = None  # the same words, spelt as in the catalogue
     notice: str | None = None  # why the result may be incomplete
+    weights: Weights  # what feedback="reweigh" has learnt
 
 
 @dataclass(frozen=True)
 class Reason:
     """What one descriptor makes of one part of a query and one item."""
 
-    part: str  # such as "text", "example", "sketch" or "unwanted paint"
+    part: str  # such as "text", "example", "sketch", "unwanted paint" or "marks"
+    part_number: int | None  # counted from 0, in the order of the query
     descriptor: str
     label: str
-    share: float  # of the part's weight
+    weight: float  # within the part
+    share: float  # of all that moved the score; below 0 where it lowered it
     score: float
     layers: dict[str, bytes] = field(repr=False)  # PNGs to stretch over the picture, by caption
 

@@ -6,7 +6,7 @@ import json
 from pathlib import PurePath
 from typing import Any
 
-from findsight.core.items import FacetCount, Hit, Hits
+from findsight.core.items import FacetCount, Hit, Hits, Weights
 
 
 @dataclasses.dataclass(frozen=True)
@@ -18,6 +18,7 @@ class SearchResult:
     facets: dict[str, list[FacetCount]]
     suggestion: str | None
     notice: str | None
+    weights: Weights
 
 
 def to_json(result: Any, *, indent: int | None = None) -> str:
@@ -31,7 +32,14 @@ def _plain(value: Any) -> Any:
             return value
         case Hits():
             return _plain(
-                SearchResult(list(value), value.total, value.facets, value.suggestion, value.notice)
+                SearchResult(
+                    list(value),
+                    value.total,
+                    value.facets,
+                    value.suggestion,
+                    value.notice,
+                    value.weights,
+                )
             )
         case bytes():
             return base64.b64encode(value).decode()

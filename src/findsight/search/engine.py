@@ -14,13 +14,13 @@ from findsight.catalogue.view import View
 from findsight.core.errors import InputError
 from findsight.core.items import Hit, Hits, Reason, Tracing
 from findsight.encoders.siglip import Siglip
-from findsight.search import ranking
+from findsight.search import diversity, ranking
 from findsight.search.coverage import open_columns, undescribed
+from findsight.search.feedback import Taught, present, teach
 from findsight.search.fusion import GOOD_SCORE, to_scores
-from findsight.search.options import SearchOptions
+from findsight.search.options import Marks, SearchOptions
 from findsight.search.probes import Probes
 from findsight.search.query import Example, Query, Text
-from findsight.search.tree import Tree
 from findsight.store.database import get_setting
 from findsight.store.folder import Store
 
@@ -29,21 +29,29 @@ class Engine:
     def __init__(self, store: Store, encoder: Siglip) -> None:
         self._store = store
         self._encoder = encoder
-        self._probes = Probes(store, encoder)
+        self.probes = Probes(store, encoder)
 
     def search(self, view: View, query: str | Query | None, options: SearchOptions) -> Hits:
         options.check()
         query = _as_query(query)
         mask = filter_mask(view, options.where)
+        if options.irrelevant:
+            mask = mask & ~view.table.mask_of(np.array(present(view, options.irrelevant), np.int64))
+        taught = self.scorer(view, query, options)
         hits = Hits()
-        if query is None:
+        hits.weights = taught.weights if taught else {}
+        if taught is None:
             nodes = sorted_nodes(view, options.sort or "-date", mask)
             hits.total, strengths = len(nodes), None
         else:
-            tree = Tree(view, self._probes, query)
-            (nodes, strengths, hits.total), mask = _rank(view, tree, mask, options)
-            hits.notice = tree.notice or self._backlog(view)
-            if isinstance(query, Text):
+            ranked, mask = _rank(view, taught, mask, options)
+            if options.diverse:
+                embeddings = self.probes.embeddings(view)
+                ranked = diversity.diversified(ranked, embeddings, options.offset + options.k)
+            nodes, strengths, hits.total = ranked
+            tree = taught.tree
+            hits.notice = (tree and tree.notice) or self._backlog(view)
+            if tree and isinstance(query, Text):
                 sees = bool(tree.leaves[query].comparisons)
                 is_word = self._encoder.is_word if sees else lambda _: False
                 hits.suggestion = respell(view, query.text, is_word)
@@ -56,6 +64,10 @@ class Engine:
         hits.facets = {name: count_facet(view, name, mask) for name in options.facets}
         return hits
 
+    def scorer(self, view: View, query: Query | None, marks: Marks | None = None) -> Taught | None:
+        """What `ranking` works with. None if neither the query nor the marks ask for anything."""
+        return teach(view, self.probes, query, marks or Marks())
+
     def vectors(self, view: View, name: str) -> tuple[Ids, NDArray[Any]]:
         descriptors = {d.name: (d, column) for d, column in open_columns(self._store, view).items()}
         if name not in descriptors:
@@ -64,19 +76,22 @@ class Engine:
         nodes = np.flatnonzero(filter_mask(view, None) & column.holds(view.table.picture))
         return nodes, descriptor.export(column.rows(view.table.picture[nodes]))
 
-    def explain(self, view: View, query: str | Query, node: int) -> list[Reason]:
+    def explain(
+        self, view: View, query: str | Query | None, node: int, marks: Marks
+    ) -> list[Reason]:
         from findsight.search.explaining import explain
 
-        if (asked := _as_query(query)) is None:
+        marks.check()
+        if (taught := self.scorer(view, _as_query(query), marks)) is None:
             raise InputError("there is nothing to explain without a query")
-        return explain(self._store, view, Tree(view, self._probes, asked), node)
+        return explain(self._store, view, taught, node)
 
     def trace(self, view: View, example: Example, detail: float) -> Tracing:
         from findsight.descriptors.tracing import trace
 
         if not 0 <= detail <= 1:
             raise InputError("detail must lie between 0 and 1")
-        return trace(self._probes.image_of(view, example), detail)
+        return trace(self.probes.image_of(view, example), detail)
 
     def _backlog(self, view: View) -> str | None:
         if not (count := undescribed(self._store, view)):
@@ -94,17 +109,18 @@ def _as_query(query: object) -> Query | None:
 
 
 def _rank(
-    view: View, tree: Tree, mask: Mask, options: SearchOptions
+    view: View, scorer: ranking.Scorer, mask: Mask, options: SearchOptions
 ) -> tuple[ranking.Ranking, Mask]:
     """The ranking as far as it is needed, and the matches that facets count."""
     only_good = options.sort is not None or options.min_score is not None
     good_mask = mask
     if only_good or options.facets:
         min_score = GOOD_SCORE if options.min_score is None else options.min_score
-        good = ranking.all_from(tree, mask, min_score, exact=options.exact)
+        good = ranking.all_from(scorer, mask, min_score, exact=options.exact)
         good_mask = view.table.mask_of(good.nodes)
     if not only_good:
-        return ranking.best(tree, mask, options.offset + options.k, exact=options.exact), good_mask
+        count = max(options.offset + options.k, diversity.POOL * options.diverse)
+        return ranking.best(scorer, mask, count, exact=options.exact), good_mask
     if options.sort is None:
         return good, good_mask
     strengths = np.empty(len(mask), np.float32)

@@ -1,42 +1,69 @@
 """Why an item matches a query."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from io import BytesIO
 
 import numpy as np
 from PIL import Image
 
+from findsight.catalogue.node_table import Ids
 from findsight.catalogue.view import View
 from findsight.core.items import Reason
 from findsight.media.previews import open_preview
-from findsight.search.fusion import to_scores
+from findsight.search.comparison import Comparison
+from findsight.search.feedback import Taught
+from findsight.search.fusion import Strengths, to_scores
 from findsight.search.probes import stored_preview
 from findsight.search.tree import Tree
 from findsight.store.folder import Store
 
+_NEGLIGIBLE = 1e-3
 
-def explain(store: Store, view: View, tree: Tree, node: int) -> list[Reason]:
-    picture = np.array([view.picture_of(node)])
-    image = open_preview(stored_preview(store, view, node))
-    reasons = []
-    for query, leaf in tree.leaves.items():
-        whole = sum(comparison.weight for comparison in leaf.comparisons)
+
+def explain(store: Store, view: View, taught: Taught, node: int) -> list[Reason]:
+    nodes, image = np.array([node]), open_preview(stored_preview(store, view, node))
+    reasons = list(_of_query(view, taught.tree, nodes, image)) if taught.tree else []
+    reasons = [replace(reason, share=taught.trust * reason.share) for reason in reasons]
+    if taught.correction:
+        added = float(np.nan_to_num(taught.correction.score(nodes))[0])
+        score = _score(np.array([added], np.float32))
+        reasons.append(Reason("marks", None, "subject", "Your marks", 1, added, score, {}))
+    whole = sum(abs(reason.share) for reason in reasons) or 1
+    return [replace(reason, share=reason.share / whole) for reason in reasons]
+
+
+def _of_query(view: View, tree: Tree, nodes: Ids, image: Image.Image) -> Iterator[Reason]:
+    """Each `share` is still the strength that the reason adds to the query's."""
+    picture, influences = view.table.picture[nodes], tree.influences(nodes)
+    for number, (query, leaf) in enumerate(tree.leaves.items()):
+        part = "unwanted " * (query in tree.unwanted) + query.kind
+        whole, seen = sum(comparison.weight for comparison in leaf.comparisons), 0.0
         for comparison in (c for c in leaf.comparisons if c.column.holds(picture)):
-            descriptor, rows = comparison.descriptor, comparison.column.rows(picture)
-            strengths = np.concatenate([descriptor.score(p, rows) for p in comparison.probes])
-            layers = descriptor.illustrate(
-                comparison.probes[int(strengths.argmax())], rows[0], image
+            descriptor, weight = comparison.descriptor, comparison.weight / whole
+            strengths, layers = _compare(comparison, picture, image)
+            seen += (added := weight * float(strengths.max()))
+            share, score = influences[query] * added, _score(strengths)
+            yield Reason(
+                part, number, descriptor.name, descriptor.label, weight, share, score, layers
             )
-            reasons.append(
-                Reason(
-                    part="unwanted " * (query in tree.unwanted) + type(query).__name__.lower(),
-                    descriptor=descriptor.name,
-                    label=descriptor.label,
-                    share=comparison.weight / whole,
-                    score=float(to_scores(strengths).max()),
-                    layers={caption: _png(layer) for caption, layer in layers.items()},
-                )
-            )
-    return reasons
+        if query.kind == "text" and (own := leaf.score(nodes))[0] - seen > _NEGLIGIBLE:
+            share = influences[query] * (float(own[0]) - seen)
+            yield Reason(part, number, "keywords", "Names and captions", 1, share, _score(own), {})
+
+
+def _compare(
+    comparison: Comparison, picture: Ids, image: Image.Image
+) -> tuple[Strengths, dict[str, bytes]]:
+    """The strength of each pose of the query, and the layers of the best."""
+    descriptor, rows = comparison.descriptor, comparison.column.rows(picture)
+    strengths = np.concatenate([descriptor.score(probe, rows) for probe in comparison.probes])
+    layers = descriptor.illustrate(comparison.probes[int(strengths.argmax())], rows[0], image)
+    return strengths, {caption: _png(layer) for caption, layer in layers.items()}
+
+
+def _score(strengths: Strengths) -> float:
+    return float(to_scores(strengths).max())
 
 
 def _png(layer: Image.Image) -> bytes:

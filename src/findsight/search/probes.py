@@ -14,12 +14,14 @@ from findsight.core.drawing import Drawing
 from findsight.core.encoding import Encoding
 from findsight.core.errors import StorageError
 from findsight.core.items import Item
-from findsight.descriptors.base import Context, Picture
+from findsight.descriptors.base import Context, Descriptor, Picture
 from findsight.encoders.siglip import Siglip
 from findsight.search.comparison import Comparison
 from findsight.search.coverage import open_columns
+from findsight.search.embeddings import Embeddings
 from findsight.search.query import Colour, Drawn, Example, Preview, Sketch, Visual
 from findsight.search.using import Use, uses
+from findsight.store.column import Column
 from findsight.store.folder import Store
 
 if TYPE_CHECKING:
@@ -41,13 +43,20 @@ class Probes:
         self._text_embedding = lru_cache(maxsize=256)(encoder.encode_text)
         self._encodings: dict[tuple[tuple[int, int], bytes], Encoding] = {}
 
+    def columns(self, view: View) -> dict[Descriptor, Column]:
+        return open_columns(self._store, view)
+
+    def embeddings(self, view: View) -> Embeddings:
+        [use] = uses(self.columns(view), "example", "subject")
+        return Embeddings(view, use.descriptor, use.column)
+
     def for_text(self, view: View, text: str) -> list[Comparison]:
         """Empty while nothing is described, which spares loading the model."""
         return [
             Comparison(
                 descriptor, column, [descriptor.probe_text(self._text_embedding(text))], weight
             )
-            for descriptor, column, weight, _ in uses(open_columns(self._store, view), "text", None)
+            for descriptor, column, weight, _ in uses(self.columns(view), "text", None)
             if len(column)
         ]
 
@@ -67,19 +76,22 @@ class Probes:
             row = use.descriptor.describe(Picture(posed, encoding))
             return use.descriptor.probe_example(np.asarray(row, use.descriptor.dtype), context)
 
-        return self._compare(view, "example", example, probe)
+        return self._compare(view, example, probe)
 
     def for_drawing(self, view: View, query: Drawn, drawing: Drawing) -> list[Comparison]:
         from findsight.search.drawn import posed_drawing
 
-        kind = "sketch" if isinstance(query, Sketch) else "paint"
         posed = cache(partial(posed_drawing, drawing))
 
         def probe(use: Use, context: Context, mirrored: bool, angle: int) -> Any:
-            make = use.descriptor.probe_sketch if kind == "sketch" else use.descriptor.probe_paint
+            make = (
+                use.descriptor.probe_sketch
+                if isinstance(query, Sketch)
+                else use.descriptor.probe_paint
+            )
             return make(posed(mirrored, angle) if mirrored or angle else drawing, context)
 
-        return self._compare(view, kind, query, probe)
+        return self._compare(view, query, probe)
 
     def for_colour(self, view: View, query: Colour) -> list[Comparison]:
         from findsight.search.drawn import palette_of
@@ -87,7 +99,6 @@ class Probes:
         palette = palette_of(query)
         return self._compare(
             view,
-            "colour",
             query,
             lambda use, context, *_: use.descriptor.probe_colour(palette, context),
         )
@@ -100,9 +111,9 @@ class Probes:
             return open_preview(stored_preview(self._store, view, source))
         return open_preview(Preview.of(source).jpeg)
 
-    def _compare(self, view: View, kind: str, query: Visual, probe: ProbeMaker) -> list[Comparison]:
+    def _compare(self, view: View, query: Visual, probe: ProbeMaker) -> list[Comparison]:
         comparisons = []
-        for use in uses(open_columns(self._store, view), kind, query.using):
+        for use in uses(self.columns(view), query.kind, query.using):
             context = Context(query, use.options, self._encode)
             probes = [
                 probe(use, context, *pose) for pose in _poses(query, use.descriptor.tolerates)

@@ -54,6 +54,11 @@ class Query:
 
     __rmul__ = __mul__
 
+    @property
+    def kind(self) -> str:
+        """Such as "text" or "sketch"."""
+        return type(self).__name__.lower()
+
     def leaves(self) -> list[Query]:
         return [self]
 
@@ -115,6 +120,7 @@ class Example(Visual):
 
     source: PictureSource | Item | int | Preview
     _: KW_ONLY
+    box: Area | Sequence[Area] | None = None
     position: bool = False
     size: bool = False
     blank: Literal["unknown", "empty"] = "empty"

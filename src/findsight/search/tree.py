@@ -1,6 +1,7 @@
 """A query made ready to score: its leaves with their probes, under its operators."""
 
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from findsight.search.probes import Probes
 from findsight.search.query import Colour, Combination, Drawn, Example, Query, Text, Visual
 
 _UNWANTED_WEIGHT = 0.7
+_NUDGE = 2**-10
 _RANKS_FUSED = 1000
 _RANK_OFFSET = 60  # of reciprocal rank fusion (Cormack, Clarke and Büttcher, 2009)
 
@@ -38,6 +40,10 @@ class Tree:
         return max((leaf.depth for leaf in self.leaves.values() if leaf.depth), default=None)
 
     def scan(self) -> Strengths:
+        return self._scanned
+
+    @cached_property
+    def _scanned(self) -> Strengths:
         # Estimates have no slack, so beside them a bound would give its leaf too much weight.
         slack = 0 if self.depth else 1
         return fuse(self._query, lambda leaf, side: self.leaves[leaf].scan(side * slack))
@@ -47,6 +53,15 @@ class Tree:
 
     def score(self, nodes: Ids) -> Strengths:
         return fuse(self._query, lambda leaf, _: self.leaves[leaf].score(nodes))
+
+    def influences(self, node: Ids) -> dict[Query, float]:
+        """By how much the one `node`'s strength rises with that of each leaf."""
+        own = {leaf: np.nan_to_num(scorer.score(node)) for leaf, scorer in self.leaves.items()}
+
+        def nudged(nudged_leaf: Query, step: float) -> float:
+            return float(fuse(self._query, lambda q, _: own[q] + step * (q == nudged_leaf))[0])
+
+        return {leaf: (nudged(leaf, _NUDGE) - nudged(leaf, -_NUDGE)) / (2 * _NUDGE) for leaf in own}
 
     def _prepare(self, query: Query) -> Query:
         """Make the leaves of `query`, and return it with drawings' unwanted parts subtracted."""

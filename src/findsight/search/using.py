@@ -25,18 +25,10 @@ class Use(NamedTuple):
 def uses(columns: Mapping[Descriptor, Column], kind: str, using: Iterable[str] | None) -> list[Use]:
     """Of the descriptors that are switched on, those named in `using`, or else the defaults."""
     by_name = {descriptor.name: descriptor for descriptor in columns}
-    if using is None:
-        using = {name: d.answers[kind] for name, d in by_name.items() if d.answers.get(kind)}
-    elif not isinstance(using, Mapping):
-        using = dict.fromkeys([using] if isinstance(using, str) else using, 1)
     chosen = []
-    for name, given in using.items():
-        descriptor = _descriptor(by_name, name, kind)
-        options = dict(given) if isinstance(given, Mapping) else {"weight": given}
-        weight = options.pop("weight", 1)
-        if not (isinstance(weight, int | float | np.number) and 0 <= weight <= _MAX_WEIGHT):
-            raise InputError(f"the weight of {name} must be a number from 0 to {_MAX_WEIGHT:,}")
-        if weight:
+    for name, options in settings_of(columns, kind, using).items():
+        if weight := options.pop("weight"):
+            descriptor = by_name[name]
             column = columns[descriptor]
             chosen.append(Use(descriptor, column, float(weight), _options(descriptor, options)))
     if not chosen and kind != "text":
@@ -44,14 +36,32 @@ def uses(columns: Mapping[Descriptor, Column], kind: str, using: Iterable[str] |
     return chosen
 
 
-def _descriptor(by_name: Mapping[str, Descriptor], name: str, kind: str) -> Descriptor:
+def settings_of(
+    descriptors: Iterable[Descriptor], kind: str, using: Iterable[str] | None
+) -> dict[str, dict[str, Any]]:
+    """Any form of `using` as options by descriptor, each with its "weight", which may be 0."""
+    by_name = {descriptor.name: descriptor for descriptor in descriptors}
+    if using is None:
+        using = {name: d.answers[kind] for name, d in by_name.items() if kind in d.answers}
+    elif not isinstance(using, Mapping):
+        using = dict.fromkeys([using] if isinstance(using, str) else using, 1)
+    settings = {}
+    for name, given in using.items():
+        _require(by_name, name, kind)
+        options = settings[name] = dict(given) if isinstance(given, Mapping) else {"weight": given}
+        weight = options.setdefault("weight", 1)
+        if not (isinstance(weight, int | float | np.number) and 0 <= weight <= _MAX_WEIGHT):
+            raise InputError(f"the weight of {name} must be a number from 0 to {_MAX_WEIGHT:,}")
+    return settings
+
+
+def _require(by_name: Mapping[str, Descriptor], name: str, kind: str) -> None:
     if name not in by_name:
         if name not in all_names():
             raise InputError(not_among(name, all_names(), "descriptor"))
         raise InputError(f"{name} is switched off; run `findsight descriptors --enable {name}`")
     if kind not in (answers := by_name[name].answers):
         raise InputError(f"{name} answers {' and '.join(answers)} queries, but not {kind}")
-    return by_name[name]
 
 
 def _options(descriptor: Descriptor, given: Mapping[str, Any]) -> Any:

@@ -10,7 +10,8 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from findsight.core.errors import FindsightError, InputError, NotFoundError
 from findsight.core.version import VERSION
-from findsight.server.api import Json, Served, router
+from findsight.server.api import router
+from findsight.server.api.shared import Json, Served
 from findsight.server.bodies import Problem
 from findsight.server.guards import MAX_BODY_BYTES, ExplainTooLarge, SameOriginOnly
 

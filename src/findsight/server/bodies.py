@@ -6,7 +6,7 @@ from pydantic import ConfigDict, Field
 
 from findsight.core.fields import Value
 from findsight.core.reports import Status
-from findsight.search.options import SearchOptions
+from findsight.search.options import MAX_HITS, Marks, SearchOptions
 from findsight.server.parts import Body, Part
 
 
@@ -28,12 +28,19 @@ class RemoveBody(Body):
     paths: list[str] = Field(min_length=1)
 
 
+class ItemsBody(Body):
+    ids: list[int] = Field(max_length=MAX_HITS)
+
+
 class EditBody(Body):
     fields: dict[str, Value | list[Value] | None]
 
 
-class ExplainBody(Body):
-    query: Part
+@dataclass(frozen=True, kw_only=True)
+class ExplainBody(Marks):
+    __pydantic_config__ = ConfigDict(extra="forbid")
+
+    query: Part | str | None = None
 
 
 class DescriptorBody(Body):

@@ -67,9 +67,10 @@ class ItemPart(_VisualPart):
 
     type: Literal["item"]
     id: int
+    box: Area | list[Area] | None = None
 
     def _unweighted(self, uploads: Uploads) -> Query:
-        return Example(self.id, **self._settings())
+        return Example(self.id, **self._settings("box"))
 
 
 class UploadPart(_VisualPart):
@@ -77,9 +78,10 @@ class UploadPart(_VisualPart):
 
     type: Literal["upload"]
     id: str
+    box: Area | list[Area] | None = None
 
     def _unweighted(self, uploads: Uploads) -> Query:
-        return Example(Preview(uploads.get(self.id)), **self._settings())
+        return Example(Preview(uploads.get(self.id)), **self._settings("box"))
 
 
 class _DrawnPart(_VisualPart):

@@ -9,7 +9,7 @@ import uvicorn
 
 from findsight.core.errors import FindsightError, InputError
 from findsight.library import Library
-from findsight.server.api import Served
+from findsight.server.api.shared import Served
 from findsight.server.app import create_app
 from findsight.server.uploads import Uploads
 

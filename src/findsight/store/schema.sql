@@ -51,7 +51,8 @@ CREATE TRIGGER node_removed AFTER DELETE ON nodes BEGIN
     UPDATE settings SET value = value + 1 WHERE name = 'removals';
 END;
 
--- Every other relation, such as a RAW file that is a 'manifestation' of its JPEG's item.
+-- Every other relation. A RAW file is a 'manifestation' of its JPEG's item, which is derived.
+-- People make the rest: an item is a 'member' of an album, or 'distinct' from a seeming copy.
 CREATE TABLE links (
     source INTEGER NOT NULL REFERENCES nodes ON DELETE CASCADE,
     type TEXT NOT NULL,
@@ -60,6 +61,12 @@ CREATE TABLE links (
     PRIMARY KEY (source, type, target)
 ) WITHOUT ROWID;
 CREATE INDEX links_by_target ON links (target, type);
+
+CREATE TABLE searches (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL UNIQUE,
+    request TEXT NOT NULL  -- JSON
+);
 
 CREATE TABLE fields (
     id INTEGER PRIMARY KEY,

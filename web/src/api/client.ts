@@ -1,4 +1,4 @@
-/** Every request that the page makes. */
+/** How the page asks the server, and the requests that several of its parts share. */
 
 import type { Example } from "../state/route";
 import type * as Api from "./types";
@@ -19,7 +19,7 @@ export class ServerGone extends ApiError {
   }
 }
 
-async function send(method: string, path: string, body?: object, signal?: AbortSignal) {
+export async function send(method: string, path: string, body?: object, signal?: AbortSignal) {
   const isFile = body instanceof Blob;
   const response = await fetch(`/api${path}`, {
     method,
@@ -36,11 +36,11 @@ async function send(method: string, path: string, body?: object, signal?: AbortS
   throw new ApiError(problem.error, problem.position);
 }
 
-async function ask<Reply>(...request: Parameters<typeof send>): Promise<Reply> {
+export async function ask<Reply>(...request: Parameters<typeof send>): Promise<Reply> {
   return (await send(...request)).json();
 }
 
-const get = <Reply>(path: string, signal?: AbortSignal) =>
+export const get = <Reply>(path: string, signal?: AbortSignal) =>
   ask<Reply>("GET", path, undefined, signal);
 
 export const api = {
@@ -55,6 +55,7 @@ export const api = {
   lines: async (picture: Blob, signal: AbortSignal) =>
     (await send("POST", "/lines", picture, signal)).blob(),
   item: (id: number, signal: AbortSignal) => get<Api.Item>(`/items/${id}`, signal),
+  items: (ids: number[], signal: AbortSignal) => ask<Api.Item[]>("POST", "/items", { ids }, signal),
   edit: (id: number, fields: Api.Changes, signal: AbortSignal) =>
     ask<Api.Item>("PATCH", `/items/${id}`, { fields }, signal),
   explain: (id: number, query: Api.Part, signal: AbortSignal) =>

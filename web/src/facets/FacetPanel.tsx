@@ -1,6 +1,11 @@
 import "./facets.css";
 import { useState } from "preact/hooks";
 import type { FacetCount } from "../api/types";
+import { DateHistogram } from "../browsing/DateHistogram";
+import { TagCloud } from "../browsing/TagCloud";
+import { Tree } from "../browsing/Tree";
+import { Albums } from "../collecting/Albums";
+import { SavedSearches } from "../collecting/SavedSearches";
 import { found } from "../state/results";
 import { go, route } from "../state/route";
 import { number } from "../ui/format";
@@ -47,6 +52,11 @@ function Facets() {
   });
   return (
     <div class="facets">
+      <Tree />
+      <Albums />
+      <SavedSearches />
+      <DateHistogram />
+      <TagCloud />
       {facets.length ? (
         facets
       ) : (

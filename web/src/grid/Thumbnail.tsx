@@ -1,5 +1,6 @@
 import { address } from "../api/client";
 import { nameOf } from "../api/fields";
+import { Outline } from "../regions/Outline";
 import { route } from "../state/route";
 import { listed } from "../ui/format";
 import { Link } from "../ui/Link";
@@ -32,6 +33,7 @@ export function Thumbnail({ tile, isTabStop, onFocus }: Props) {
       to={{ view: hit.id }}
     >
       <img src={address.preview(hit)} alt="" decoding="async" draggable={false} />
+      <Outline item={hit} />
       <span class="tile-name clipped">{nameOf(hit)}</span>
       {badge && <span class="tile-badge">{badge}</span>}
     </Link>

@@ -1,3 +1,5 @@
+import { Shuffle } from "../browsing/Shuffle";
+import { SaveSearch } from "../collecting/SaveSearch";
 import { isGoodMatch, isRanked } from "../state/query";
 import type { Found } from "../state/results";
 import { go, route, type Sort } from "../state/route";
@@ -26,6 +28,8 @@ export function Summary({ found }: { found: Found }) {
           </button>
         ))}
       </fieldset>
+      <Shuffle />
+      <SaveSearch />
     </div>
   );
 }

@@ -1,9 +1,9 @@
 import type { ComponentChildren } from "preact";
-import { address } from "../api/client";
 import { Marks } from "../canvas/Marks";
 import { PaletteDisc } from "../colour/ColourSearch";
 import { inWords } from "../colour/palette";
 import { isBlank } from "../drawing/model";
+import { ExampleThumb } from "../regions/ExampleThumb";
 import { drawing, openCanvas } from "../state/drawing";
 import { go, route } from "../state/route";
 import { IconButton } from "../ui/IconButton";
@@ -19,7 +19,7 @@ export function Chips() {
           name="this example"
           onRemove={() => go({ examples: examples.filter((other) => other !== example) })}
         >
-          <img class="emblem" src={address.example(example)} alt="" />
+          <ExampleThumb example={example} />
           Like this
         </Chip>
       ))}

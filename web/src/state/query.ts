@@ -31,7 +31,12 @@ export function searchFor(route: Route, drawn: DrawnPart[]): SearchBody {
   const { tolerance, blank, using, fuse } = matching;
   const tuned = (kind: Kind) => ({ using: using[kind], fuse });
   const parts: Part[] = [
-    ...examples.map((example) => ({ ...example, ...tuned("example"), weight: 1 })),
+    ...examples.map(({ boxes, ...example }) => ({
+      ...example,
+      box: boxes,
+      ...tuned("example"),
+      weight: 1,
+    })),
     ...drawn.map((part) => ({ ...part, ...tuned(part.type), ...tolerance, blank })),
   ];
   const shares = Object.entries(palette).map(([colour, percent]) => [colour, percent / 100]);
@@ -47,6 +52,8 @@ export function searchFor(route: Route, drawn: DrawnPart[]): SearchBody {
     query: parts.length > 1 ? { type: "sum", parts, weight: 1 } : parts[0],
     where: filters.length > 1 ? filters.map((filter) => `(${filter})`).join(" ") : filters[0],
     sort: SORT_FIELDS[sort],
+    relevant: route.relevant,
+    irrelevant: route.irrelevant,
   };
 }
 

@@ -4,7 +4,26 @@ import { signal } from "@preact/signals";
 import { type Palette, paletteOf, textsOf } from "../colour/palette";
 import { type Matching, matchingOf, writeMatching } from "./matching";
 
-export type Example = { type: "item"; id: number } | { type: "upload"; id: string };
+/** x, y, width and height, in pixels of the upright picture. */
+export type Box = [number, number, number, number];
+
+/** Without boxes, the whole picture is the example. */
+export type Example = ({ type: "item"; id: number } | { type: "upload"; id: string }) & {
+  boxes?: Box[];
+};
+
+const VIEWS = [
+  "grid",
+  "layout",
+  "spiral",
+  "network",
+  "overview",
+  "map",
+  "duplicates",
+  "geotag",
+  "labels",
+] as const;
+export type ViewName = (typeof VIEWS)[number];
 
 const SORTS = ["best", "newest", "oldest"] as const;
 export type Sort = (typeof SORTS)[number];
@@ -20,6 +39,14 @@ export interface Route {
   palette: Palette;
   matching: Matching;
   sort: Sort;
+  relevant: number[];
+  irrelevant: number[];
+  /** What fills the middle of the window. */
+  show: ViewName;
+  /** That view's own state, such as the middle of the map. */
+  at: string;
+  /** The one item that all panels are about. */
+  focus: number | null;
   /** The item that is open in the viewer. */
   view: number | null;
 }
@@ -53,18 +80,23 @@ export function adjust(change: Partial<Matching>): void {
 }
 
 export function addressOf(change: Partial<Route>): string {
-  const { words, filters, examples, drawing, canvas, palette, matching, sort, view } = {
-    ...route.value,
-    ...change,
-  };
+  const target = { ...route.value, ...change };
+  const { words, filters, examples, drawing, canvas, palette, matching, sort } = target;
+  const { relevant, irrelevant, show, at, focus, view } = target;
   const query = new URLSearchParams();
   if (words) query.set("q", words);
   for (const filter of filters) query.append("where", filter);
-  for (const { type, id } of examples) query.append(type === "item" ? "like" : type, String(id));
+  for (const { type, id, boxes = [] } of examples)
+    query.append(type === "item" ? "like" : type, [id, ...boxes.flat()].join("_"));
   if (drawing) query.set(canvas ? "canvas" : "drawing", drawing);
   for (const text of textsOf(palette)) query.append("colour", text);
   writeMatching(query, matching);
   if (sort !== HOME.sort) query.set("sort", sort);
+  if (relevant.length) query.set("relevant", relevant.join("_"));
+  if (irrelevant.length) query.set("irrelevant", irrelevant.join("_"));
+  if (show !== HOME.show) query.set("show", show);
+  if (at) query.set("at", at);
+  if (focus !== null) query.set("focus", String(focus));
   if (view !== null) query.set("view", String(view));
   return query.size ? `/?${query}` : "/";
 }
@@ -74,20 +106,40 @@ function parse(search: string): Route {
   const all = (name: string) => [...new Set(query.getAll(name))].filter((text) => text.trim());
   const ids = (name: string) =>
     all(name)
-      .filter((text) => /^\d{1,15}$/.test(text))
+      .flatMap((text) => text.split("_"))
+      .filter(isId)
       .map(Number);
   return {
     words: query.get("q")?.trim() ?? "",
     filters: all("where"),
     examples: [
-      ...ids("like").map((id) => ({ type: "item" as const, id })),
-      ...all("upload").map((id) => ({ type: "upload" as const, id })),
+      ...all("like")
+        .map(withBoxes)
+        .filter(({ id }) => isId(id))
+        .map((example) => ({ ...example, type: "item" as const, id: Number(example.id) })),
+      ...all("upload").map((text) => ({ ...withBoxes(text), type: "upload" as const })),
     ],
     drawing: all("canvas")[0] ?? all("drawing")[0] ?? null,
     canvas: all("canvas").length > 0,
     palette: paletteOf(all("colour")),
     matching: matchingOf(query),
     sort: SORTS.find((sort) => sort === query.get("sort")) ?? "best",
+    relevant: ids("relevant"),
+    irrelevant: ids("irrelevant"),
+    show: VIEWS.find((name) => name === query.get("show")) ?? "grid",
+    at: query.get("at") ?? "",
+    focus: ids("focus")[0] ?? null,
     view: ids("view")[0] ?? null,
   };
+}
+
+function isId(text: string): boolean {
+  return /^\d{1,15}$/.test(text);
+}
+
+function withBoxes(text: string): { id: string; boxes?: Box[] } {
+  const [id = "", ...sides] = text.split("_");
+  const boxes: Box[] = [];
+  while (sides.length >= 4) boxes.push(sides.splice(0, 4).map(Number) as Box);
+  return boxes.length ? { id, boxes } : { id };
 }

@@ -3,6 +3,9 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { nameOf, textOf, valuesOf } from "../api/fields";
 import type { Item } from "../api/types";
+import { PlaceInTree } from "../browsing/PlaceInTree";
+import { LabelSuggestion } from "../labels/LabelSuggestion";
+import { Whereabouts } from "../places/Whereabouts";
 import { equalTo } from "../state/query";
 import { search } from "../state/results";
 import { HOME } from "../state/route";
@@ -46,6 +49,9 @@ export function Details({ item, onEdited }: { item: Item; onEdited: (item: Item)
           </Fact>
         ))}
       </dl>
+      <PlaceInTree item={item} />
+      <Whereabouts item={item} />
+      <LabelSuggestion item={item} />
     </>
   );
 }

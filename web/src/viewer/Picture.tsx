@@ -2,6 +2,8 @@ import { useRef, useState } from "preact/hooks";
 import { address } from "../api/client";
 import { aspectOf, nameOf, textOf } from "../api/fields";
 import type { Item } from "../api/types";
+import { Lasso } from "../regions/Lasso";
+import { Outline } from "../regions/Outline";
 import { overlay } from "./Reasons";
 
 const SWIPE_PIXELS = 50;
@@ -46,6 +48,8 @@ export function Picture({ item, onSwipe }: { item: Item; onSwipe: (by: number) =
           />
         </svg>
       )}
+      <Outline item={item} />
+      <Lasso item={item} />
     </div>
   );
 }

@@ -69,7 +69,7 @@ function Explanation({ id, query }: { id: number; query: Part }) {
             <small class="muted">
               {listed(
                 PART_NAMES[reason.part],
-                reason.share < 1 && `weight ${percent(reason.share)}`,
+                reason.weight < 1 && `weight ${percent(reason.weight)}`,
               )}
             </small>
           </span>

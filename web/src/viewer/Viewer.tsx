@@ -4,6 +4,7 @@ import { address, api } from "../api/client";
 import { useTask } from "../api/task";
 import type { Item } from "../api/types";
 import { trace } from "../canvas/importing";
+import { LassoButton } from "../regions/LassoButton";
 import { found, loadMore, updateHit } from "../state/results";
 import { go, goBackTo, HOME } from "../state/route";
 import { Icon } from "../ui/Icon";
@@ -89,6 +90,7 @@ function Actions({ item }: { item: Item }) {
         <Icon name="search" />
         More like this
       </Link>
+      <LassoButton item={item} />
       <button type="button" class="button" onClick={() => trace({ type: "item", id: item.id })}>
         <Icon name="draw" />
         Trace

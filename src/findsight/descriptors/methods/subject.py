@@ -44,7 +44,7 @@ class Subject(LinearDescriptor):
         return _between(embedding, *_TEXT_COSINES)
 
     def probe_example(self, row: NDArray[Any], context: Context) -> Projection:
-        return _between(self.export(row), *_PICTURE_COSINES)
+        return self.like(self.export(row))
 
     def probe_sketch(self, lines: Drawing, context: Context) -> Projection:
         from findsight.descriptors.sketching import redrawn
@@ -53,6 +53,19 @@ class Subject(LinearDescriptor):
 
     def export(self, rows: NDArray[Any]) -> NDArray[np.float32]:
         return rows.astype(np.float32) / np.float32(_UNIT)
+
+    @staticmethod
+    def like(embedding: NDArray[np.float32]) -> Projection:
+        return _between(embedding, *_PICTURE_COSINES)
+
+    @staticmethod
+    def along(direction: NDArray[np.floating], offset: float) -> Projection:
+        """The probe whose strengths are `embeddings @ direction + offset`."""
+        return Projection((direction / _UNIT).astype(np.float32), offset)
+
+    @staticmethod
+    def mean_photo() -> NDArray[np.float32]:
+        return _sketch_statistics()[1]
 
 
 def _sketch_projection(embedding: NDArray[np.float32]) -> Projection:

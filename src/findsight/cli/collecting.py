@@ -1,0 +1,5 @@
+"""Albums, saved searches, exports and evaluation."""
+
+import click
+
+COMMANDS: list[click.Command] = []

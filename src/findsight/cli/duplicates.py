@@ -1,0 +1,5 @@
+"""Groups of copies."""
+
+import click
+
+COMMANDS: list[click.Command] = []

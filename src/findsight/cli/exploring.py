@@ -1,0 +1,5 @@
+"""Neighbours, layouts and the overview."""
+
+import click
+
+COMMANDS: list[click.Command] = []

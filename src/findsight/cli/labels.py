@@ -1,0 +1,5 @@
+"""Classification."""
+
+import click
+
+COMMANDS: list[click.Command] = []

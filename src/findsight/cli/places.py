@@ -1,0 +1,5 @@
+"""Where pictures were taken."""
+
+import click
+
+COMMANDS: list[click.Command] = []

@@ -1,0 +1,1 @@
+"""Items to and from the formats that other programs read and write."""

@@ -1,0 +1,30 @@
+"""The routes under /api, a module for each topic. Each route is a verb of the library."""
+
+from fastapi import APIRouter
+
+from findsight.server.api import (
+    browsing,
+    collecting,
+    duplicates,
+    exploring,
+    items,
+    keeping,
+    labels,
+    places,
+    searching,
+)
+from findsight.server.bodies import Problem
+
+router = APIRouter(prefix="/api", responses={"4XX": {"model": Problem}, 503: {"model": Problem}})
+for topic in (
+    searching,
+    items,
+    browsing,
+    exploring,
+    collecting,
+    duplicates,
+    places,
+    labels,
+    keeping,
+):
+    router.include_router(topic.router)

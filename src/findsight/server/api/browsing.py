@@ -1,0 +1,5 @@
+"""The tree, and the orders in which to walk a collection."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

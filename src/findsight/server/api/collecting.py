@@ -1,0 +1,5 @@
+"""Albums, saved searches, exports and evaluation."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

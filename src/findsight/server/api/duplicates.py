@@ -1,0 +1,5 @@
+"""Groups of copies."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

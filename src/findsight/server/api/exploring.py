@@ -1,0 +1,5 @@
+"""Neighbours, layouts and the overview."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

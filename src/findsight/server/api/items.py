@@ -1,0 +1,50 @@
+"""One item. Its files are served by id only."""
+
+from fastapi import APIRouter, Response
+from fastapi.responses import FileResponse
+
+from findsight.core.items import Item
+from findsight.core.text import readable
+from findsight.server.api.shared import Here, Jpeg, Json, Version, jpeg
+from findsight.server.bodies import (
+    EditBody,
+    ItemsBody,
+)
+
+router = APIRouter()
+
+
+@router.post("/items", response_model=list[Item])
+def items(here: Here, body: ItemsBody) -> Response:
+    """Many items at once. Those that are no longer in the library are left out."""
+    return Json(here.library.items(body.ids))
+
+
+@router.get("/items/{id}", response_model=Item)
+def item(here: Here, id: int) -> Response:
+    return Json(here.library.item(id))
+
+
+@router.patch("/items/{id}", response_model=Item)
+def edit(here: Here, id: int, body: EditBody) -> Response:
+    """Set fields in the catalogue. An empty text clears one; null returns it to the file's."""
+    return Json(here.library.edit(id, body.fields))
+
+
+@router.get("/items/{id}/preview", response_class=Jpeg)
+def preview(here: Here, id: int, version: Version = None) -> Response:
+    """A small JPEG, which is there even when the file's drive is not."""
+    return jpeg(here.library.preview(id), version)
+
+
+@router.get("/items/{id}/picture", response_class=Jpeg)
+def picture(here: Here, id: int, size: int = 2048, version: Version = None) -> Response:
+    """A JPEG of at most `size` pixels a side, whatever the file's format."""
+    return jpeg(here.library.picture(id, size), version)
+
+
+@router.get("/items/{id}/original", response_class=FileResponse)
+def original(here: Here, id: int) -> Response:
+    """The file itself, as a download."""
+    path = here.library.original(id)
+    return FileResponse(path, filename=readable(path.name), media_type="application/octet-stream")

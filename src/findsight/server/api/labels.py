@@ -1,0 +1,5 @@
+"""Classification."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,5 @@
+"""Where pictures were taken."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,1 @@
+"""Jobs that build on searching: browsing, collecting, duplicates, geotagging and labelling."""

@@ -1,0 +1,1 @@
+"""The tree, and the orders in which to walk a collection."""

@@ -1,0 +1,1 @@
+"""Albums, saved searches, exports and evaluation."""

@@ -1,0 +1,1 @@
+"""Neighbours, layouts and the overview."""

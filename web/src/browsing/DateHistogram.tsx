@@ -1,0 +1,3 @@
+export function DateHistogram() {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function Shuffle() {
+  return null;
+}

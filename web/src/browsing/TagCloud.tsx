@@ -1,0 +1,3 @@
+export function TagCloud() {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function Albums() {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function SaveSearch() {
+  return null;
+}

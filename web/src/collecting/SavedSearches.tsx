@@ -1,0 +1,3 @@
+export function SavedSearches() {
+  return null;
+}

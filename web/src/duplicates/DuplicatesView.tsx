@@ -1,0 +1,3 @@
+export function DuplicatesView() {
+  return null;
+}

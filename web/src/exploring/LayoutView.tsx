@@ -1,0 +1,3 @@
+export function LayoutView() {
+  return null;
+}

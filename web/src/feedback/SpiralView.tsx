@@ -1,0 +1,3 @@
+export function SpiralView() {
+  return null;
+}

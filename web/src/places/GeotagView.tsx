@@ -1,0 +1,3 @@
+export function GeotagView() {
+  return null;
+}
