@@ -56,12 +56,14 @@ def test_marks_alone_are_a_query(grid, id_of, feedback):
     assert all(name.endswith("2.png") for name in names(hits))
 
 
-def test_negatives_alone_lower_their_like_most(grid, id_of, monkeypatch):
-    monkeypatch.setattr("findsight.search.corrections._ANCHORS", 2)  # or all nine are held
-    before = {hit.id: hit.score for hit in grid.search("a shape")}
-    after = grid.search("a shape", irrelevant=id_of("02", "12", "22"))
-    assert min(after, key=lambda hit: hit.score / before[hit.id]).path.name == "32.png"
-    assert len(grid.search(irrelevant=id_of("02"))) == 11
+def test_negatives_alone_favour_what_was_passed_over(grid, id_of):
+    query = Example(id_of("00")[0])
+    before = grid.search(query)
+    spared, rejected = before[:2], before[2:4]
+    after = {hit.id: hit.score for hit in grid.search(query, irrelevant=rejected)}
+    assert after[spared[1].id] > spared[1].score
+    assert after[before[-1].id] < before[-1].score
+    assert len(grid.search(irrelevant=rejected)) == 10
 
 
 def test_a_filter_changes_no_score_and_binds_the_relevant_too(grid, id_of):

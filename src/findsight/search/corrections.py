@@ -19,6 +19,8 @@ from findsight.search.leaves import Leaf
 from findsight.search.probes import Probes
 from findsight.search.tree import Tree
 
+Numbers = NDArray[np.floating]
+
 # The strengths that marked items should have. An irrelevant one was shown, so it is a near miss.
 RELEVANT = 1.3
 IRRELEVANT = 0.2
@@ -26,7 +28,9 @@ IRRELEVANT = 0.2
 _RIDGE = 0.2  # beside a typical squared length of 1
 _WORTH_OF_A_POSITIVE = 3  # times that of the query, which was a guess where a mark is a fact
 _ANCHORS = 30
-_RIDGE_WITHOUT_POSITIVES = 10
+_SPARED = 0.5
+_RIDGE_OF_ANCHORS = 3
+_RIDGE_OF_LONE_NEGATIVES = 30
 _ROCCHIO = 1, 0.75, 0.15  # the query, the relevant, the irrelevant
 
 
@@ -47,18 +51,33 @@ def by_regression(
         return None
     trust = 1 / (1 + _WORTH_OF_A_POSITIVE * positives) if tree else 0
     gaps = wanted - (trust * np.nan_to_num(tree.score(nodes)) if tree else 0)
-    ridge = _RIDGE
-    if tree and not positives:
-        # Alone, negatives would push away all that they share with the wanted pictures. Holding
-        # the best unmarked hits in place leaves only what sets the negatives apart from those.
-        anchors = _best_unmarked(view, tree, embeddings, nodes)
-        nodes, gaps = np.append(nodes, anchors), np.append(np.minimum(gaps, 0), 0 * anchors)
-        ridge = _RIDGE_WITHOUT_POSITIVES
-    centred = embeddings.of(nodes) - embeddings.centre
-    products = centred @ centred.T + ridge * embeddings.variance * np.eye(len(nodes))
-    direction = np.linalg.solve(products, gaps) @ centred
+    direction = _ridge(embeddings, nodes, gaps, np.full(len(nodes), _RIDGE))
     projection = Subject.along(direction, -float(direction @ embeddings.centre))
     return Correction(trust, _leaf(view, embeddings, projection))
+
+
+def from_negatives(
+    view: View, probes: Probes, tree: Tree, irrelevant: Sequence[int]
+) -> Correction | None:
+    """Negatives would push away all that they share with the wanted pictures, so they count little.
+
+    More is learnt from the best unmarked hits. Those that rank above a negative were seen and
+    spared, and rise. The others are held in place.
+    """
+    embeddings = probes.embeddings(view)
+    negatives = embeddings.described(irrelevant)
+    # In the whole library, so that a filter changes no score.
+    unmarked = filter_mask(view, None) & ~view.table.mask_of(negatives)
+    anchors = embeddings.described(ranking.best(tree, unmarked, _ANCHORS).nodes)
+    if not (len(negatives) and len(anchors)):
+        return None
+    rejected = np.nan_to_num(tree.score(negatives))
+    gaps = np.minimum(IRRELEVANT - rejected, 0), _SPARED * (tree.score(anchors) > rejected.min())
+    ridges = np.repeat([_RIDGE_OF_LONE_NEGATIVES, _RIDGE_OF_ANCHORS], list(map(len, gaps)))
+    direction = _ridge(embeddings, np.append(negatives, anchors), np.concatenate(gaps), ridges)
+    # Rejecting one picture does not make the others better matches, so their mean stays.
+    projection = Subject.along(direction, -float(direction @ embeddings.of(anchors).mean(axis=0)))
+    return Correction(1, _leaf(view, embeddings, projection))
 
 
 def by_movement(
@@ -85,10 +104,12 @@ def by_movement(
     return Correction(stay / total, _leaf(view, embeddings, Projection(direction, offset)))
 
 
-def _best_unmarked(view: View, tree: Tree, embeddings: Embeddings, marked: Ids) -> Ids:
-    """In the whole library, so that a filter changes no score."""
-    unmarked = filter_mask(view, None) & ~view.table.mask_of(marked)
-    return embeddings.described(ranking.best(tree, unmarked, _ANCHORS).nodes)
+def _ridge(embeddings: Embeddings, nodes: Ids, gaps: Numbers, ridges: Numbers) -> Numbers:
+    """In the dual form, since marks are fewer than dimensions."""
+    centred = embeddings.of(nodes) - embeddings.centre
+    products = centred @ centred.T + embeddings.variance * np.diag(ridges)
+    direction: Numbers = np.linalg.solve(products, gaps) @ centred
+    return direction
 
 
 def _leaf(view: View, embeddings: Embeddings, projection: Projection) -> Leaf:

@@ -99,8 +99,10 @@ def teach(view: View, probes: Probes, query: Query | None, marks: Marks) -> Taug
     tree = Tree(view, probes, query) if query else None
 
     correction = None
-    if marks.feedback == "learn" and targets:
+    if marks.feedback == "learn" and (relevant or marks.targets):
         correction = corrections.by_regression(view, probes, tree, targets)
+    elif marks.feedback == "learn" and irrelevant and tree:
+        correction = corrections.from_negatives(view, probes, tree, irrelevant)
     elif marks.feedback == "move" and (relevant or irrelevant):
         correction = corrections.by_movement(view, probes, tree, relevant, irrelevant)
     if correction:
