@@ -15,11 +15,8 @@ from PIL import Image
 from benchmarks.paintings import Painter
 from benchmarks.setting import Result, Setting, note
 from benchmarks.sketch import pairs_of, spread
-from benchmarks.synthetic import write_library
+from benchmarks.synthetic import collages, write_library
 from findsight import Library, Paint, Query, Sketch, Text
-from findsight.descriptors import layout_grid
-from findsight.descriptors.methods.subject import Subject
-from findsight.descriptors.registry import DEFAULTS
 
 ROWS = 100_000
 
@@ -33,9 +30,8 @@ def run(setting: Setting) -> Result:
         library.add(
             *(setting.data / name / "photos" for name in ("captions", "scenes", "freehand"))
         )
-        real = {name: library.vectors(name)[1] for name in DEFAULTS}
     note("Building the collages")
-    write_library(setting.scratch / "large", _collages(real, setting.rows))
+    write_library(setting.scratch / "large", collages(setting.scratch / "real", setting.rows))
 
     random, photos = np.random.default_rng(0), list(captions)[:_QUERIES]
     pairs = [spread(pairs_of(setting.data, name), _QUERIES // 2) for name in ("freehand", "scenes")]
@@ -54,30 +50,6 @@ def run(setting: Setting) -> Result:
             result[f"{kind}_ms"], result[f"{kind}_recall"] = _measure(library, asked)
     result["ratio"] = round(result["text_ms"] / max(result["sketch_ms"], result["paint_ms"]), 2)
     return result
-
-
-def _collages(real: dict[str, np.ndarray], count: int) -> dict[str, np.ndarray]:
-    """The first are the real photos. The others have the top of one and the bottom of another."""
-    photos = len(real["subject"])
-    first, second = np.random.default_rng(0).integers(0, photos, (2, count))
-    first[:photos] = second[:photos] = np.arange(photos)[:count]
-
-    def joined(cells: np.ndarray) -> np.ndarray:
-        half = cells.shape[-1] // 2
-        return np.concatenate([cells[first, ..., :half], cells[second, ..., half:]], axis=-1)
-
-    grids, layout = real["layout"].view(layout_grid.ROW)[:, 0], np.zeros(count, layout_grid.ROW)
-    layout["hubness"] = (grids["hubness"][first] + grids["hubness"][second]) / 2
-    layout["figure"], layout["fine"] = joined(grids["figure"]), joined(grids["fine"])
-    coarse = grids["coarse"].reshape(photos, layout_grid.COARSE_WORDS, -1)
-    layout["coarse"] = joined(coarse).reshape(layout["coarse"].shape)
-    subjects = real["subject"][first] + real["subject"][second]
-    return {
-        "subject": Subject().quantise(subjects / np.linalg.norm(subjects, axis=1, keepdims=True)),
-        "layout": layout[:, None].view(np.uint8),
-        "colour_grid": joined(real["colour_grid"]),
-        "palette": real["palette"][first] // 2 + real["palette"][second] // 2,
-    }
 
 
 def _measure(library: Library, queries: Sequence[Query]) -> tuple[float, float]:

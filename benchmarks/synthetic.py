@@ -6,8 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
+from findsight.catalogue.view import Catalogue
+from findsight.descriptors import layout_grid
+from findsight.descriptors.base import Descriptor, LinearDescriptor
 from findsight.descriptors.registry import descriptor_named
 from findsight.encoders.siglip import MODEL_ID
+from findsight.search.coverage import open_columns
 from findsight.store.folder import Store
 
 
@@ -31,3 +35,38 @@ def write_library(folder: Path, columns: Mapping[str, np.ndarray]) -> None:
         for name, rows in columns.items():
             layout = descriptor_named(name).layout(MODEL_ID)
             store.columns.append(layout, np.arange(1, root), rows)
+
+
+def collages(library: Path, count: int) -> dict[str, np.ndarray]:
+    """Columns that start with the photos of `library`, and go on with pairs of them, joined."""
+    with closing(Store(library)) as store, Catalogue(store.catalogue).view() as view:
+        pictures = np.unique(view.table.picture)[1:]
+        first, second = np.random.default_rng(0).choice(pictures, (2, count))
+        first[: len(pictures)] = second[: len(pictures)] = pictures[:count]
+        return {
+            descriptor.name: _joined(descriptor, column.rows(first), column.rows(second))
+            for descriptor, column in open_columns(store, view).items()
+            if len(column)
+        }
+
+
+def _joined(descriptor: Descriptor, top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
+    """The rows of pictures that have the top half of one photo and the bottom half of another."""
+    if isinstance(descriptor, LinearDescriptor):
+        both = top.astype(np.float32) + bottom
+        both *= (np.linalg.norm(top, axis=1) / np.linalg.norm(both, axis=1))[:, None]
+        return both.astype(top.dtype)
+    if descriptor.name == "layout":
+        upper, lower = (rows.view(layout_grid.ROW)[:, 0] for rows in (top, bottom))
+        upper["hubness"] = (upper["hubness"] + lower["hubness"]) / 2
+        for part in ("figure", "fine"):
+            upper[part] = _halves(upper[part], lower[part])
+        coarse = (g["coarse"].reshape(len(g), layout_grid.COARSE_WORDS, -1) for g in (upper, lower))
+        upper["coarse"] = _halves(*coarse).reshape(upper["coarse"].shape)
+        return top
+    return _halves(top, bottom) if descriptor.name == "colour_grid" else top // 2 + bottom // 2
+
+
+def _halves(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
+    half = top.shape[-1] // 2
+    return np.concatenate([top[..., :half], bottom[..., half:]], axis=-1)
