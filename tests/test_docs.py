@@ -33,6 +33,7 @@ def test_the_examples_of_searching_run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     for name in ("Pictures/dog.jpg", "street.jpg", "patches.png"):
         save(tmp_path / name, shape(), date="2020:01:01 00:00:00")
+    save(tmp_path / "Pictures/cat.jpg", shape("blue", "square"))
     save(tmp_path / "lines.png", outline())
     text = (
         (ROOT / "docs/searching.md").read_text(encoding="utf-8").replace("~/Pictures", "Pictures")
