@@ -59,6 +59,7 @@ class Window:
         self.headline = page.get_by_role("heading", level=1)
         self.results = page.get_by_role("main")
         self.viewer = page.get_by_role("dialog", name="Viewer")
+        self.panel = page.get_by_role("complementary", name="In focus")
         page.on("console", self._on_console)
         page.on("pageerror", self.faults.append)
         page.on("request", self._on_request)
@@ -84,7 +85,7 @@ class Window:
         return self.page.get_by_role("link", name=name, exact=True)
 
     def view(self, name):
-        self.tiles.filter(has_text=name).click()
+        self.tiles.filter(has_text=name).press("Enter")
         self.expect_viewing(name)
 
     def expect_viewing(self, name):

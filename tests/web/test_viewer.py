@@ -67,7 +67,7 @@ def test_a_link_opens_a_picture_that_is_not_among_the_results(window, server):
 
 def test_more_like_this_searches_by_the_picture(window, server):
     window.open(server).view("c.jpg")
-    window.link("More like this").click()
+    window.link("Find similar").click()
     expect(window.chips).to_have_text(["Like this"])
     expect(window.tiles.first).to_have_text("c.jpg")
 
@@ -108,7 +108,7 @@ def test_pages_damage_and_raw_companions_are_noted(window, own_server, library, 
     window.expect_text("This file is damaged")
     window.expect_text(str(photos / "cut.dng"))
     window.button("Back to the results").click()
-    window.tiles.filter(has_text="Page 2").click()
+    window.tiles.filter(has_text="Page 2").dblclick()
     expect(window.viewer).to_contain_text("2 of 2")
 
 
@@ -116,7 +116,7 @@ def test_awkward_file_names_stay_text(window, own_server, library, photos):
     # Other systems refuse some of these characters.
     name = "100% #1 'a' &amp;" + (' <b>"\n\udcff' if sys.platform == "linux" else "")
     library.add(save(photos / name / f"{name}.jpg", shape()).parent)
-    window.open(own_server).tiles.click()
+    window.open(own_server).tiles.dblclick()
     window.expect_viewing(re.compile("100% #1 'a' &amp;"))
     window.viewer.get_by_role("link", name="100%").click()
     window.page.reload()

@@ -3,6 +3,8 @@ import { Strip } from "./browsing/Strip";
 import { CanvasPanel } from "./canvas/CanvasPanel";
 import { Tray } from "./collecting/Tray";
 import { FacetDrawer, FacetPanel } from "./facets/FacetPanel";
+import { FocusPanel } from "./frame/FocusPanel";
+import { ViewSwitcher } from "./frame/ViewSwitcher";
 import { LibraryButton } from "./library/LibraryDialog";
 import { StatusBar } from "./library/StatusBar";
 import { DropZone } from "./search/DropZone";
@@ -16,7 +18,7 @@ import { VIEWS } from "./views";
 
 export function App() {
   const { view, canvas, show } = route.value;
-  const Middle = VIEWS[show];
+  const Middle = VIEWS[show].component;
   return (
     <div class={canvas ? "app drawing" : "app"}>
       <header class="top">
@@ -30,7 +32,9 @@ export function App() {
         <LibraryButton />
       </header>
       {canvas && <CanvasPanel />}
+      <ViewSwitcher />
       <Middle />
+      <FocusPanel />
       {!canvas && <FacetPanel />}
       <div class="below">
         <Strip />

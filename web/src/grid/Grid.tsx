@@ -32,7 +32,7 @@ export function Grid({ sections, onNearEnd }: Props) {
   const tiles = within(layout.tiles, ...band);
   if (stop && !tiles.includes(stop)) tiles.splice(stop.top < top ? 0 : tiles.length, 0, stop);
 
-  const focusStop = () => ref.current?.querySelector<HTMLElement>("[tabindex='0']")?.focus();
+  const focusStop = () => ref.current?.querySelector<HTMLElement>("a[tabindex='0']")?.focus();
   useLayoutEffect(() => {
     if (ref.current?.contains(document.activeElement)) focusStop();
   }, [stopId]);

@@ -1,9 +1,12 @@
 import { address } from "../api/client";
 import { nameOf } from "../api/fields";
+import { SelectToggle } from "../collecting/SelectToggle";
+import { selects } from "../collecting/selection";
 import { Outline } from "../regions/Outline";
-import { route } from "../state/route";
+import { hasRoomForPanel, pick } from "../state/focus";
+import { addressOf, go, route } from "../state/route";
 import { listed } from "../ui/format";
-import { Link } from "../ui/Link";
+import { isModified } from "../ui/Link";
 import { styleOf, type Tile } from "./layout";
 
 /** The type under which a dragged tile carries its item's id. */
@@ -22,20 +25,34 @@ export function Thumbnail({ tile, isTabStop, onFocus }: Props) {
     hit.companions?.length && "+ RAW",
     hit.offline && "Offline",
   );
+
+  function onClick(event: MouseEvent) {
+    if (selects(event, hit.id)) return event.preventDefault();
+    if (isModified(event)) return;
+    event.preventDefault();
+    const isEnter = event.detail === 0;
+    if (isEnter || !hasRoomForPanel.value) go({ view: hit.id });
+    else pick(hit.id);
+  }
+
   return (
-    <Link
-      class="tile"
-      style={styleOf(tile)}
-      tabIndex={isTabStop ? 0 : -1}
-      draggable={route.value.canvas}
-      onDragStart={(event) => event.dataTransfer?.setData(DRAGGED_ITEM, String(hit.id))}
-      onFocus={() => onFocus(hit.id)}
-      to={{ view: hit.id }}
-    >
-      <img src={address.preview(hit)} alt="" decoding="async" draggable={false} />
-      <Outline item={hit} />
-      <span class="tile-name clipped">{nameOf(hit)}</span>
-      {badge && <span class="tile-badge">{badge}</span>}
-    </Link>
+    <div class="tile" style={styleOf(tile)} data-item={hit.id}>
+      <a
+        href={addressOf({ view: hit.id })}
+        aria-current={route.value.focus === hit.id}
+        tabIndex={isTabStop ? 0 : -1}
+        draggable={route.value.canvas}
+        onDragStart={(event) => event.dataTransfer?.setData(DRAGGED_ITEM, String(hit.id))}
+        onFocus={() => onFocus(hit.id)}
+        onClick={onClick}
+        onKeyDown={(event) => selects(event, hit.id) && event.preventDefault()}
+      >
+        <img src={address.preview(hit)} alt="" decoding="async" draggable={false} />
+        <Outline item={hit} />
+        <span class="tile-name clipped">{nameOf(hit)}</span>
+        {badge && <span class="tile-badge">{badge}</span>}
+      </a>
+      <SelectToggle item={hit} />
+    </div>
   );
 }

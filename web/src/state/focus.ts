@@ -4,12 +4,18 @@ import { computed, effect, signal } from "@preact/signals";
 import { api } from "../api/client";
 import { Task } from "../api/task";
 import type { Hit, Item } from "../api/types";
-import { found } from "./results";
-import { route } from "./route";
+import { found, updateHit } from "./results";
+import { go, route } from "./route";
 
 const id = computed(() => route.value.view ?? route.value.focus);
 const hit = computed(() => found.value?.hits.find((hit) => hit.id === id.value));
 const loaded = signal<Item | null>(null);
+
+const wideWindow = matchMedia("(width >= 64rem)");
+const isWide = signal(wideWindow.matches);
+wideWindow.addEventListener("change", ({ matches }) => {
+  isWide.value = matches;
+});
 
 export const loadingFocus = new Task();
 
@@ -21,9 +27,33 @@ export const focused = computed(
 export function keepFocusLoaded(): void {
   effect(() => {
     const wanted = id.value;
-    if (wanted === null || hit.value) return;
+    if (hit.value) loaded.value = hit.value; // an edit or a mark may take it out of the hits
+    if (wanted === null || loaded.peek()?.id === wanted) return loadingFocus.cancel();
     loadingFocus.run(async (signal) => {
       loaded.value = await api.item(wanted, signal);
     });
   });
+}
+
+/** Show an edit at once, ahead of the next refresh. */
+export function showEdited(item: Item): void {
+  loaded.value = item;
+  updateHit(item);
+}
+
+/** Whether the panel stands beside the results. Otherwise it is a bar below them. */
+export const hasRoomForPanel = computed(() => isWide.value && !route.value.canvas);
+
+/** A click puts a picture in focus. Another opens it. */
+export function pick(id: number): void {
+  if (route.value.focus === id) go({ view: id });
+  else go({ focus: id });
+  // The first click may move the picture, so that the second lands on something else.
+  function finishDoubleClick(second: MouseEvent) {
+    if (second.detail !== 2) return;
+    second.preventDefault();
+    second.stopPropagation();
+    go({ view: id });
+  }
+  addEventListener("click", finishDoubleClick, { capture: true, once: true });
 }

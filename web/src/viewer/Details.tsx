@@ -6,6 +6,7 @@ import type { Item } from "../api/types";
 import { PlaceInTree } from "../browsing/PlaceInTree";
 import { LabelSuggestion } from "../labels/LabelSuggestion";
 import { Whereabouts } from "../places/Whereabouts";
+import { showEdited } from "../state/focus";
 import { equalTo } from "../state/query";
 import { search } from "../state/results";
 import { HOME } from "../state/route";
@@ -17,7 +18,7 @@ import { Editor } from "./Editor";
 import { factsOf } from "./facts";
 import { Reasons } from "./Reasons";
 
-export function Details({ item, onEdited }: { item: Item; onEdited: (item: Item) => void }) {
+export function Details({ item }: { item: Item }) {
   const [isEditing, setEditing] = useState(false);
   const [caption, damage] = [textOf(item, "caption"), textOf(item, "damage")];
   const { query } = search.value;
@@ -29,7 +30,7 @@ export function Details({ item, onEdited }: { item: Item; onEdited: (item: Item)
       </header>
       {item.offline && <Note>Only the preview is here. Connect the drive for the original.</Note>}
       {damage && <Note>This file is damaged. {sentence(damage)}</Note>}
-      {isEditing && <Editor item={item} onEdited={onEdited} onClose={() => setEditing(false)} />}
+      {isEditing && <Editor item={item} onEdited={showEdited} onClose={() => setEditing(false)} />}
       {!isEditing && caption && <p class="caption">{caption}</p>}
       {!isEditing && <Links item={item} field="tag" />}
       {query && typeof query === "object" && <Reasons id={item.id} query={query} />}

@@ -1,12 +1,12 @@
 import "./viewer.css";
-import { useEffect, useLayoutEffect, useState } from "preact/hooks";
-import { address, api } from "../api/client";
-import { useTask } from "../api/task";
+import { useEffect, useLayoutEffect } from "preact/hooks";
+import { address } from "../api/client";
 import type { Item } from "../api/types";
 import { trace } from "../canvas/importing";
 import { LassoButton } from "../regions/LassoButton";
-import { found, loadMore, updateHit } from "../state/results";
-import { go, goBackTo, HOME } from "../state/route";
+import { focused, loadingFocus } from "../state/focus";
+import { found, loadMore } from "../state/results";
+import { go, goBackTo, HOME, route } from "../state/route";
 import { Icon } from "../ui/Icon";
 import { IconButton } from "../ui/IconButton";
 import { Link } from "../ui/Link";
@@ -17,7 +17,11 @@ import { Picture } from "./Picture";
 
 const LOOKAHEAD = 10; // the next page is fetched this many pictures before it is needed
 
-const close = () => goBackTo({ view: null });
+/** An open panel goes on with the picture that was seen last. */
+function close(): void {
+  const { focus, view } = route.value;
+  goBackTo({ view: null, focus: focus === null ? null : view });
+}
 
 export function Viewer({ id }: { id: number }) {
   const hits = found.value?.hits ?? [];
@@ -27,13 +31,7 @@ export function Viewer({ id }: { id: number }) {
     if (index >= 0 && !neighbour(LOOKAHEAD)) loadMore();
   });
 
-  // A link can name an item that is not among the hits, and an edit can take one out of them.
-  const [loaded, setLoaded] = useState<Item>();
-  const loading = useTask();
-  const item = hits[index] ?? (loaded?.id === id ? loaded : undefined);
-  useEffect(() => {
-    loading.run(async (signal) => setLoaded(hits[index] ?? (await api.item(id, signal))));
-  }, [id, index < 0]);
+  const item = focused.value;
 
   function step(by: number) {
     const next = neighbour(by);
@@ -50,11 +48,6 @@ export function Viewer({ id }: { id: number }) {
     addEventListener("keydown", stepOnArrow);
     return () => removeEventListener("keydown", stepOnArrow);
   });
-
-  function showEdited(edited: Item) {
-    setLoaded(edited);
-    updateHit(edited);
-  }
 
   return (
     <Modal label="Viewer" class="viewer" onClose={close}>
@@ -77,7 +70,7 @@ export function Viewer({ id }: { id: number }) {
         )}
       </div>
       <section class="details" aria-label="Details" tabIndex={-1}>
-        {item ? <Details key={id} item={item} onEdited={showEdited} /> : <Failure of={loading} />}
+        {item ? <Details key={id} item={item} /> : <Failure of={loadingFocus} />}
       </section>
     </Modal>
   );
@@ -88,7 +81,7 @@ function Actions({ item }: { item: Item }) {
     <>
       <Link class="button" to={{ ...HOME, examples: [{ type: "item", id: item.id }] }}>
         <Icon name="search" />
-        More like this
+        Find similar
       </Link>
       <LassoButton item={item} />
       <button type="button" class="button" onClick={() => trace({ type: "item", id: item.id })}>

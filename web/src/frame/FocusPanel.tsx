@@ -1,0 +1,65 @@
+import "./focus.css";
+import { address } from "../api/client";
+import { aspectOf, nameOf } from "../api/fields";
+import type { Item } from "../api/types";
+import { Outline } from "../regions/Outline";
+import { focused, hasRoomForPanel, loadingFocus } from "../state/focus";
+import { go, HOME, route } from "../state/route";
+import { Icon } from "../ui/Icon";
+import { IconButton } from "../ui/IconButton";
+import { Link } from "../ui/Link";
+import { Failure } from "../ui/messages";
+import { Details } from "../viewer/Details";
+
+const close = () => go({ focus: null });
+
+/** The picture that all views are about: beside them where there is room, and else below. */
+export function FocusPanel() {
+  const { focus, view } = route.value;
+  if (focus === null) return null;
+  // The viewer covers the panel and says the same, but the results must keep their width.
+  const item = view === null ? focused.value : null;
+  const Content = hasRoomForPanel.value ? Panel : Bar;
+  return (
+    <aside
+      class={hasRoomForPanel.value ? "focus-panel" : "focus-bar"}
+      aria-label="In focus"
+      data-item={focus}
+    >
+      {item ? <Content item={item} /> : <Failure of={loadingFocus} />}
+      <IconButton icon="close" label="Close the panel" class="focus-close" onClick={close} />
+    </aside>
+  );
+}
+
+function Panel({ item }: { item: Item }) {
+  return (
+    <>
+      <Link class="focus-picture" to={{ view: item.id }} aria-label="Open the picture">
+        <span style={{ "--aspect": aspectOf(item) }}>
+          <img src={address.preview(item)} alt="" />
+          <Outline item={item} />
+        </span>
+        <Icon name="expand" />
+      </Link>
+      <div class="focus-actions">
+        <Link class="button" to={{ ...HOME, examples: [{ type: "item", id: item.id }] }}>
+          <Icon name="search" />
+          Find similar
+        </Link>
+      </div>
+      <div class="details">
+        <Details key={item.id} item={item} />
+      </div>
+    </>
+  );
+}
+
+function Bar({ item }: { item: Item }) {
+  return (
+    <Link to={{ view: item.id }}>
+      <img src={address.preview(item)} alt="" />
+      <b class="clipped">{nameOf(item)}</b> <small class="muted">Open</small>
+    </Link>
+  );
+}
