@@ -24,12 +24,50 @@ interface View {
 
 export const VIEWS: Record<ViewName, View> = {
   grid: { label: "Grid", icon: "grid", hint: "The results in rows", component: Results },
-  layout: { label: "Similarity", icon: "layout", hint: "The results, with similar ones side by side", component: LayoutView },
-  spiral: { label: "Spiral", icon: "spiral", hint: "Drag results nearer or farther to teach the search", component: SpiralView },
-  network: { label: "Neighbours", icon: "network", hint: "Walk from a picture to those most like it", component: NetworkView },
-  overview: { label: "Overview", icon: "overview", hint: "The whole collection at a glance", component: OverviewView },
+  layout: {
+    label: "Similarity",
+    icon: "layout",
+    hint: "The results, with similar ones side by side",
+    component: LayoutView,
+  },
+  spiral: {
+    label: "Spiral",
+    icon: "spiral",
+    hint: "Drag results nearer or farther to teach the search",
+    component: SpiralView,
+  },
+  network: {
+    label: "Neighbours",
+    icon: "network",
+    hint: "Walk from a picture to those most like it",
+    component: NetworkView,
+  },
+  overview: {
+    label: "Overview",
+    icon: "overview",
+    hint: "The whole collection at a glance",
+    component: OverviewView,
+  },
   map: { label: "Map", icon: "map", hint: "Where the pictures were taken", component: MapView },
-  duplicates: { label: "Duplicates", icon: "copies", hint: "Find copies of the same picture", component: DuplicatesView, isTool: true },
-  geotag: { label: "Geotag", icon: "pin", hint: "Place pictures that have no position", component: GeotagView, isTool: true },
-  labels: { label: "Labels", icon: "tag", hint: "Label pictures from those you have labelled", component: LabelsView, isTool: true },
+  duplicates: {
+    label: "Duplicates",
+    icon: "copies",
+    hint: "Find copies of the same picture",
+    component: DuplicatesView,
+    isTool: true,
+  },
+  geotag: {
+    label: "Geotag",
+    icon: "pin",
+    hint: "Place pictures that have no position",
+    component: GeotagView,
+    isTool: true,
+  },
+  labels: {
+    label: "Labels",
+    icon: "tag",
+    hint: "Label pictures from those you have labelled",
+    component: LabelsView,
+    isTool: true,
+  },
 };
