@@ -1,7 +1,8 @@
 /** All that a link or a reload must bring back. The address's query string is its store. */
 
-import { signal } from "@preact/signals";
+import { batch, signal } from "@preact/signals";
 import { type Palette, paletteOf, textsOf } from "../colour/palette";
+import { isId, type Marks, METHODS, type Method, marksOf, pairsOf, writeMarks } from "./marks";
 import { type Matching, matchingOf, writeMatching } from "./matching";
 
 /** x, y, width and height, in pixels of the upright picture. */
@@ -28,8 +29,10 @@ export type ViewName = (typeof VIEWS)[number];
 const SORTS = ["best", "newest", "oldest"] as const;
 export type Sort = (typeof SORTS)[number];
 
-export interface Route {
+export interface Route extends Marks {
   words: string;
+  /** Words for what the pictures should not show. */
+  unwanted: string;
   filters: string[];
   examples: Example[];
   /** The name under which the browser keeps the drawing. */
@@ -39,8 +42,11 @@ export interface Route {
   palette: Palette;
   matching: Matching;
   sort: Sort;
-  relevant: number[];
-  irrelevant: number[];
+  /** Of the query's parts, where it is not the usual one. Below 0, a part is unwanted. */
+  weights: Record<string, number>;
+  /** How to learn from the marks; null is the way that suits them. */
+  feedback: Method | null;
+  diverse: boolean;
   /** What fills the middle of the window. */
   show: ViewName;
   /** That view's own state, such as the middle of the map. */
@@ -55,17 +61,26 @@ export const HOME: Route = parse("");
 
 export const route = signal(parse(location.search));
 
+/** Names the present step of the browser's history. */
+export const step = signal<number>(history.state?.step ?? Date.now());
+
 export function followHistory(): void {
-  addEventListener("popstate", () => {
+  history.replaceState({ ...history.state, step: step.value }, "");
+  addEventListener("popstate", readAddress);
+}
+
+function readAddress(): void {
+  batch(() => {
     route.value = parse(location.search);
+    step.value = history.state?.step ?? Date.now();
   });
 }
 
 export function go(change: Partial<Route>, { replace = false } = {}): void {
   const target = addressOf(change);
   if (replace || target === addressOf({})) history.replaceState(history.state, "", target);
-  else history.pushState({ cameFrom: addressOf({}) }, "", target);
-  route.value = parse(location.search);
+  else history.pushState({ cameFrom: addressOf({}), step: Date.now() }, "", target);
+  readAddress();
 }
 
 /** Like `go`, but by stepping back where that leads to the same place. */
@@ -82,9 +97,10 @@ export function adjust(change: Partial<Matching>): void {
 export function addressOf(change: Partial<Route>): string {
   const target = { ...route.value, ...change };
   const { words, filters, examples, drawing, canvas, palette, matching, sort } = target;
-  const { relevant, irrelevant, show, at, focus, view } = target;
+  const { unwanted, weights, feedback, diverse, show, at, focus, view } = target;
   const query = new URLSearchParams();
   if (words) query.set("q", words);
+  if (unwanted) query.set("not", unwanted);
   for (const filter of filters) query.append("where", filter);
   for (const { type, id, boxes = [] } of examples)
     query.append(type === "item" ? "like" : type, [id, ...boxes.flat()].join("_"));
@@ -92,8 +108,10 @@ export function addressOf(change: Partial<Route>): string {
   for (const text of textsOf(palette)) query.append("colour", text);
   writeMatching(query, matching);
   if (sort !== HOME.sort) query.set("sort", sort);
-  if (relevant.length) query.set("relevant", relevant.join("_"));
-  if (irrelevant.length) query.set("irrelevant", irrelevant.join("_"));
+  for (const pair of Object.entries(weights)) query.append("weight", pair.join("_"));
+  writeMarks(query, target);
+  if (feedback) query.set("feedback", feedback);
+  if (diverse) query.set("diverse", "1");
   if (show !== HOME.show) query.set("show", show);
   if (at) query.set("at", at);
   if (focus !== null) query.set("focus", String(focus));
@@ -104,13 +122,10 @@ export function addressOf(change: Partial<Route>): string {
 function parse(search: string): Route {
   const query = new URLSearchParams(search);
   const all = (name: string) => [...new Set(query.getAll(name))].filter((text) => text.trim());
-  const ids = (name: string) =>
-    all(name)
-      .flatMap((text) => text.split("_"))
-      .filter(isId)
-      .map(Number);
+  const ids = (name: string) => all(name).filter(isId).map(Number);
   return {
     words: query.get("q")?.trim() ?? "",
+    unwanted: query.get("not")?.trim() ?? "",
     filters: all("where"),
     examples: [
       ...all("like")
@@ -124,17 +139,15 @@ function parse(search: string): Route {
     palette: paletteOf(all("colour")),
     matching: matchingOf(query),
     sort: SORTS.find((sort) => sort === query.get("sort")) ?? "best",
-    relevant: ids("relevant"),
-    irrelevant: ids("irrelevant"),
+    weights: Object.fromEntries(pairsOf(query, "weight")),
+    ...marksOf(query),
+    feedback: METHODS.find((name) => name === query.get("feedback")) ?? null,
+    diverse: query.get("diverse") === "1",
     show: VIEWS.find((name) => name === query.get("show")) ?? "grid",
     at: query.get("at") ?? "",
     focus: ids("focus")[0] ?? null,
     view: ids("view")[0] ?? null,
   };
-}
-
-function isId(text: string): boolean {
-  return /^\d{1,15}$/.test(text);
 }
 
 function withBoxes(text: string): { id: string; boxes?: Box[] } {
