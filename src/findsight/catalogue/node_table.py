@@ -13,7 +13,8 @@ from findsight.catalogue.nodes import KINDS, LEAF_KINDS, revision_of
 Mask = NDArray[np.bool_]
 Ids = NDArray[np.int64]
 
-_KIND_NUMBER = "CASE kind " + " ".join(f"WHEN '{k}' THEN {n}" for n, k in enumerate(KINDS)) + " END"
+_KIND_CASES = " ".join(f"WHEN '{kind}' THEN {number}" for number, kind in enumerate(KINDS))
+_KIND_NUMBER = f"CASE kind {_KIND_CASES} ELSE {len(KINDS)} END"  # an album is no item
 
 
 @dataclass(frozen=True)

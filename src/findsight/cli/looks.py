@@ -29,11 +29,11 @@ _SOURCES = [
     click.option(
         "--colour", multiple=True, metavar="NAME[=SHARE]", help="Such as navy=0.4. Repeatable."
     ),
+    *(click.option(f"--{n}", multiple=True, metavar="X,Y,W,H", help=t) for n, t in _AREAS.items()),
 ]
-_MATCHING = [
+MATCHING = [
     *(click.option(f"--{n}/--no-{n}", default=None, help=text) for n, text in _SWITCHES.items()),
     click.option("--blank", type=click.Choice(["unknown", "empty"]), help="What no ink means."),
-    *(click.option(f"--{n}", multiple=True, metavar="X,Y,W,H", help=t) for n, t in _AREAS.items()),
     click.option(
         "--using",
         multiple=True,
@@ -45,7 +45,7 @@ _MATCHING = [
 
 
 def options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed([*_SOURCES, *_MATCHING]):
+    for option in reversed([*_SOURCES, *MATCHING]):
         command = option(command)
     return command
 
@@ -56,9 +56,8 @@ def take_queries(settings: dict[str, Any]) -> list[Query]:
     areas: dict[str, Any] = {
         name: [_numbers(area.split(",")) for area in settings.pop(name)] for name in _AREAS
     }
-    matching = {name: settings.pop(name) for name in (*_SWITCHES, "blank", "fuse")}
-    matching = {name: value for name, value in matching.items() if value is not None}
-    using = dict(map(_use, settings.pop("using")))
+    matching = take_matching(settings)
+    using = matching.pop("using", {})
     if any(areas.values()) and not (sketch or paint):
         raise InputError("--unknown and --unwanted mark areas of a --sketch or --paint")
     given: list[tuple[Any, Any]] = [(Example, path) for path in like]
@@ -76,15 +75,17 @@ def take_queries(settings: dict[str, Any]) -> list[Query]:
     ]
 
 
-def _answering(kind: type, using: dict[str, Any]) -> dict[str, Any]:
-    """Unknown names stay, to be reported by the search."""
-    from findsight.descriptors.registry import all_names, descriptor_named
+def take_matching(settings: dict[str, Any]) -> dict[str, Any]:
+    """Remove the options of `MATCHING` from `settings`, and return those that were given."""
+    matching = {name: settings.pop(name) for name in (*_SWITCHES, "blank", "fuse")}
+    matching["using"] = dict(map(_use, settings.pop("using"))) or None
+    return {name: value for name, value in matching.items() if value is not None}
 
-    return {
-        name: use
-        for name, use in using.items()
-        if name not in all_names() or kind.__name__.lower() in descriptor_named(name).answers
-    }
+
+def _answering(kind: type, using: dict[str, Any]) -> dict[str, Any]:
+    from findsight.search.using import answering
+
+    return answering(kind.__name__.lower(), using)
 
 
 def _palette(colours: tuple[str, ...]) -> str | dict[str, float]:

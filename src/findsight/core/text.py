@@ -36,3 +36,8 @@ def fold(text: str) -> str:
 def readable(text: str) -> str:
     """`text` as valid Unicode: the bytes of a file name that were not UTF-8 become U+FFFD."""
     return unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", text))
+
+
+def name_key(name: str) -> str:
+    """Equal for names that differ only in case, spacing or Unicode form."""
+    return " ".join(readable(name).casefold().split())

@@ -1,10 +1,12 @@
 """The one search path: filter, bound, fuse, score."""
 
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from findsight.catalogue.albums import in_album_order
 from findsight.catalogue.facets import count_facet, sorted_nodes
 from findsight.catalogue.filters import filter_mask, not_among
 from findsight.catalogue.items import load_items
@@ -25,6 +27,14 @@ from findsight.store.database import get_setting
 from findsight.store.folder import Store
 
 
+class Found(NamedTuple):
+    nodes: Ids
+    scores: NDArray[Any]
+    total: int
+    counted: Mask  # the matches that facets count
+    taught: Taught | None  # None for a mere listing
+
+
 class Engine:
     def __init__(self, store: Store, encoder: Siglip) -> None:
         self._store = store
@@ -32,23 +42,11 @@ class Engine:
         self.probes = Probes(store, encoder)
 
     def search(self, view: View, query: str | Query | None, options: SearchOptions) -> Hits:
-        options.check()
         query = _as_query(query)
-        mask = filter_mask(view, options.where)
-        if options.irrelevant:
-            mask = mask & ~view.table.mask_of(np.array(present(view, options.irrelevant), np.int64))
-        taught = self.scorer(view, query, options)
+        nodes, scores, total, mask, taught = self.find(view, query, options)
         hits = Hits()
-        hits.weights = taught.weights if taught else {}
-        if taught is None:
-            nodes = sorted_nodes(view, options.sort or "-date", mask)
-            hits.total, strengths = len(nodes), None
-        else:
-            ranked, mask = _rank(view, taught, mask, options)
-            if options.diverse:
-                embeddings = self.probes.embeddings(view)
-                ranked = diversity.diversified(ranked, embeddings, options.offset + options.k)
-            nodes, strengths, hits.total = ranked
+        hits.total, hits.weights = total, taught.weights if taught else {}
+        if taught:
             tree = taught.tree
             hits.notice = (tree and tree.notice) or self._backlog(view)
             if tree and isinstance(query, Text):
@@ -57,12 +55,31 @@ class Engine:
                 hits.suggestion = respell(view, query.text, is_word)
         if not (hits.total or view.visible.any()):
             hits.notice = f"The library {self._store.folder} is empty; add a folder to it."
-        page = slice(options.offset, options.offset + options.k)
-        items = load_items(view, nodes[page].tolist())
-        scores = np.ones(len(items)) if strengths is None else to_scores(strengths[page])
+        items = load_items(view, nodes.tolist())
         hits += (Hit(**vars(item), score=float(s)) for item, s in zip(items, scores, strict=True))
         hits.facets = {name: count_facet(view, name, mask) for name in options.facets}
         return hits
+
+    def find(
+        self, view: View, query: str | Query | None, options: SearchOptions, *, whole: bool = False
+    ) -> Found:
+        """A search without the cost of loading its items. With `whole`, `k` sets no end."""
+        options.check()
+        if whole:
+            options = replace(options, k=len(view.table))
+        mask = filter_mask(view, options.where)
+        if options.irrelevant:
+            mask = mask & ~view.table.mask_of(np.array(present(view, options.irrelevant), np.int64))
+        page = slice(options.offset, options.offset + options.k)
+        if (taught := self.scorer(view, _as_query(query), options)) is None:
+            nodes = None if options.sort else in_album_order(view, options.where, mask)
+            nodes = sorted_nodes(view, options.sort or "-date", mask) if nodes is None else nodes
+            return Found(nodes[page], np.ones(len(nodes[page])), len(nodes), mask, None)
+        ranked, mask = _rank(view, taught, mask, options)
+        if options.diverse:
+            ranked = diversity.diversified(ranked, self.probes.embeddings(view), page.stop)
+        nodes, strengths, total = ranked
+        return Found(nodes[page], to_scores(strengths[page]), total, mask, taught)
 
     def scorer(self, view: View, query: Query | None, marks: Marks | None = None) -> Taught | None:
         """What `ranking` works with. None if neither the query nor the marks ask for anything."""

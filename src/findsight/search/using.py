@@ -9,7 +9,7 @@ import numpy as np
 from findsight.catalogue.filters import not_among
 from findsight.core.errors import InputError
 from findsight.descriptors.base import Descriptor
-from findsight.descriptors.registry import all_names
+from findsight.descriptors.registry import all_names, descriptor_named
 from findsight.store.column import Column
 
 _MAX_WEIGHT = 1_000_000
@@ -43,16 +43,29 @@ def settings_of(
     by_name = {descriptor.name: descriptor for descriptor in descriptors}
     if using is None:
         using = {name: d.answers[kind] for name, d in by_name.items() if kind in d.answers}
-    elif not isinstance(using, Mapping):
-        using = dict.fromkeys([using] if isinstance(using, str) else using, 1)
     settings = {}
-    for name, given in using.items():
+    for name, given in _by_name(using).items():
         _require(by_name, name, kind)
         options = settings[name] = dict(given) if isinstance(given, Mapping) else {"weight": given}
         weight = options.setdefault("weight", 1)
         if not (isinstance(weight, int | float | np.number) and 0 <= weight <= _MAX_WEIGHT):
             raise InputError(f"the weight of {name} must be a number from 0 to {_MAX_WEIGHT:,}")
     return settings
+
+
+def answering(kind: str, using: Iterable[str]) -> dict[str, Any]:
+    """The part of `using` that suits one kind of query. Unknown names stay, to be reported."""
+    return {
+        name: use
+        for name, use in _by_name(using).items()
+        if name not in all_names() or kind in descriptor_named(name).answers
+    }
+
+
+def _by_name(using: Iterable[str]) -> Mapping[str, Any]:
+    if isinstance(using, Mapping):
+        return using
+    return dict.fromkeys([using] if isinstance(using, str) else using, 1)
 
 
 def _require(by_name: Mapping[str, Descriptor], name: str, kind: str) -> None:

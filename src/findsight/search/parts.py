@@ -1,0 +1,145 @@
+"""The query tree as JSON, in which HTTP takes it and saved searches keep it."""
+
+from __future__ import annotations
+
+import operator
+from functools import reduce
+from typing import Annotated, Any, Literal, Protocol
+
+from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
+
+from findsight.core.errors import InputError
+from findsight.search.query import (
+    MAX_LEAVES,
+    Area,
+    Colour,
+    Example,
+    Paint,
+    Preview,
+    Query,
+    Sketch,
+    Text,
+)
+
+
+class Uploads(Protocol):
+    def get(self, name: str) -> bytes:
+        """The preview that was sent under this name."""
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class _Part(Body):
+    weight: float = Field(1, description="Its weight in a sum; below 0 it is unwanted")
+
+    def to_query(self, uploads: Uploads) -> Query:
+        query = self._unweighted(uploads)
+        return query if self.weight == 1 else self.weight * query
+
+    def _unweighted(self, uploads: Uploads) -> Query:
+        raise NotImplementedError
+
+
+class TextPart(_Part):
+    type: Literal["text"]
+    text: str
+
+    def _unweighted(self, uploads: Uploads) -> Query:
+        return Text(self.text)
+
+
+class _VisualPart(_Part):
+    """What is left out has the same default as in Python."""
+
+    position: bool | None = None
+    size: bool | None = None
+    rotation: bool | None = None
+    mirror: bool | None = None
+    blank: Literal["unknown", "empty"] | None = None
+    using: str | list[str] | dict[str, float | dict[str, Any]] | None = None
+    fuse: Literal["score", "rank"] | None = None
+
+    def _settings(self, *others: str) -> dict[str, Any]:
+        names = {*_VisualPart.model_fields, *others} - {"weight"}
+        return self.model_dump(include=names, exclude_none=True)
+
+
+class ItemPart(_VisualPart):
+    """An item of the library as the example."""
+
+    type: Literal["item"]
+    id: int
+    box: Area | list[Area] | None = None
+
+    def _unweighted(self, uploads: Uploads) -> Query:
+        return Example(self.id, **self._settings("box"))
+
+
+class UploadPart(_VisualPart):
+    """A picture sent to /api/uploads as the example."""
+
+    type: Literal["upload"]
+    id: str
+    box: Area | list[Area] | None = None
+
+    def _unweighted(self, uploads: Uploads) -> Query:
+        return Example(Preview(uploads.get(self.id)), **self._settings("box"))
+
+
+class _DrawnPart(_VisualPart):
+    unknown: list[Area] | None = None
+    unwanted: list[Area] | None = None
+
+
+class SketchPart(_DrawnPart):
+    """Lines, as one of: a file in Base64, an upload, or strokes on a canvas."""
+
+    type: Literal["sketch"]
+    image: Base64Bytes | None = None
+    upload: str | None = None
+    strokes: list[list[tuple[float, float]]] | None = None
+    canvas: tuple[float, float] | None = None
+
+    def _unweighted(self, uploads: Uploads) -> Query:
+        uploaded = uploads.get(self.upload) if self.upload else None
+        sources = [s for s in (self.image, uploaded, self.strokes) if s is not None]
+        if len(sources) != 1:
+            raise InputError("a sketch takes exactly one of image, upload and strokes")
+        return Sketch(sources[0], **self._settings("unknown", "unwanted", "canvas"))
+
+
+class PaintPart(_DrawnPart):
+    """Patches of colour, as a file in Base64."""
+
+    type: Literal["paint"]
+    image: Base64Bytes
+
+    def _unweighted(self, uploads: Uploads) -> Query:
+        return Paint(self.image, **self._settings("unknown", "unwanted"))
+
+
+class ColourPart(_VisualPart):
+    type: Literal["colour"]
+    palette: str | dict[str, float]
+
+    def _unweighted(self, uploads: Uploads) -> Query:
+        return Colour(self.palette, **self._settings())
+
+
+class GroupPart(_Part):
+    """Python's `+`, `&` and `|`."""
+
+    type: Literal["sum", "all", "any"]
+    parts: list[Part] = Field(min_length=1, max_length=MAX_LEAVES)
+
+    def _unweighted(self, uploads: Uploads) -> Query:
+        join = {"sum": operator.add, "all": operator.and_, "any": operator.or_}[self.type]
+        return reduce(join, (part.to_query(uploads) for part in self.parts))
+
+
+Part = Annotated[
+    TextPart | ItemPart | UploadPart | SketchPart | PaintPart | ColourPart | GroupPart,
+    Field(discriminator="type"),
+]
