@@ -1,8 +1,10 @@
 """Counting and ordering nodes by the values of a field."""
 
+import re
 from collections import defaultdict
 
 import numpy as np
+from numpy.typing import NDArray
 
 from findsight.catalogue.filter_syntax import quote
 from findsight.catalogue.filters import field_names, not_among
@@ -15,6 +17,7 @@ from findsight.core.items import FacetCount
 
 MOST_VALUES = 200  # of a facet; a date's years are all given
 
+_RANDOM = re.compile(r"random(?::([0-9]{1,40}))?")
 _VALUES = "FROM fields WHERE wins AND name = ? AND value NOT NULL"
 
 
@@ -36,23 +39,48 @@ def count_facet(view: View, name: str, mask: Mask) -> list[FacetCount]:
 
 
 def sorted_nodes(view: View, sort: str, mask: Mask) -> Ids:
-    """The nodes of `mask` by a date or number, falling after a "-". Unknown values come last."""
-    field = _field(view, sort.removeprefix("-"))
+    """The nodes of `mask` by a date or number, falling after a "-". Unknown values come last.
+
+    "random" shuffles them, and "random:7" does so by the seed 7.
+    """
+    if sort.partition(":")[0] == "random":
+        order = _shuffled(view, sort)
+    elif (order := view.table.memo.get(("order", sort))) is None:
+        keys = sort_keys(view, sort.removeprefix("-"))
+        falling = sort.startswith("-")
+        order = view.table.memo["order", sort] = np.argsort(
+-keys if falling else keys, kind="stable")
+    return order[mask[order]]
+
+
+def sort_keys(view: View, name: str) -> NDArray[np.float64]:
+    """Each node's number or first second, or NaN."""
+    field = _field(view, name)
     if field_named(field).type == "text":
         raise InputError(f"results can be sorted by a date or a number, and {field} is neither")
-    if ("order", sort) not in view.table.memo:
+    if ("keys", field) not in view.table.memo:
         owners, values = view.db.execute(
             "SELECT group_concat(node), group_concat(low) FROM fields"
             " WHERE wins AND name = ? AND low NOT NULL",
             [field],
         ).fetchone()
         nodes, origins = view.with_heirs(parse_ids(owners), field)
-        keys = np.full(len(view.table), np.nan)
-        keys[nodes] = np.fromstring(values or "", sep=",")[origins]
-        falling = sort.startswith("-")
-        view.table.memo["order", sort] = np.argsort(-keys if falling else keys, kind="stable")
-    order: Ids = view.table.memo["order", sort]
-    return order[mask[order]]
+        by_node = np.full(len(view.table), np.nan)
+        by_node[nodes] = np.fromstring(values or "", sep=",")[origins]
+        view.table.memo["keys", field] = by_node
+    keys: NDArray[np.float64] = view.table.memo["keys", field]
+    return keys
+
+
+def _shuffled(view: View, sort: str) -> Ids:
+    """Node n gets the nth number of the seed's stream, so new items disturb no others' order."""
+    if not (match := _RANDOM.fullmatch(sort)):
+        raise InputError("a random order's seed is a whole number from 0 up, as in random:7")
+    latest: tuple[str, Ids] | None = view.table.memo.get("shuffled")
+    if latest is None or latest[0] != sort:
+        keys = np.random.PCG64(int(match[1] or 0)).random_raw(len(view.table))
+        latest = view.table.memo["shuffled"] = sort, np.argsort(keys)
+    return latest[1]
 
 
 def _field(view: View, name: str) -> str:

@@ -1,9 +1,135 @@
-"""The filter `in:`."""
+"""The tree of folders and documents, and the filter `in:`."""
 
-from collections.abc import Callable
+import os
+import re
+from collections.abc import Callable, Iterator
+from functools import cached_property
 
-from findsight.catalogue.filter_syntax import Operand
-from findsight.catalogue.node_table import Ids
+import numpy as np
+
+from findsight.catalogue.filter_syntax import Operand, quote
+from findsight.catalogue.node_table import Ids, Mask, parse_ids
 from findsight.catalogue.view import View
+from findsight.core.errors import FilterError
+from findsight.core.text import readable
 
-TERMS: dict[str, Callable[[View, Operand], Ids]] = {}
+_BY_ID = re.compile(r"#([0-9]{1,15})")
+_BRANCHES = """
+    SELECT node, path, NULL FROM folders
+    UNION ALL
+    SELECT files.node, path, name FROM json_each(?)
+    JOIN files ON files.node = value JOIN folders ON folders.node = folder
+"""
+
+
+class Outline:
+    """The part-of links as arrays. A branch is a folder or a file with parts; 0 is above all."""
+
+    def __init__(self, view: View) -> None:
+        nodes, parents = view.db.execute(
+            "SELECT group_concat(id), group_concat(parent) FROM nodes WHERE parent NOT NULL"
+        ).fetchone()
+        self.parent = np.zeros(len(view.table), np.int64)
+        self.parent[parse_ids(nodes)] = parse_ids(parents)
+        with_parts = np.flatnonzero(~view.table.leaves & (view.table.picture > 0))
+        self.paths: dict[int, str] = {
+            node: os.fsdecode(os.path.join(path, name) if name else path)
+            for node, path, name in view.db.execute(_BRANCHES, [str(with_parts.tolist())])
+        }
+        branches = np.fromiter(self.paths, np.int64)
+        self._branches = branches[np.argsort(self.parent[branches], kind="stable")]
+        self._their_parents = self.parent[self._branches]
+        self._levels = list(self._from_the_top())
+
+    def branches_of(self, node: int) -> Ids:
+        first, last = np.searchsorted(self._their_parents, [node, node + 1])
+        return self._branches[first:last]
+
+    def above(self, node: int) -> list[int]:
+        """The branches that hold `node`, from the top down."""
+        line = []
+        while node := int(self.parent[node]):
+            line.append(node)
+        return line[::-1]
+
+    def below(self, branches: list[int]) -> Mask:
+        inside = np.zeros(len(self.parent), np.bool_)
+        inside[branches] = True
+        for level in self._levels:
+            inside[level] |= inside[self.parent[level]]
+        return inside[self.parent]
+
+    def counts(self, mask: Mask) -> Ids:
+        """For each node, how many of `mask` lie below it at any depth."""
+        counts = np.bincount(self.parent[mask], minlength=len(mask))
+        for level in reversed(self._levels):
+            np.add.at(counts, self.parent[level], counts[level])
+        return counts
+
+    def filter_for(self, branch: int) -> str:
+        """By path, which people can read, unless the path is not text."""
+        path = self.paths[branch]
+        return f"in:#{branch}" if "\ufffd" in readable(path) else f"in:{quote(path)}"
+
+    def named(self, text: str) -> list[int]:
+        """The branch with this `#id` or whole path, or else all whose paths end in these names."""
+        if by_id := _BY_ID.fullmatch(text):
+            return [node for node in [int(by_id[1])] if node in self.paths]
+        if text.startswith("~") and "\0" not in text:
+            text = os.path.expanduser(text)
+        if (exact := self._by_path.get(readable(text))) is not None:
+            return exact
+        ending = _comparable(text if os.path.isabs(text) else f"/{text}")
+        fits = str.__eq__ if os.path.isabs(text) else str.endswith
+        return [node for node, path in self._comparables.items() if ending and fits(path, ending)]
+
+    def with_name_holding(self, text: str) -> list[int]:
+        part = _comparable(text)
+        return [node for node, path in self._comparables.items() if part in path.rpartition("/")[2]]
+
+    @cached_property
+    def _by_path(self) -> dict[str, list[int]]:
+        """A file that has gone may have left its path to another."""
+        nodes: dict[str, list[int]] = {}
+        for node, path in self.paths.items():
+            nodes.setdefault(readable(path), []).append(node)
+        return nodes
+
+    @cached_property
+    def _comparables(self) -> dict[int, str]:
+        return {node: _comparable(path) for node, path in self.paths.items()}
+
+    def _from_the_top(self) -> Iterator[Ids]:
+        level = self.branches_of(0)
+        while len(level):
+            yield level
+            level = self._branches[np.isin(self._their_parents, level)]
+
+
+def outline_of(view: View) -> Outline:
+    if "outline" not in view.table.memo:
+        view.table.memo["outline"] = Outline(view)
+    outline: Outline = view.table.memo["outline"]
+    return outline
+
+
+def find_branches(view: View, text: str) -> list[int]:
+    return [node for node in outline_of(view).named(text) if view.sees(node)]
+
+
+def no_branch(text: str) -> str:
+    return f"the library has no folder or document {text[-200:]!r}"
+
+
+def _comparable(path: str) -> str:
+    return readable(path).casefold().replace("\\", "/").rstrip("/")
+
+
+def _inside(view: View, value: Operand) -> Ids:
+    # A misspelt name is refused, since `NOT in:privat` would quietly let everything through.
+    if not (branches := find_branches(view, value.text)):
+        raise FilterError(no_branch(value.text), value.position)
+    return np.flatnonzero(outline_of(view).below(branches))
+
+
+TERMS: dict[str, Callable[[View, Operand], Ids]] = {"in": _inside}

@@ -1,5 +1,61 @@
-"""The tree, and the orders in which to walk a collection."""
+"""The tree, the dates, and what lies around an item."""
 
-from fastapi import APIRouter
+from dataclasses import dataclass, field
+
+from fastapi import APIRouter, Response
+
+from findsight.server.api.shared import Here, Json
+from findsight.server.bodies import ExplainBody
+from findsight.tasks.browsing.orders import Order, Strip
+from findsight.tasks.browsing.timeline import Timeline
+from findsight.tasks.browsing.tree import Branch, Tree
 
 router = APIRouter()
+
+
+@dataclass(frozen=True, kw_only=True)
+class TreeBody(ExplainBody):
+    where: str | None = None
+    below: int | str | None = None
+    depth: int = 1
+    k: int = 1000
+    offset: int = 0
+    named: str = ""
+    unfold: dict[int, int] = field(default_factory=dict)
+    keep: list[int] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class DatesBody(ExplainBody):
+    where: str | None = None
+    periods: int = 48
+
+
+@router.post("/tree", response_model=Tree)
+def tree(here: Here, body: TreeBody) -> Response:
+    """The folders and documents that hold matches, each followed by those unfolded inside it."""
+    return Json(here.library.browse.tree(**here.arguments_of(body)))
+
+
+@router.get("/tree/place", response_model=list[Branch])
+def place_of_path(here: Here, path: str) -> Response:
+    """The branches from the top down to a folder or document, named as in the filter `in:`."""
+    return Json(here.library.browse.place(path))
+
+
+@router.get("/items/{id}/place", response_model=list[Branch])
+def place_in_tree(here: Here, id: int) -> Response:
+    """The branches from the top down to an item."""
+    return Json(here.library.browse.place(id))
+
+
+@router.post("/dates", response_model=Timeline)
+def dates(here: Here, body: DatesBody) -> Response:
+    """A histogram of the matches' dates."""
+    return Json(here.library.browse.dates(**here.arguments_of(body)))
+
+
+@router.get("/items/{id}/around", response_model=Strip)
+def around(here: Here, id: int, order: Order | None = None, reach: int = 10) -> Response:
+    """What comes before and after an item: in its document, in time, or in its folder."""
+    return Json(here.library.browse.around(id, order=order, reach=reach))

@@ -1,1 +1,1 @@
-"""The tree, and the orders in which to walk a collection."""
+"""The tree, the dates, and the orders in which to walk a collection."""

@@ -1,8 +1,149 @@
 """`library.browse`."""
 
+import os
+import secrets
+from collections.abc import Collection, Mapping
+from numbers import Integral
+from typing import Any
+
+from findsight.catalogue.filters import filter_mask
+from findsight.catalogue.node_table import Mask
+from findsight.catalogue.subtrees import find_branches, no_branch, outline_of
+from findsight.catalogue.view import View
+from findsight.core.errors import InputError, LimitError, NotFoundError
+from findsight.core.items import Hits, Item
+from findsight.core.paths import PathLike
+from findsight.search.options import MAX_HITS, Marks, SearchOptions, ids_of
+from findsight.search.query import Query
+from findsight.tasks.browsing.orders import ORDERS, Order, Strip, strip_around
+from findsight.tasks.browsing.timeline import Timeline, timeline_of
+from findsight.tasks.browsing.tree import Branch, CountedTree, Tree
 from findsight.tasks.workspace import Workspace
+
+MAX_PERIODS = 1_000
+MAX_REACH = 500
+
+Node = Item | Branch | int | PathLike
+"""An item, a branch, the id of either, or a folder or document as the filter `in:` names it."""
 
 
 class Browse:
+    """Ways through the collection that need no query. Given one, they count its good matches.
+
+    `marks` are `relevant`, `irrelevant`, `targets` and `feedback`, as in `Library.search`.
+    """
+
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+        self._catalogue = workspace.catalogue
+        self._engine = workspace.engine
+
+    def tree(
+        self,
+        query: str | Query | None = None,
+        *,
+        where: str | None = None,
+        below: Node | None = None,
+        depth: int = 1,
+        k: int = 1000,
+        offset: int = 0,
+        named: str = "",
+        unfold: Mapping[int, int] | None = None,
+        keep: Collection[int] = (),
+        **marks: Any,
+    ) -> Tree:
+        """The folders and documents that hold matches, `depth` levels down from `below` or the top.
+
+        Each level lists `k` by name, and `offset` pages the first. `unfold` gives single branches,
+        by id, another number than `k`, where 0 folds one. Those in `keep` are listed even if they
+        hold no match or come too late. With `named`, the names at every depth are searched instead.
+        """
+        _check("depth", depth, 1, MAX_HITS)
+        _check("offset", offset, 0, None)
+        for size in (k, *(unfold or {}).values()):
+            _check("the length of a level", size, 0, MAX_HITS)
+        with self._catalogue.view() as view:
+            top = 0 if below is None else _node(view, below)
+            matches = self._matches(view, query, where, marks)
+            tree = CountedTree(view, matches, list(filter(view.sees, keep)))
+            if named.strip():
+                return tree.named(top, named.strip(), k, offset)
+            return tree.unfolded(top, depth, k, offset, unfold or {})
+
+    def place(self, node: Node) -> list[Branch]:
+        """The branches from the top down to an item, or down to and including a branch."""
+        with self._catalogue.view() as view:
+            id, outline = _node(view, node), outline_of(view)
+            line = outline.above(id) + [id] * (id in outline.paths)
+            tree = CountedTree(view, filter_mask(view, None))
+            return [tree.branch(branch, depth) for depth, branch in enumerate(line)]
+
+    def dates(
+        self,
+        query: str | Query | None = None,
+        *,
+        where: str | None = None,
+        periods: int = 48,
+        **marks: Any,
+    ) -> Timeline:
+        """The matches by century, decade, year, month, day or hour: the finest that fits `periods`.
+
+        As in a filter, a vague date counts for every period that it may lie in.
+        """
+        _check("periods", periods, 1, MAX_PERIODS)
+        with self._catalogue.view() as view:
+            return timeline_of(view, self._matches(view, query, where, marks), where, periods)
+
+    def sample(
+        self,
+        query: str | Query | None = None,
+        *,
+        where: str | None = None,
+        k: int = 20,
+        offset: int = 0,
+        seed: int | None = None,
+    ) -> Hits:
+        """`k` of the matches, each as likely as any other. The same `seed` gives the same ones."""
+        sort = f"random:{secrets.randbits(64) if seed is None else seed}"
+        with self._catalogue.view() as view:
+            options = SearchOptions(where=where, k=k, offset=offset, sort=sort)
+            return self._engine.search(view, query, options)
+
+    def around(self, item: Item | int, *, order: Order | None = None, reach: int = 10) -> Strip:
+        """The item with up to `reach` others on either side.
+
+        The `order` is "page" within its document, "date" in the whole library, or "file" within
+        its folder. Where that is left out or the item lacks it, it is the first that the item has.
+        """
+        _check("reach", reach, 0, MAX_REACH)
+        if order not in (None, *ORDERS):
+            raise InputError(f"order must be one of {', '.join(ORDERS)}")
+        with self._catalogue.view() as view:
+            return strip_around(view, _node(view, item), order, reach)
+
+    def _matches(
+        self, view: View, query: str | Query | None, where: str | None, marks: dict[str, Any]
+    ) -> Mask:
+        ids = {name: ids_of(marks.get(name, ())) for name in ("relevant", "irrelevant")}
+        return self._engine.matches(view, query, where, Marks(**marks | ids))
+
+
+def _node(view: View, given: Node) -> int:
+    if not isinstance(given, str | os.PathLike):
+        id = given.id if isinstance(given, Item | Branch) else int(given)
+        view.require(id)
+        return id
+    text = os.fspath(given)
+    match find_branches(view, text):
+        case []:
+            raise NotFoundError(no_branch(text))
+        case [branch]:
+            return branch
+        case several:
+            raise InputError(f"{len(several):,} paths end in {text!r}; give more of the path")
+
+
+def _check(name: str, number: int, least: int, most: int | None) -> None:
+    if not isinstance(number, Integral) or number < least:
+        raise InputError(f"{name} must be a whole number, {least} or more")
+    if most and number > most:
+        raise LimitError(f"{name} can be at most {most:,}")

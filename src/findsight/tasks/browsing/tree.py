@@ -1,0 +1,103 @@
+"""As much of the tree as is unfolded, with the matches counted in each branch."""
+
+import os
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from findsight.catalogue.node_table import Mask
+from findsight.catalogue.nodes import KINDS
+from findsight.catalogue.subtrees import outline_of
+from findsight.catalogue.view import View
+from findsight.core.text import readable
+from findsight.tasks.browsing.orders import natural
+
+
+@dataclass(frozen=True)
+class Branch:
+    """A folder or a document."""
+
+    id: int
+    kind: str
+    name: str
+    path: Path
+    depth: int  # 0 on the first level that is listed
+    count: int  # of the matches in it, at any depth
+    branches: int  # directly in it that hold a match
+    where: str  # the filter for all that is in it
+
+
+@dataclass(frozen=True)
+class Tree:
+    branches: list[Branch]  # each is followed by those that are listed inside it
+    total: int  # on the first level
+
+
+class CountedTree:
+    """The branches that hold any of `matches`, and those that are `kept` whatever they hold."""
+
+    def __init__(self, view: View, matches: Mask, kept: Collection[int] = ()) -> None:
+        self._view = view
+        self._outline = outline_of(view)
+        self._counts = self._outline.counts(matches)
+        self._kept = set(kept)
+        self._is_listed = self._counts > 0
+        self._is_listed[list(kept)] = True
+        self._is_listed &= view.visible
+        tops = filter(view.sees, self._outline.branches_of(0).tolist())
+        self._top_names = Counter(Path(self._outline.paths[top]).name for top in tops)
+
+    def unfolded(self, top: int, depth: int, k: int, offset: int, sizes: Mapping[int, int]) -> Tree:
+        """`depth` levels of `k` branches each, except for the branches that have `sizes`."""
+        first = self._inside(top)
+        listed = []
+        # A level with a single branch offers no choice, so it does not count towards the depth.
+        stack = [(node, 0, depth - (len(first) > 1)) for node in self._cut(first[offset:], k)][::-1]
+        while stack:
+            node, level, levels_left = stack.pop()
+            listed.append(self.branch(node, level))
+            if size := sizes.get(node, k if levels_left > 0 else 0):
+                inner = self._inside(node)
+                levels_left -= len(inner) > 1
+                stack += [(child, level + 1, levels_left) for child in self._cut(inner, size)][::-1]
+        return Tree(listed, len(first))
+
+    def named(self, top: int, text: str, k: int, offset: int) -> Tree:
+        """The branches at any depth whose names hold `text`, as one level."""
+        wanted = self._is_listed & self._outline.below([top]) if top else self._is_listed
+        found = self._by_name(n for n in self._outline.with_name_holding(text) if wanted[n])
+        return Tree([self.branch(node, 0) for node in found[offset : offset + k]], len(found))
+
+    def branch(self, node: int, depth: int) -> Branch:
+        path = Path(self._outline.paths[node])
+        has_namesake = not self._outline.parent[node] and self._top_names[path.name] > 1
+        name = os.path.join(*path.parts[-2:]) if has_namesake else path.name or str(path)
+        return Branch(
+            id=node,
+            kind=KINDS[self._view.table.kind[node]],
+            name=readable(name),
+            path=path,
+            depth=depth,
+            count=int(self._counts[node]),
+            branches=int(self._is_listed[self._outline.branches_of(node)].sum()),
+            where=self._outline.filter_for(node),
+        )
+
+    def _inside(self, node: int) -> list[int]:
+        memo = self._view.table.memo
+        if ("branches", node) not in memo:
+            in_order = self._by_name(self._outline.branches_of(node).tolist())
+            memo["branches", node] = np.array(in_order, np.int64)
+        branches = memo["branches", node]
+        listed: list[int] = branches[self._is_listed[branches]].tolist()
+        return listed
+
+    def _cut(self, branches: list[int], size: int) -> list[int]:
+        return branches[:size] + [node for node in branches[size:] if node in self._kept]
+
+    def _by_name(self, branches: Iterable[int]) -> list[int]:
+        paths = self._outline.paths
+        return sorted(branches, key=lambda n: (natural(os.path.basename(paths[n])), paths[n]))
