@@ -13,7 +13,8 @@ from findsight.catalogue.view import View
 from findsight.core.errors import InputError, LimitError, NotFoundError
 from findsight.core.items import Hits, Item
 from findsight.core.paths import PathLike
-from findsight.search.options import MAX_HITS, Marks, SearchOptions, ids_of
+from findsight.search.fusion import GOOD_SCORE
+from findsight.search.options import MAX_HITS, SearchOptions, ids_of
 from findsight.search.query import Query
 from findsight.tasks.browsing.orders import ORDERS, Order, Strip, strip_around
 from findsight.tasks.browsing.timeline import Timeline, timeline_of
@@ -124,7 +125,8 @@ class Browse:
         self, view: View, query: str | Query | None, where: str | None, marks: dict[str, Any]
     ) -> Mask:
         ids = {name: ids_of(marks.get(name, ())) for name in ("relevant", "irrelevant")}
-        return self._engine.matches(view, query, where, Marks(**marks | ids))
+        options = SearchOptions(where=where, k=0, min_score=GOOD_SCORE, **marks | ids)
+        return self._engine.find(view, query, options).counted
 
 
 def _node(view: View, given: Node) -> int:
