@@ -72,7 +72,7 @@ def _matches(view: View, term: Term) -> Ids:
     field, value = term.field, term.value
     is_plain = term.comparison in (":", "=")
     if field == "id":
-        low, high = _bounds(term)
+        low, high = bounds_of(term)
         return view.ids("SELECT id AS node FROM nodes WHERE id BETWEEN ? AND ?", [low, high])
     if field in BUILT_IN:
         if value is None or not is_plain:
@@ -85,7 +85,7 @@ def _matches(view: View, term: Term) -> Ids:
         own = _with_text(view, field, value, whole=term.comparison == "=")
     else:
         # A vague date matches whenever it may lie in the range.
-        own = view.ids(f"{_WITH_FIELD} AND high >= ? AND low <= ?", [field, *_bounds(term)])
+        own = view.ids(f"{_WITH_FIELD} AND high >= ? AND low <= ?", [field, *bounds_of(term)])
     return view.with_heirs(own, field)[0]
 
 
@@ -137,7 +137,7 @@ def _on_path(view: View, value: Operand) -> Ids:
     return np.append(view.with_heirs(files)[0], np.array(inside, np.int64))
 
 
-def _bounds(term: Term) -> tuple[float, float]:
+def bounds_of(term: Term) -> tuple[float, float]:
     """The closed interval that a comparison or range admits."""
     first, last = _interval(term, term.value) if term.value else (-math.inf, math.inf)
     match term.comparison:
