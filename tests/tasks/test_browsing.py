@@ -133,7 +133,8 @@ def test_the_histogram_closes_in_from_decades_to_hours(archive):
 
 
 @pytest.mark.parametrize(
-    "where", ["NOT id:0", "date:2019-07", "date:<1899", "date:1891 date:1894", "date:1895 OR page:1"]
+    "where",
+    ["NOT id:0", "date:2019-07", "date:<1899", "date:1891 date:1894", "date:1895 OR page:1"],
 )
 def test_the_filter_of_each_period_finds_what_it_counts(archive, where):
     periods = archive.browse.dates(where=where).periods
@@ -171,7 +172,10 @@ def test_equal_dates_go_by_name_and_page_wherever_the_strip_is_centred(archive):
 
 def test_a_strip_takes_the_first_order_that_its_item_has(archive):
     book = archive.browse.around(one(archive, "kind:document"))
-    assert ([item.page for item in book.items], book.orders) == ([1, 2, 3], ["page", "date", "file"])
+    assert ([item.page for item in book.items], book.orders) == (
+        [1, 2, 3],
+        ["page", "date", "file"],
+    )
     folder = archive.browse.around(book.items[2], order="file", reach=3)
     assert names(folder.items)[2:] == ["book.tif", "scan 9.jpg", "scan 10.jpg", "Scan 11.jpg"]
     undated = archive.browse.around(one(archive, "name:h"), order="date")

@@ -49,7 +49,8 @@ def sorted_nodes(view: View, sort: str, mask: Mask) -> Ids:
         keys = sort_keys(view, sort.removeprefix("-"))
         falling = sort.startswith("-")
         order = view.table.memo["order", sort] = np.argsort(
--keys if falling else keys, kind="stable")
+            -keys if falling else keys, kind="stable"
+        )
     return order[mask[order]]
 
 
