@@ -39,7 +39,8 @@ def _strengths(view: View, probes: Probes, chosen: Sequence[Use], nodes: Ids) ->
     strengths = np.zeros((len(nodes), len(nodes)), np.float32)
     for place in np.flatnonzero(np.isin(nodes, described(view, chosen, nodes))):
         likeness = Likeness(view, probes, int(nodes[place]), chosen)
-        strengths[place] = np.average(likeness.score(nodes), 0, [*map(weights.get, likeness.names)])
+        shares = [weights[name] for name in likeness.names]
+        strengths[place] = np.average(likeness.score(nodes), axis=0, weights=shares)
     return strengths
 
 

@@ -24,7 +24,7 @@ _SAMPLE = 6_000
 _GROWTH = 1.25  # of the library, after which the map is trained again
 _DIMENSIONS = 64
 _RADII = np.geomspace(2, 0.6, 10)  # in cells, at each level
-_BLOCK = 256  # pictures, whose distances to all cells stay in the processor's cache
+_BLOCK = 2048  # pictures
 
 
 class Placement(NamedTuple):
