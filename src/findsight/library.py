@@ -55,7 +55,7 @@ class Library:
         self.close()
 
     def close(self) -> None:
-        for cached in ("_engine", "_catalogue"):
+        for cached in ("explore", "_engine", "_catalogue"):
             vars(self).pop(cached, None)
         self._encoder.close()
         self._store.close()
@@ -223,7 +223,7 @@ class Library:
 
         return Browse(self._workspace)
 
-    @property
+    @cached_property
     def explore(self) -> Explore:
         from findsight.tasks.exploring.explore import Explore
 
