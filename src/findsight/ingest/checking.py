@@ -25,8 +25,11 @@ def check(store: Store, model: Path | None, on_progress: OnProgress | None) -> C
             problem = f"{store.catalogue.path} is damaged ({damage}). Restore it from a backup."
             return CheckReport(repaired, [problem])
         if _damage_in(store.previews.database):
-            store.previews.discard()
+            store.previews.database.discard()
             repaired.append("replaced the damaged file of previews")
+        if _damage_in(store.keypoints.database):
+            store.keypoints.database.discard()
+            repaired.append("emptied the damaged cache of keypoints")
         stored = store.previews.keys()
         store.previews.delete([key for key in stored if store.previews.get(key) is None])
         for descriptor in descriptors_of(store):

@@ -3,20 +3,13 @@
 import hashlib
 import marshal
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from findsight.core.cloud import FLAGS, IN_CLOUD
 from findsight.core.paths import PathLike
 from findsight.ingest.clutter import is_clutter_file
-
-# Flags of a file whose bytes are in the cloud: opening it would start a download.
-if sys.platform == "win32":
-    _OFFLINE, _RECALL_ON_OPEN, _RECALL_ON_DATA_ACCESS = 0x1000, 0x40000, 0x400000
-    _FLAGS, _IN_CLOUD = "st_file_attributes", _OFFLINE | _RECALL_ON_OPEN | _RECALL_ON_DATA_ACCESS
-else:
-    _FLAGS, _IN_CLOUD = "st_flags", 0x40000000  # SF_DATALESS of macOS
 
 Stamp = tuple[int, int, int, int]
 """Size, modification time, change time, and the cloud flags. The change time gives away editors
@@ -47,7 +40,7 @@ def list_folder(path: str) -> Listing:
                     entry.stat()  # raises where the link dangles
                 if entry.is_file():
                     stat = entry.stat()
-                    in_cloud = getattr(stat, _FLAGS, 0) & _IN_CLOUD
+                    in_cloud = getattr(stat, FLAGS, 0) & IN_CLOUD
                     files[entry.name] = stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns, in_cloud
                 elif entry.is_dir():
                     listing.folders.append(entry.name)
@@ -55,7 +48,7 @@ def list_folder(path: str) -> Listing:
                 listing.broken[entry.name] = error
     for name in [name for name in files if name[0] == "."]:
         if evicted := evicted_name(name):
-            files.setdefault(evicted, (0, 0, 0, _IN_CLOUD))
+            files.setdefault(evicted, (0, 0, 0, IN_CLOUD))
     return listing
 
 
@@ -66,10 +59,6 @@ def is_vacant(path: str) -> bool:
             return all(is_clutter_file(e.name) and not evicted_name(e.name) for e in entries)
     except OSError:
         return True
-
-
-def is_in_cloud(path: os.PathLike[str]) -> bool:
-    return bool(getattr(os.stat(path), _FLAGS, 0) & _IN_CLOUD)
 
 
 def evicted_name(name: str) -> str | None:

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from findsight.core.cloud import is_in_cloud
 from findsight.core.errors import InputError, LimitError, NotFoundError
 from findsight.core.items import Item
-from findsight.ingest.listing import is_in_cloud
 
 MAX_SIZE = 8192
 

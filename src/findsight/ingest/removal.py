@@ -69,8 +69,10 @@ def collect_garbage(store: Store, *, thoroughly: bool) -> None:
         )
         if thoroughly:
             db.execute("INSERT INTO words (words) VALUES ('optimize')")  # drops deleted words
-            orphans = list(store.previews.keys().difference(db.execute(PICTURE_KEYS)))
+            stored = store.previews.keys() | store.keypoints.keys()
+            orphans = list(stored.difference(db.execute(PICTURE_KEYS)))
     store.previews.delete(orphans)
+    store.keypoints.delete(orphans)
     layouts = [descriptor.layout(MODEL_ID) for descriptor in descriptors_of(store)]
     living = picture_ids(store)
     for layout in layouts:

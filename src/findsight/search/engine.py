@@ -1,7 +1,10 @@
 """The one search path: filter, bound, fuse, score."""
 
+from __future__ import annotations
+
 from dataclasses import replace
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +29,9 @@ from findsight.search.query import Example, Query, Text
 from findsight.store.database import get_setting
 from findsight.store.folder import Store
 
+if TYPE_CHECKING:
+    from findsight.search.verification import Verifier
+
 
 class Found(NamedTuple):
     nodes: Ids
@@ -40,6 +46,12 @@ class Engine:
         self._store = store
         self._encoder = encoder
         self.probes = Probes(store, encoder)
+
+    @cached_property
+    def verifier(self) -> Verifier:
+        from findsight.search.verification import Verifier
+
+        return Verifier(self._store)
 
     def search(self, view: View, query: str | Query | None, options: SearchOptions) -> Hits:
         query = _as_query(query)

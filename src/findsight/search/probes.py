@@ -61,7 +61,7 @@ class Probes:
         ]
 
     def for_example(self, view: View, example: Example) -> list[Comparison]:
-        source = _in_library(view, example.source)
+        source = in_library(view, example.source)
 
         image = cache(partial(self.image_of, view, example))
 
@@ -106,7 +106,7 @@ class Probes:
     def image_of(self, view: View, example: Example) -> Image.Image:
         from findsight.media.previews import open_preview
 
-        source = _in_library(view, example.source)
+        source = in_library(view, example.source)
         if isinstance(source, int):
             return open_preview(stored_preview(self._store, view, source))
         return open_preview(Preview.of(source).jpeg)
@@ -146,7 +146,7 @@ def _poses(query: Visual, tolerated: frozenset[str]) -> list[tuple[bool, int]]:
     return [(mirrored, angle) for mirrored in mirrors for angle in angles]
 
 
-def _in_library(view: View, source: Any) -> Any:
+def in_library(view: View, source: Any) -> Any:
     """An item's id, unless it is a hit from another library, which only its file can stand for."""
     if isinstance(source, int | np.integer):
         return int(source)

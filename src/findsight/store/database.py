@@ -67,6 +67,12 @@ class Database:
         while self._idle:
             self._idle.pop().close()
 
+    def discard(self) -> None:
+        """Start again with an empty file."""
+        self.close()
+        for suffix in ("-wal", "-shm", ""):
+            Path(f"{self.path}{suffix}").unlink(missing_ok=True)
+
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
         try:

@@ -11,6 +11,7 @@ from findsight.core.paths import PathLike, checked
 from findsight.store.database import Database, get_setting, set_setting
 from findsight.store.disk import refuse_network_share
 from findsight.store.job_lock import JobLock
+from findsight.store.keypoints import KeypointCache
 from findsight.store.previews import Previews
 
 if TYPE_CHECKING:
@@ -40,6 +41,7 @@ class Store:
             remedy="Restore it from a backup, or add the pictures to a new library.",
         )
         self.previews = Previews(self.folder / "previews.sqlite")
+        self.keypoints = KeypointCache(self.folder / "keypoints.sqlite", self.previews)
         self.job_lock = JobLock(self.folder)
         with self.catalogue.read():  # creates the file, or finds out that it is unusable
             pass
@@ -68,3 +70,4 @@ class Store:
         vars(self).pop("columns", None)  # which unmaps their files
         self.catalogue.close()
         self.previews.database.close()
+        self.keypoints.database.close()

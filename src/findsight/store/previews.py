@@ -59,9 +59,3 @@ class Previews:
     def keys(self) -> set[PreviewKey]:
         with self.database.read() as db:
             return set(map(PreviewKey._make, db.execute("SELECT hash, position FROM previews")))
-
-    def discard(self) -> None:
-        """Start again with an empty file."""
-        self.database.close()
-        for suffix in ("-wal", "-shm", ""):
-            Path(f"{self.database.path}{suffix}").unlink(missing_ok=True)

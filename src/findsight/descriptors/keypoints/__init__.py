@@ -1,0 +1,1 @@
+"""Local features: finding them, pairing them, and checking that the pairs agree on a geometry."""
