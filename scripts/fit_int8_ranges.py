@@ -1,6 +1,6 @@
-"""Fit the activation ranges that SigLIP's int8 picture tower ships with.
+"""Fit the activation ranges that a model's int8 picture tower ships with.
 
-    uv run python scripts/fit_int8_ranges.py CALIBRATION_FOLDER
+    uv run python scripts/fit_int8_ranges.py {siglip,dinov2} CALIBRATION_FOLDER
 
 The folder holds a few hundred varied photos.
 """
@@ -8,22 +8,25 @@ The folder holds a few hundred varied photos.
 import argparse
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageFilter
 
+from findsight.encoders import dinov2
 from findsight.encoders.checkpoint import locate
 from findsight.encoders.int8 import TOP_CODE, Ranges, save_ranges
 from findsight.encoders.runtime import Node, Settings, compile_graph, ops, ov
 from findsight.encoders.siglip_files import CHECKPOINT, RANGES_FILE, WEIGHTS
-from findsight.encoders.siglip_graphs import LAYERS, picture_graph, to_patches
+from findsight.encoders.siglip_graphs import picture_graph, to_patches
+from findsight.encoders.tower import Design
 from findsight.encoders.transformer import Arithmetic, Linear, constant
 from findsight.encoders.weights import Weights
 
 # The first layer stays in floating point. Its tokens hardly differ across the blank parts of a
 # drawing or an X-ray, and rounding would erase those differences.
-QUANTISED_LAYERS = range(1, LAYERS)
+QUANTISED_LAYERS = range(1, 12)
 # A hidden channel is an outlier when its peak is this many times the median channel's.
 OUTLIER_RATIO = 10
 OUTLIER_CHANNELS = 16
@@ -52,7 +55,7 @@ class Recorder(Arithmetic):
         self.weights: dict[str, np.ndarray] = {}
 
     def project(self, site: str, x: Node, linears: Sequence[Linear]) -> list[Node]:
-        if any(f".layers.{index}." in site for index in QUANTISED_LAYERS):
+        if any(f".{index}." in site for index in QUANTISED_LAYERS):
             tokens = constant(0, np.int64)
             rows = [
                 ops.reduce_min(x, tokens, True),
@@ -78,13 +81,21 @@ def calibration_pictures(folder: Path) -> Iterator[Image.Image]:
             yield grey.resize((64, 64)).convert("RGB")
 
 
+def design_of(model: str) -> Design:
+    if model == "dinov2":
+        return dinov2.design(Weights(locate(dinov2.CHECKPOINT, None, print) / dinov2.WEIGHTS.name))
+    weights = Weights(locate(CHECKPOINT, None, print) / WEIGHTS.name)
+    graph = partial(picture_graph, weights, exposed_layers=(), merge=True)
+    return Design(CHECKPOINT, RANGES_FILE, graph, to_patches, "")
+
+
 def observe(
-    weights: Weights, recorder: Recorder, pictures: Iterable[Image.Image]
+    design: Design, recorder: Recorder, pictures: Iterable[Image.Image]
 ) -> dict[str, Observed]:
-    inputs = picture_graph(weights, recorder, (), merge=True).get_parameters()
+    inputs = design.graph(recorder).get_parameters()
     graph = ov.Model(list(recorder.summaries.values()), inputs)
     model = compile_graph(graph, Settings("float32"))
-    runs = [model(to_patches(picture)).to_tuple() for picture in pictures]
+    runs = [model(design.to_inputs(picture)).to_tuple() for picture in pictures]
     observed = {}
     for site, summaries in zip(recorder.summaries, zip(*runs, strict=True), strict=True):
         lows, highs, means, squares = np.stack(summaries, axis=1)
@@ -138,17 +149,18 @@ def choose_steps(spans: np.ndarray, variance: np.ndarray, weight: np.ndarray) ->
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Fit the int8 ranges of SigLIP's picture tower.")
+    parser = argparse.ArgumentParser(description="Fit the int8 ranges of a picture tower.")
+    parser.add_argument("model", choices=["siglip", "dinov2"])
     parser.add_argument("folder", type=Path, help="a folder of JPEG photos")
-    folder = parser.parse_args().folder
+    arguments = parser.parse_args()
+    folder = arguments.folder
     if not any(folder.glob("*.jpg")):
         parser.error(f"{folder} holds no .jpg files")
-    weights = Weights(locate(CHECKPOINT, None, print) / WEIGHTS.name)
-    recorder = Recorder()
-    observed = observe(weights, recorder, calibration_pictures(folder))
+    design, recorder = design_of(arguments.model), Recorder()
+    observed = observe(design, recorder, calibration_pictures(folder))
     ranges = {site: fit(site, observed[site], recorder.weights[site]) for site in observed}
-    save_ranges(RANGES_FILE, ranges)
-    print(f"Wrote {RANGES_FILE}")
+    save_ranges(design.ranges_file, ranges)
+    print(f"Wrote {design.ranges_file}")
 
 
 if __name__ == "__main__":

@@ -39,6 +39,7 @@ class Checkpoint:
     repository: str
     revision: str
     files: tuple[PinnedFile, ...]
+    subfolder: str = ""  # of a folder of models, since checkpoints name their files alike
 
     @property
     def id(self) -> str:
@@ -48,19 +49,26 @@ class Checkpoint:
     def manual_steps(self) -> str:
         names = " and ".join(file.name for file in self.files)
         page = f"https://huggingface.co/{self.repository}/tree/{self.revision}"
-        return f"put {names} from {page} in a folder and pass --model DIR"
+        place = f"DIR/{self.subfolder}" if self.subfolder else "a folder"
+        return f"put {names} from {page} in {place} and pass --model DIR"
 
 
 def locate(checkpoint: Checkpoint, folder: Path | None, notify: Callable[[str], None]) -> Path:
     """The folder that holds the checkpoint's files, verified. Downloads them if need be."""
+    cache = _hub_cache()
+    name = f"models--{checkpoint.repository.replace('/', '--')}"
+    snapshot = cache / name / "snapshots" / checkpoint.revision
     if folder is None:
-        cache = _hub_cache()
-        name = f"models--{checkpoint.repository.replace('/', '--')}"
-        folder = cache / name / "snapshots" / checkpoint.revision
+        folder = snapshot
         needed = [file for file in checkpoint.files if file.problem(folder)]
         if not needed:
             return folder
         _download(checkpoint, needed, cache, notify)
+    elif checkpoint.subfolder:
+        folder = folder / checkpoint.subfolder
+        # Whoever names a folder wants no download, but a copy that is already here will do.
+        if not folder.exists() and not any(file.problem(snapshot) for file in checkpoint.files):
+            return snapshot
     for file in checkpoint.files:
         if problem := file.problem(folder):
             raise ModelError(f"{problem}: {checkpoint.manual_steps}")

@@ -28,6 +28,7 @@ CompiledModel: TypeAlias = Any
 Model: TypeAlias = Any
 Node: TypeAlias = Any
 Request: TypeAlias = Any
+Inputs: TypeAlias = np.ndarray | tuple[np.ndarray, ...]
 
 FloatType: TypeAlias = Literal["bfloat16", "float32"]
 

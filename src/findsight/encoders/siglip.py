@@ -8,11 +8,11 @@ from __future__ import annotations
 from collections.abc import Callable, Generator, Iterable, Sized
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
+from typing import TYPE_CHECKING
 
-from findsight.core.errors import InputError
 from findsight.encoders.checkpoint import locate
 from findsight.encoders.lazy import Lazy
+from findsight.encoders.precision import Precision, checked
 from findsight.encoders.siglip_files import CHECKPOINT, VOCABULARY, WEIGHTS
 
 if TYPE_CHECKING:
@@ -27,8 +27,6 @@ MODEL_ID = CHECKPOINT.id
 DIMENSIONS = 768
 # The keys of `Encoding.layers`. Any layer up to `siglip_graphs.MERGE_LAYER` will do.
 EXPOSED_LAYERS = (6, 7, 8, 9)
-
-Precision: TypeAlias = Literal["int8", "bfloat16", "float32"]
 
 
 def holds_model(folder: Path) -> bool:
@@ -50,10 +48,8 @@ class Siglip:
         notify: Callable[[str], None] = lambda message: None,
         precision: Precision | None = None,
     ) -> None:
-        if precision not in (None, *get_args(Precision)):
-            raise InputError(f"precision must be one of {', '.join(get_args(Precision))}")
         self._notify = notify
-        self._forced_precision = precision
+        self._forced_precision = checked(precision)
         self._folder = Lazy(lambda: locate(CHECKPOINT, folder, notify))
         self._tokenizer = Lazy(self._load_tokenizer)
         self._text = Lazy(self._load_text_tower)

@@ -110,7 +110,7 @@ def _read_pooling(weights: Weights) -> tuple[np.ndarray, Linear]:
     matrices = np.split(weights[f"{_POOL}.attention.in_proj_weight"], 3)
     biases = np.split(weights[f"{_POOL}.attention.in_proj_bias"], 3)
     query, key, value = map(Linear, matrices, biases)
-    norm = _read_norm(weights, "vision_model.post_layernorm")
+    norm = weights.norm("vision_model.post_layernorm")
     probe = query.weight @ weights[f"{_POOL}.probe"].ravel() + query.bias
     scores = probe[:, None] * key.after(*norm).weight * HEAD_CHANNELS**-0.5
     return scores.reshape(-1, HEAD_CHANNELS, len(probe)).sum(axis=1), value.after(*norm)
@@ -142,8 +142,4 @@ def _read_feed_forward(weights: Weights, name: str, norm: str) -> FeedForward:
 
 
 def _read_after_norm(weights: Weights, name: str, norm: str) -> Linear:
-    return Linear.read(weights, name).after(*_read_norm(weights, norm))
-
-
-def _read_norm(weights: Weights, name: str) -> tuple[np.ndarray, np.ndarray]:
-    return weights[f"{name}.weight"], weights[f"{name}.bias"]
+    return Linear.read(weights, name).after(*weights.norm(norm))

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from findsight.encoders.runtime import CompiledModel, Request
+from findsight.encoders.runtime import CompiledModel, Inputs, Request
 
 
 def infer_in_order(
-    model: CompiledModel, inputs: Iterable[np.ndarray]
+    model: CompiledModel, inputs: Iterable[Inputs]
 ) -> Iterator[list[np.ndarray]]:
     """Each input's outputs. The model works on while the caller makes inputs and takes results."""
     # A second request for each core waits its turn, so no core idles while the caller is busy.

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image
 
-from findsight.encoders.runtime import CompiledModel, Request
+from findsight.encoders.runtime import CompiledModel, Inputs, Request
 
 # Sound kernels score about 0.99 on the probes.
 _MINIMUM_COSINE = 0.97
@@ -28,7 +28,7 @@ def probe_pictures(count: int = 4, side: int = 224) -> list[Image.Image]:
 
 
 def is_better(
-    candidate: CompiledModel, reference: CompiledModel, inputs: Sequence[np.ndarray]
+    candidate: CompiledModel, reference: CompiledModel, inputs: Sequence[Inputs]
 ) -> bool:
     """Whether `candidate` gives nearly the same first output as `reference`, in less time.
 
@@ -45,7 +45,7 @@ def is_better(
     return bool(best[0] * _MINIMUM_SPEED_UP < best[1])
 
 
-def _run(request: Request, probe: np.ndarray) -> tuple[np.ndarray, float]:
+def _run(request: Request, probe: Inputs) -> tuple[np.ndarray, float]:
     wall, processor = time.perf_counter(), time.process_time()
     output = request.infer(probe)[0]
     # Other processes inflate the wall time, and our own other threads the processor time.

@@ -26,3 +26,7 @@ class Weights:
         entry = self._header[name]
         offset = self._data_start + entry["data_offsets"][0]
         return np.asarray(np.memmap(self._path, "<f4", "r", offset, tuple(entry["shape"])))
+
+    def norm(self, name: str) -> tuple[np.ndarray, np.ndarray]:
+        """The gain and the bias of a layer normalisation."""
+        return self[f"{name}.weight"], self[f"{name}.bias"]

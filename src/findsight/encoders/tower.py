@@ -1,0 +1,95 @@
+"""A picture model, compiled for this processor in the best arithmetic that it has."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from findsight.core.errors import ModelError
+from findsight.encoders.cache import Cache
+from findsight.encoders.checkpoint import Checkpoint, fingerprint
+from findsight.encoders.compiling import Recipe
+from findsight.encoders.int8 import Int8Arithmetic, load_ranges, safe_weight_limit
+from findsight.encoders.lazy import Lazy
+from findsight.encoders.precision import Precision
+from findsight.encoders.runtime import Inputs, Model, Settings, describe_runtime, fastest_float
+from findsight.encoders.streaming import infer_in_order
+from findsight.encoders.transformer import Arithmetic
+from findsight.encoders.tuning import is_better, probe_pictures
+
+# Raise this with every change to a graph, so that models compiled earlier are not reused.
+_RECIPE_VERSION = 2
+
+
+@dataclass(frozen=True)
+class Design:
+    """What tells one picture model from another."""
+
+    checkpoint: Checkpoint
+    ranges_file: Path
+    graph: Callable[[Arithmetic], Model]
+    to_inputs: Callable[[Image.Image], Inputs]
+    variant: str  # whatever else the graph depends on
+
+
+class Tower:
+    """A `precision` of None leaves the choice to the first-run check."""
+
+    def __init__(
+        self, design: Design, precision: Precision | None, notify: Callable[[str], None]
+    ) -> None:
+        if precision == "bfloat16" != fastest_float():
+            raise ModelError("this processor has no bfloat16 instructions: use another precision")
+        self._design = design
+        # Virtual machines with different instructions can report the same processor name.
+        self._weight_limit = safe_weight_limit()
+        details = f"{design.variant} {self._weight_limit}", fingerprint(design.ranges_file)
+        self._cache = open_cache(design.checkpoint, notify, *details)
+        self.precision: Precision = precision or self._choose_precision(notify)
+        # Both come from one cache entry, but each holds its own weights, so they load on demand.
+        stream = self._recipe(self.precision)
+        lone = replace(stream, settings=replace(stream.settings, parallel=False))
+        self._for_streams = Lazy(partial(stream.load, self._cache))
+        self._for_one = Lazy(partial(lone.load, self._cache))
+
+    def run(self, inputs: Iterable[Inputs], *, alone: bool) -> Iterator[list[np.ndarray]]:
+        """An input that is `alone` gets every core. In a stream, each gets one."""
+        return infer_in_order((self._for_one if alone else self._for_streams).get(), inputs)
+
+    def _choose_precision(self, notify: Callable[[str], None]) -> Precision:
+        entry = "precision"
+        if (choice := self._cache.read(entry)) is None:
+            with self._cache.building(entry):
+                if (choice := self._cache.read(entry)) is None:
+                    notify("Tuning the model to this processor, once")
+                    precision = self._compare_precisions()
+                    self._cache.write(entry, precision.encode())
+                    return precision
+        return "int8" if choice.tobytes() == b"int8" else fastest_float()
+
+    def _compare_precisions(self) -> Precision:
+        reference = self._recipe(fastest_float()).compile()
+        try:
+            candidate = self._recipe("int8").load(self._cache)
+            probes = [self._design.to_inputs(picture) for picture in probe_pictures()]
+            return "int8" if is_better(candidate, reference, probes) else fastest_float()
+        except RuntimeError:  # OpenVINO has no int8 kernel for some step on this processor.
+            return fastest_float()
+
+    def _recipe(self, precision: Precision) -> Recipe:
+        float_type = fastest_float() if precision == "int8" else precision
+        build = partial(_build, self._design, precision, self._weight_limit)
+        return Recipe(f"pictures-{precision}", build, Settings(float_type, parallel=True))
+
+
+def open_cache(checkpoint: Checkpoint, notify: Callable[[str], None], *details: str) -> Cache:
+    return Cache([checkpoint.id, str(_RECIPE_VERSION), *describe_runtime(), *details], notify)
+
+
+def _build(design: Design, precision: Precision, weight_limit: int) -> Model:
+    if precision == "int8":
+        return design.graph(Int8Arithmetic(load_ranges(design.ranges_file), weight_limit))
+    return design.graph(Arithmetic())
