@@ -45,20 +45,20 @@ def to_inputs(
     return slots, *_places(weights, rows, columns)
 
 
-def graph(weights: Weights, arithmetic: Arithmetic, extra=()) -> Model:
+def graph(weights: Weights, arithmetic: Arithmetic) -> Model:
     """Inputs → the normalised tokens of all slots."""
     patches = ops.parameter([_SLOTS, PATCH_SIDE**2 * 3], np.uint8)
     positions = ops.parameter([_SLOTS, len(weights["layernorm.bias"])], np.float32)
     mask = ops.parameter([1, 1, 1, _SLOTS], np.float32)
-    centred = ops.subtract(ops.convert(patches, np.float32), constant(np.tile(_MEAN, PATCH_SIDE**2)))
+    centred = ops.subtract(
+        ops.convert(patches, np.float32), constant(np.tile(_MEAN, PATCH_SIDE**2))
+    )
     tokens = ops.add(arithmetic.multiply(centred, _read_embedding(weights)), positions)
-    outs = []
     for index in range(LAYERS):
-        if index in extra: outs.append(standardise(tokens))
         tokens = encoder_layer(tokens, *_read_layer(weights, index), arithmetic, mask)
     scale, shift = (constant(part[None]) for part in weights.norm("layernorm"))
     normalised: Node = ops.add(ops.multiply(standardise(tokens), scale), shift)
-    return ov.Model([normalised, *outs], [patches, positions, mask])
+    return ov.Model([normalised], [patches, positions, mask])
 
 
 @lru_cache(maxsize=16)
@@ -69,7 +69,9 @@ def _places(weights: Weights, rows: int, columns: int) -> tuple[np.ndarray, np.n
     down, across = _bicubic(side, rows), _bicubic(side, columns)
     grid = np.einsum("yi,ijc->yjc", down, learnt.reshape(side, side, -1))
     positions = np.zeros((_SLOTS, learnt.shape[1]), np.float32)
-    positions[1 : 1 + rows * columns] = np.einsum("xj,yjc->yxc", across, grid).reshape(-1, len(first.T))
+    positions[1 : 1 + rows * columns] = np.einsum("xj,yjc->yxc", across, grid).reshape(
+        -1, len(first.T)
+    )
     # The class token's slot holds a black patch, whose embedding is taken off again.
     embedding = _read_embedding(weights)
     black = embedding.bias - np.einsum("oi,i->o", embedding.weight, np.tile(_MEAN, PATCH_SIDE**2))

@@ -8,9 +8,7 @@ import numpy as np
 from findsight.encoders.runtime import CompiledModel, Inputs, Request
 
 
-def infer_in_order(
-    model: CompiledModel, inputs: Iterable[Inputs]
-) -> Iterator[list[np.ndarray]]:
+def infer_in_order(model: CompiledModel, inputs: Iterable[Inputs]) -> Iterator[list[np.ndarray]]:
     """Each input's outputs. The model works on while the caller makes inputs and takes results."""
     # A second request for each core waits its turn, so no core idles while the caller is busy.
     look_ahead = 2 * model.get_property("OPTIMAL_NUMBER_OF_INFER_REQUESTS")

@@ -27,9 +27,7 @@ def probe_pictures(count: int = 4, side: int = 224) -> list[Image.Image]:
     return [Image.fromarray(cloud.astype(np.uint8)) for cloud in clouds]
 
 
-def is_better(
-    candidate: CompiledModel, reference: CompiledModel, inputs: Sequence[Inputs]
-) -> bool:
+def is_better(candidate: CompiledModel, reference: CompiledModel, inputs: Sequence[Inputs]) -> bool:
     """Whether `candidate` gives nearly the same first output as `reference`, in less time.
 
     The two take turns and each is judged by its best run, so other load does not decide.

@@ -62,11 +62,13 @@ class Picture:
     size: Size  # upright, in full
     damage: str | None = None
 
-    def jpeg(self) -> bytes:
+    def jpeg(self, comment: str = "") -> bytes:
         is_small = min(self.pixels.size) < _SMALL_SIDE
         quality, subsampling = (95, "4:4:4") if is_small else (85, "4:2:0")
         output = BytesIO()
-        self.pixels.save(output, "JPEG", quality=quality, subsampling=subsampling, comment=b"")
+        self.pixels.save(
+            output, "JPEG", quality=quality, subsampling=subsampling, comment=comment.encode()
+        )
         return output.getvalue()
 
 

@@ -1,6 +1,7 @@
 """Previews of query pictures, made the same way as those of indexed files."""
 
 import os
+import re
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,18 @@ from findsight.media.reading import decode_page
 def preview_of(source: str | Path | bytes | NDArray[Any] | Image.Image) -> bytes:
     """The preview of a picture or first page. For a file, the very bytes that `read` gives."""
     return picture_of(source, PREVIEW).jpeg()
+
+
+def sized_preview_of(source: str | Path | bytes | NDArray[Any] | Image.Image) -> bytes:
+    """The same pixels, with the original's size in a comment, since boxes refer to that."""
+    picture = picture_of(source, PREVIEW)
+    return picture.jpeg(comment="{} x {}".format(*picture.size))
+
+
+def open_sized_preview(preview: bytes) -> Picture:
+    pixels = open_preview(preview)
+    noted = re.fullmatch(rb"([1-9]\d*) x ([1-9]\d*)", pixels.info.get("comment", b""))
+    return Picture(pixels, (int(noted[1]), int(noted[2])) if noted else pixels.size)
 
 
 def picture_of(source: str | Path | bytes | NDArray[Any] | Image.Image, fit: Fit) -> Picture:

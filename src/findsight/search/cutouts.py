@@ -12,7 +12,7 @@ from findsight.core.boxes import Box, Size
 from findsight.core.cloud import is_in_cloud
 from findsight.core.errors import InputError, NotFoundError
 from findsight.media.pictures import Fit, Picture
-from findsight.media.previews import open_preview, picture_of
+from findsight.media.previews import open_preview, open_sized_preview, picture_of
 from findsight.media.reading import decode_page
 from findsight.search.probes import stored_preview
 from findsight.search.query import Preview
@@ -68,23 +68,19 @@ def size_of(view: View, node: int) -> Size:
 def _preview(store: Store, view: View, source: Any) -> Picture:
     if isinstance(source, int):
         return Picture(open_preview(stored_preview(store, view, source)), size_of(view, source))
-    preview = Preview.of(source)
-    pixels = open_preview(preview.jpeg)
-    return Picture(pixels, preview.size or pixels.size)
+    return open_sized_preview(Preview.of(source).jpeg)
 
 
 def _sharper(view: View, source: Any, fit: Fit) -> Picture | None:
     """None where the preview is all there is, as when the file's drive is absent."""
     if isinstance(source, Preview):
-        if source.sharp and source.size:
-            return Picture(picture_of(source.sharp, fit).pixels, source.size)
-    elif not isinstance(source, int):
+        return None
+    if not isinstance(source, int):
         return picture_of(source, fit)
-    else:
-        item = load_item(view, source)
-        with suppress(InputError, NotFoundError, OSError):
-            if item.path.is_file() and not is_in_cloud(item.path):
-                return decode_page(item.path, item.path.name, (item.page or 1) - 1, fit)
+    item = load_item(view, source)
+    with suppress(InputError, NotFoundError, OSError):
+        if item.path.is_file() and not is_in_cloud(item.path):
+            return decode_page(item.path, item.path.name, (item.page or 1) - 1, fit)
     return None
 
 

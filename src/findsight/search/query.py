@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass
 from functools import reduce
 from numbers import Real
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
@@ -25,8 +25,6 @@ PictureSource: TypeAlias = "PathLike | bytes | NDArray[Any] | Image.Image"
 MAX_TEXT_CHARACTERS = 10_000
 MAX_LEAVES = 256
 MAX_DEPTH = 16
-
-_SHARP_SIDE = 1600
 
 
 class Query:
@@ -86,26 +84,12 @@ class Preview:
     """A picture reduced exactly as an indexed file is, so that a picture matches itself."""
 
     jpeg: bytes
-    size: tuple[int, int] | None = None  # of the upright original, which boxes refer to
-    sharp: bytes | None = None  # a larger JPEG, from which small boxes are cut
 
     @classmethod
     def of(cls, source: Any) -> Preview:
-        from findsight.media.pictures import PREVIEW
-        from findsight.media.previews import picture_of
+        from findsight.media.previews import sized_preview_of
 
-        if isinstance(source, Preview):
-            return source
-        picture = picture_of(source, PREVIEW)
-        return cls(picture.jpeg(), picture.size)
-
-    @classmethod
-    def to_keep(cls, source: Any) -> Preview:
-        """One that can stand in for its `source`, whatever box is drawn on it later."""
-        from findsight.media.pictures import Fit
-        from findsight.media.previews import picture_of
-
-        return replace(cls.of(source), sharp=picture_of(source, Fit.within(_SHARP_SIDE)).jpeg())
+        return source if isinstance(source, Preview) else cls(sized_preview_of(source))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -47,7 +47,7 @@ def explain(here: Here, id: int, body: ExplainBody) -> Response:
 @router.get("/trace", response_model=Tracing)
 def trace(here: Here, item: int = 0, upload: str | None = None, detail: float = 0.5) -> Response:
     """The outlines of an item or an upload, as strokes. `detail` is 0 to 1."""
-    example = Example(here.uploads.preview(upload) if upload else item)
+    example = Example(Preview(here.uploads.get(upload)) if upload else item)
     return Json(here.library.trace(example, detail=detail))
 
 
@@ -72,7 +72,7 @@ def fields(here: Here) -> list[str]:
 @router.post("/uploads", max_body_size=MAX_UPLOAD_BYTES)
 def upload(here: Here, picture: File) -> Upload:
     """Keep a picture for a while, to search with. The body is the file itself."""
-    return Upload(here.uploads.put(Preview.to_keep(picture)))
+    return Upload(here.uploads.put(Preview.of(picture).jpeg))
 
 
 @router.get("/uploads/{id}", response_class=Jpeg)
