@@ -17,7 +17,7 @@ _BY_ID = re.compile(r"#([0-9]{1,15})")
 _BRANCHES = """
     SELECT node, path, NULL FROM folders
     UNION ALL
-    SELECT files.node, path, name FROM json_each(?)
+    SELECT files.node, folders.path, name FROM json_each(?)
     JOIN files ON files.node = value JOIN folders ON folders.node = folder
 """
 

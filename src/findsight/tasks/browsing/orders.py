@@ -22,9 +22,9 @@ ORDERS: tuple[Order, ...] = get_args(Order)
 
 _DIGITS = re.compile(r"[0-9]+")
 _PLACES = """
-    SELECT nodes.id, path, name, ifnull(position, 0) FROM json_each(?)
+    SELECT nodes.id, folders.path, name, ifnull(position, 0) FROM json_each(?)
     JOIN nodes ON nodes.id = value
-    JOIN files ON files.node = iif(position IS NULL, nodes.id, parent)
+    JOIN files ON files.node = iif(position IS NULL, nodes.id, nodes.parent)
     JOIN folders ON folders.node = folder
 """
 
