@@ -3,6 +3,7 @@ import { Strip } from "./browsing/Strip";
 import { CanvasPanel } from "./canvas/CanvasPanel";
 import { Tray } from "./collecting/Tray";
 import { FacetDrawer, FacetPanel } from "./facets/FacetPanel";
+import { PendingMarks } from "./feedback/PendingMarks";
 import { FocusPanel } from "./frame/FocusPanel";
 import { ViewSwitcher } from "./frame/ViewSwitcher";
 import { LibraryButton } from "./library/LibraryDialog";
@@ -34,6 +35,7 @@ export function App() {
       {canvas && <CanvasPanel />}
       <ViewSwitcher />
       <Middle />
+      <PendingMarks />
       <FocusPanel />
       {!canvas && <FacetPanel />}
       <div class="below">

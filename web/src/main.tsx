@@ -2,13 +2,17 @@ import "./ui/theme.css";
 import "./ui/controls.css";
 import { render } from "preact";
 import { App } from "./App";
+import { listenForMarks } from "./feedback/keys";
 import { keepFocusLoaded } from "./state/focus";
 import { keepResultsCurrent } from "./state/results";
 import { followHistory } from "./state/route";
+import { keepPlacesOverReload } from "./state/scrolling";
 import { pollStatus } from "./state/status";
 
 followHistory();
 pollStatus();
 keepResultsCurrent();
 keepFocusLoaded();
+keepPlacesOverReload();
+listenForMarks();
 render(<App />, document.body);

@@ -58,8 +58,11 @@ export const api = {
   items: (ids: number[], signal: AbortSignal) => ask<Api.Item[]>("POST", "/items", { ids }, signal),
   edit: (id: number, fields: Api.Changes, signal: AbortSignal) =>
     ask<Api.Item>("PATCH", `/items/${id}`, { fields }, signal),
-  explain: (id: number, query: Api.Part, signal: AbortSignal) =>
-    ask<Api.Reason[]>("POST", `/items/${id}/explain`, { query }, signal),
+  explain: (id: number, search: Api.SearchBody, signal: AbortSignal) => {
+    const { query, relevant, irrelevant, targets, feedback } = search;
+    const body = { query, relevant, irrelevant, targets, feedback };
+    return ask<Api.Reason[]>("POST", `/items/${id}/explain`, body, signal);
+  },
   trace: ({ type, id }: Example, detail: number, signal: AbortSignal) =>
     get<Api.Tracing>(
       `/trace?${new URLSearchParams({ [type]: `${id}`, detail: `${detail}` })}`,
@@ -81,7 +84,8 @@ const version = ({ sha256 }: Versioned) => (sha256 ? `?v=${sha256}` : "");
 
 export const address = {
   preview: (item: Versioned) => `/api/items/${item.id}/preview${version(item)}`,
-  picture: (item: Versioned) => `/api/items/${item.id}/picture${version(item)}`,
+  picture: (item: Versioned, size = 2048) =>
+    `/api/items/${item.id}/picture${version(item) || "?"}&size=${size}`,
   original: (item: Versioned) => `/api/items/${item.id}/original`,
   upload: (id: string) => `/api/uploads/${encodeURIComponent(id)}`,
   example: (example: Example): string =>

@@ -2,14 +2,17 @@ import "./focus.css";
 import { address } from "../api/client";
 import { aspectOf, nameOf } from "../api/fields";
 import type { Item } from "../api/types";
+import { MarkButtons } from "../feedback/MarkButtons";
 import { Outline } from "../regions/Outline";
 import { focused, hasRoomForPanel, loadingFocus } from "../state/focus";
-import { go, HOME, route } from "../state/route";
+import { go, route } from "../state/route";
 import { Icon } from "../ui/Icon";
 import { IconButton } from "../ui/IconButton";
 import { Link } from "../ui/Link";
 import { Failure } from "../ui/messages";
 import { Details } from "../viewer/Details";
+import { FindSimilar } from "../viewer/FindSimilar";
+import { Overlay } from "../viewer/Reasons";
 
 const close = () => go({ focus: null });
 
@@ -38,15 +41,14 @@ function Panel({ item }: { item: Item }) {
       <Link class="focus-picture" to={{ view: item.id }} aria-label="Open the picture">
         <span style={{ "--aspect": aspectOf(item) }}>
           <img src={address.preview(item)} alt="" />
+          <Overlay />
           <Outline item={item} />
         </span>
         <Icon name="expand" />
       </Link>
       <div class="focus-actions">
-        <Link class="button" to={{ ...HOME, examples: [{ type: "item", id: item.id }] }}>
-          <Icon name="search" />
-          Find similar
-        </Link>
+        <MarkButtons id={item.id} />
+        <FindSimilar id={item.id} />
       </div>
       <div class="details">
         <Details key={item.id} item={item} />
@@ -57,9 +59,13 @@ function Panel({ item }: { item: Item }) {
 
 function Bar({ item }: { item: Item }) {
   return (
-    <Link to={{ view: item.id }}>
-      <img src={address.preview(item)} alt="" />
-      <b class="clipped">{nameOf(item)}</b> <small class="muted">Open</small>
-    </Link>
+    <>
+      {" "}
+      <Link to={{ view: item.id }}>
+        <img src={address.preview(item)} alt="" />
+        <b class="clipped">{nameOf(item)}</b> <small class="muted">Open</small>
+      </Link>
+      <MarkButtons id={item.id} />
+    </>
   );
 }

@@ -2,6 +2,7 @@ import { address } from "../api/client";
 import { nameOf } from "../api/fields";
 import { SelectToggle } from "../collecting/SelectToggle";
 import { selects } from "../collecting/selection";
+import { MarkButtons } from "../feedback/MarkButtons";
 import { Outline } from "../regions/Outline";
 import { hasRoomForPanel, pick } from "../state/focus";
 import { addressOf, go, route } from "../state/route";
@@ -53,6 +54,7 @@ export function Thumbnail({ tile, isTabStop, onFocus }: Props) {
         {badge && <span class="tile-badge">{badge}</span>}
       </a>
       <SelectToggle item={hit} />
+      <MarkButtons id={hit.id} isOnTile />
     </div>
   );
 }

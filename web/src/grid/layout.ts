@@ -21,7 +21,7 @@ export interface Box {
   height: number;
 }
 
-export type Tile = Box & { hit: Hit };
+export type Tile = Box & { hit: Hit; rank: number };
 
 export interface Layout {
   tiles: Tile[];
@@ -42,7 +42,8 @@ export function layOut(sections: Section[], width: number): Layout {
       let left = 0;
       for (const hit of row.hits) {
         const tileWidth = shapeOf(hit) * row.height;
-        layout.tiles.push({ hit, top: layout.height, left, width: tileWidth, height: row.height });
+        const [rank, top] = [layout.tiles.length, layout.height];
+        layout.tiles.push({ hit, rank, top, left, width: tileWidth, height: row.height });
         left += tileWidth + GAP;
       }
       layout.height += Math.round(row.height) + GAP;
@@ -70,22 +71,24 @@ const shapeOf = (hit: Hit) => Math.min(Math.max(aspectOf(hit), NARROWEST), WIDES
 
 /** Greedy, so that a further page never moves a finished row. */
 function* rowsOf(hits: Hit[], width: number, wanted: number) {
-  const heightOf = (row: Hit[]) =>
-    (width - GAP * (row.length - 1)) / row.reduce((sum, hit) => sum + shapeOf(hit), 0);
-  const misfit = (row: Hit[]) => Math.abs(Math.log(heightOf(row) / wanted));
+  const heightOf = (count: number, shapes: number) => (width - GAP * (count - 1)) / shapes;
+  const misfit = (height: number) => Math.abs(Math.log(height / wanted));
   let row: Hit[] = [];
+  let shapes = 0;
   let lastHeight = wanted;
   for (const hit of hits) {
-    if (row.length && misfit(row) < misfit([...row, hit])) {
-      lastHeight = heightOf(row);
-      yield { hits: row, height: lastHeight };
-      row = [];
+    const [height, shape] = [heightOf(row.length, shapes), shapeOf(hit)];
+    if (row.length && misfit(height) < misfit(heightOf(row.length + 1, shapes + shape))) {
+      yield { hits: row, height };
+      [row, shapes, lastHeight] = [[], 0, height];
     }
     row.push(hit);
+    shapes += shape;
   }
   if (!row.length) return;
-  const isNearlyFull = heightOf(row) < 1.25 * wanted;
-  yield { hits: row, height: isNearlyFull ? heightOf(row) : Math.min(lastHeight, wanted) };
+  const height = heightOf(row.length, shapes);
+  const isNearlyFull = height < 1.25 * wanted;
+  yield { hits: row, height: isNearlyFull ? height : Math.min(lastHeight, wanted) };
 }
 
 function firstWhere(boxes: Box[], isReached: (box: Box) => boolean): number {

@@ -1,6 +1,6 @@
 import { Shuffle } from "../browsing/Shuffle";
 import { SaveSearch } from "../collecting/SaveSearch";
-import { isGoodMatch, isRanked } from "../state/query";
+import { isGoodMatch, isRanked, isScored } from "../state/query";
 import type { Found } from "../state/results";
 import { go, route, type Sort } from "../state/route";
 import { counted, sentence } from "../ui/format";
@@ -11,12 +11,14 @@ const SORT_NAMES: Record<Sort, string> = { best: "Best match", newest: "Newest",
 
 /** How many pictures were found, and their order. */
 export function Summary({ found }: { found: Found }) {
-  const sorts: Sort[] = found.search.query ? ["best", "newest", "oldest"] : ["newest", "oldest"];
+  const sorts: Sort[] = isScored(found.search)
+    ? ["best", "newest", "oldest"]
+    : ["newest", "oldest"];
   const chosen = sorts.find((sort) => sort === route.value.sort) ?? "newest";
   return (
     <div class="summary">
       <h1 aria-live="polite">{headline(found)}</h1>
-      <fieldset class="sorts" aria-label="Sort" hidden={!found.total && !found.search.query}>
+      <fieldset class="sorts" aria-label="Sort" hidden={!found.total && !isScored(found.search)}>
         {sorts.map((sort) => (
           <button
             key={sort}
@@ -49,7 +51,9 @@ export function Remarks({ found: { suggestion, notice, hits, isLeastAlike } }: {
         </p>
       )}
       {onlyWeak && !route.value.canvas && (
-        <p class="muted">These come nearest. Try other words, or an example picture.</p>
+        <p class="muted">
+          These come nearest. Try other words or an example, or mark the closest with a thumb.
+        </p>
       )}
       {isLeastAlike && (
         <p class="muted">
@@ -62,7 +66,7 @@ export function Remarks({ found: { suggestion, notice, hits, isLeastAlike } }: {
 }
 
 function headline({ search, hits, total, nextOffset, isLeastAlike }: Found): string {
-  if (!search.query) return counted(total, "picture");
+  if (!isScored(search)) return counted(total, "picture");
   if (isLeastAlike) return "Pictures least like the drawing";
   const good = isRanked(search) ? hits.filter(isGoodMatch).length : total;
   if (!good) return route.value.canvas && hits.length ? "Nearest so far" : "No good matches";

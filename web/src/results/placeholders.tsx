@@ -3,6 +3,7 @@
 import { type ApiError, ServerGone } from "../api/client";
 import { AddFolder } from "../library/AddFolder";
 import { FilterFault } from "../search/FilterFault";
+import { isScored } from "../state/query";
 import { refresh, search } from "../state/results";
 import { go, HOME } from "../state/route";
 import { isIndexing, status } from "../state/status";
@@ -10,18 +11,27 @@ import { sentence } from "../ui/format";
 import { Link } from "../ui/Link";
 import { Placeholder } from "../ui/messages";
 
+export function Searching() {
+  return (
+    <Placeholder icon="search" title="Searching…">
+      <p>The first search after a start can take a few seconds.</p>
+    </Placeholder>
+  );
+}
+
 export function NothingFound() {
   const library = status.value;
-  const { query, where, sort } = search.value;
+  const { where, sort, irrelevant } = search.value;
+  const hasQuery = isScored(search.value);
   if (!library) return null;
-  if (library.items && (query || where)) {
-    const hidesWeakMatches = query && sort;
+  if (library.items && (hasQuery || where || irrelevant?.length)) {
+    const hidesWeakMatches = hasQuery && sort;
     return (
       <Placeholder icon="search" title="Nothing found">
         <p>
           {hidesWeakMatches
             ? "Sorting by date keeps only the good matches."
-            : "Try other words, or fewer filters."}
+            : "Try other words, or fewer filters and marks."}
         </p>
         <Link class="button primary" to={hidesWeakMatches ? { sort: "best" } : HOME}>
           {hidesWeakMatches ? "Show the nearest pictures" : "Show all pictures"}

@@ -15,7 +15,11 @@ export const byMatch = (hits: Hit[]): Section[] =>
 export function byYear(hits: Hit[]): Section[] {
   const sections: Section[] = [];
   let firstYear: string | null = null;
-  for (const year of runsOf(hits, yearOf)) {
+  const years = runsOf(hits, yearOf);
+  // A year that comes back tells of another order, such as an album's own.
+  if (new Set(years.map(({ heading }) => heading)).size < years.length)
+    return [{ heading: null, hits }];
+  for (const year of years) {
     const last = sections.at(-1);
     if (last && last.hits.length < FEWEST_IN_SECTION && year.heading !== NO_DATE) {
       last.heading = `${firstYear} – ${year.heading}`;

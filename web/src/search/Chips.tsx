@@ -1,30 +1,32 @@
-import type { ComponentChildren } from "preact";
 import { Marks } from "../canvas/Marks";
 import { PaletteDisc } from "../colour/ColourSearch";
 import { inWords } from "../colour/palette";
 import { isBlank } from "../drawing/model";
+import { MarksChip } from "../feedback/MarksChip";
 import { ExampleThumb } from "../regions/ExampleThumb";
 import { drawing, openCanvas } from "../state/drawing";
+import { keyOfExample, weightOf } from "../state/query";
 import { go, route } from "../state/route";
-import { IconButton } from "../ui/IconButton";
+import { Chip, PartChip } from "./Chip";
 import { uploading } from "./uploads";
 
 export function Chips() {
-  const { filters, examples, palette } = route.value;
+  const { filters, examples, palette, unwanted } = route.value;
   return (
     <>
       {examples.map((example) => (
-        <Chip
+        <PartChip
           key={example.id}
           name="this example"
-          onRemove={() => go({ examples: examples.filter((other) => other !== example) })}
+          part={keyOfExample(example)}
+          without={{ examples: examples.filter((other) => other !== example) }}
         >
           <ExampleThumb example={example} />
-          Like this
-        </Chip>
+          {weightOf(route.value, keyOfExample(example)) < 0 ? "Unlike this" : "Like this"}
+        </PartChip>
       ))}
       {!isBlank(drawing.value) && (
-        <Chip name="the drawing" onRemove={() => go({ drawing: null })}>
+        <PartChip name="the drawing" part="drawing" without={{ drawing: null }}>
           <button type="button" aria-label="Edit the drawing" onClick={openCanvas}>
             <svg
               class="emblem drawn"
@@ -36,15 +38,20 @@ export function Chips() {
             </svg>
             <span>Drawing</span>
           </button>
-        </Chip>
+        </PartChip>
       )}
       {Object.keys(palette).length > 0 && (
-        <Chip name="the colours" onRemove={() => go({ palette: {} })}>
+        <PartChip name="the colours" part="colours" without={{ palette: {} }}>
           <button type="button" popovertarget="colour-search">
             <PaletteDisc palette={palette} />
             <span class="clipped">{inWords(palette)}</span>
           </button>
-        </Chip>
+        </PartChip>
+      )}
+      {unwanted && (
+        <PartChip name="the unwanted words" part="unwanted" without={{ unwanted: "" }}>
+          <span class="clipped">Not {unwanted}</span>
+        </PartChip>
       )}
       {uploading.isRunning.value && (
         <Chip name="the upload" onRemove={() => uploading.cancel()}>
@@ -62,16 +69,8 @@ export function Chips() {
           </span>
         </Chip>
       ))}
+      <MarksChip />
     </>
-  );
-}
-
-function Chip(props: { name: string; onRemove: () => void; children: ComponentChildren }) {
-  return (
-    <span class="chip">
-      {props.children}
-      <IconButton icon="close" label={`Remove ${props.name}`} onClick={props.onRemove} />
-    </span>
   );
 }
 

@@ -3,12 +3,17 @@ import { useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { api } from "../api/client";
 import { useTask } from "../api/task";
+import { hasMarks, MarksPanel } from "../feedback/MarksChip";
+import { settled } from "../feedback/marking";
 import { drawnParts } from "../state/drawing";
+import { NO_MARKS } from "../state/marks";
 import { kindsIn } from "../state/query";
-import { go, HOME, route } from "../state/route";
+import { go, HOME, type Route, route } from "../state/route";
 import { Icon } from "../ui/Icon";
 import { IconButton } from "../ui/IconButton";
 import { Failure } from "../ui/messages";
+import { VIEWS } from "../views";
+import { WeightButton } from "./Chip";
 import { Chips } from "./Chips";
 import { FilterFault } from "./FilterFault";
 import { FilterHelp } from "./FilterHelp";
@@ -16,7 +21,7 @@ import { searchByPictures, uploading } from "./uploads";
 
 /** One box for words, filters and pictures. Words stay as text; the rest become chips. */
 export function SearchBox() {
-  const { words, filters } = route.value;
+  const { words, unwanted, filters, weights } = route.value;
   const draft = useSignal(words);
   const typed = useSignal({ words: "", where: "" });
   const submitting = useTask();
@@ -31,7 +36,8 @@ export function SearchBox() {
 
   useEffect(() => {
     function focusOnSlash(event: KeyboardEvent) {
-      if (event.key !== "/" || document.querySelector("input:focus, dialog[open]")) return;
+      if (event.key !== "/" || document.querySelector("input:focus, textarea:focus, dialog[open]"))
+        return;
       event.preventDefault();
       input.current?.focus();
     }
@@ -48,7 +54,8 @@ export function SearchBox() {
       // A faulty filter must stay in the box, where it can be corrected.
       if (where) await api.search({ where, k: 0 }, signal);
       draft.value = words;
-      go({ words, filters: [...route.value.filters, where].filter(Boolean) });
+      const filters = [...route.value.filters, where].filter(Boolean);
+      go({ ...changeFor(words), filters });
     });
   }
 
@@ -59,7 +66,8 @@ export function SearchBox() {
     input.current?.focus();
   }
 
-  const hasChips = filters.length + kindsIn(route.value, drawnParts.value).length > 0;
+  const hasOtherParts = Boolean(unwanted || kindsIn(route.value, drawnParts.value).length);
+  const hasChips = hasOtherParts || filters.length > 0 || hasMarks();
   const error = submitting.error.value;
   return (
     <search class="search">
@@ -87,6 +95,9 @@ export function SearchBox() {
             }}
           />
         </div>
+        {words && (hasOtherParts || "words" in weights) && (
+          <WeightButton name="the words" part="words" />
+        )}
         {(hasChips || words || draft.value) && (
           <IconButton icon="close" label="Clear the search" onClick={clear} />
         )}
@@ -117,6 +128,22 @@ export function SearchBox() {
         />
       )}
       <Failure of={uploading} />
+      <MarksPanel />
     </search>
   );
+}
+
+/** Marks and the focus outlast a rewording, but not a search for something else. */
+function changeFor(words: string): Partial<Route> {
+  const { words: former, weights, show } = route.value;
+  const wordsOf = (text: string) => text.toLowerCase().match(/\S{3,}|^\S+$/g) ?? ([] as string[]);
+  const isNewSubject =
+    former && words && !wordsOf(words).some((word) => wordsOf(former).includes(word));
+  const { words: _, ...otherWeights } = weights;
+  return {
+    words,
+    ...(isNewSubject ? { ...NO_MARKS, focus: null } : settled(route.value)),
+    ...((isNewSubject || !words) && { weights: otherWeights }),
+    ...(words && VIEWS[show].isTool && { show: "grid", at: "" }),
+  };
 }

@@ -1,7 +1,8 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { ColourSearch } from "../colour/ColourSearch";
 import { closeCanvas, drawnParts, openCanvas } from "../state/drawing";
-import { kindsIn } from "../state/query";
+import { isScored, kindsIn } from "../state/query";
+import { search } from "../state/results";
 import { route } from "../state/route";
 import { Tuning } from "../tuning/Tuning";
 import { Icon } from "../ui/Icon";
@@ -33,8 +34,8 @@ export function Ways() {
       <Popover id="colour-search" icon="palette" label="Colour" title="Search by colour">
         <ColourSearch />
       </Popover>
-      {kinds.length > 0 && (
-        <Popover id="tuning" icon="tune" label="Tune" title="Weights of the descriptors">
+      {isScored(search.value) && (
+        <Popover id="tuning" icon="tune" label="Tune" title="Tune the search">
           <Tuning kinds={kinds} />
         </Popover>
       )}

@@ -1,10 +1,12 @@
 /** From the route to the search that the server is asked for. */
 
 import type { DrawnPart, Hit, Part, SearchBody } from "../api/types";
+import type { Method } from "./marks";
 import type { Kind } from "./matching";
-import type { Route } from "./route";
+import type { Example, Route } from "./route";
 
 const GOOD_SCORE = 0.5;
+export const UNWANTED_WEIGHT = -0.5;
 const SORT_FIELDS = { best: null, newest: "-date", oldest: "date" };
 
 export const PART_NAMES: Record<string, string> = {
@@ -13,12 +15,25 @@ export const PART_NAMES: Record<string, string> = {
   sketch: "Lines",
   paint: "Paint",
   colour: "Colours",
+  marks: "Feedback",
 };
 
 export const isGoodMatch = (hit: Hit): boolean => hit.score >= GOOD_SCORE;
 
+/** Whether anything is asked for, by a query or by marks alone. */
+export function isScored({ query, relevant, targets = {}, feedback }: SearchBody): boolean {
+  const wantsSome = relevant?.length || Object.values(targets).some((to) => to >= GOOD_SCORE);
+  return Boolean(query || (wantsSome && feedback !== "hide"));
+}
+
 /** Whether the hits come by score, which also brings the weak ones. */
-export const isRanked = (search: SearchBody): boolean => Boolean(search.query && !search.sort);
+export const isRanked = (search: SearchBody): boolean => isScored(search) && !search.sort;
+
+export const keyOfExample = ({ type, id }: Example): string => type + id;
+
+/** `part` is "words", "unwanted", "drawing", "colours" or the key of an example. */
+export const weightOf = ({ weights }: Route, part: string): number =>
+  weights[part] ?? (part === "unwanted" ? UNWANTED_WEIGHT : 1);
 
 export function isOnlyDrawn({ query }: SearchBody): boolean {
   if (!query || typeof query === "string") return false;
@@ -27,7 +42,7 @@ export function isOnlyDrawn({ query }: SearchBody): boolean {
 }
 
 export function searchFor(route: Route, drawn: DrawnPart[]): SearchBody {
-  const { words, filters, examples, palette, matching, sort } = route;
+  const { words, unwanted, filters, examples, palette, matching, sort } = route;
   const { tolerance, blank, using, fuse } = matching;
   const tuned = (kind: Kind) => ({ using: using[kind], fuse });
   const parts: Part[] = [
@@ -35,9 +50,15 @@ export function searchFor(route: Route, drawn: DrawnPart[]): SearchBody {
       ...example,
       box: boxes,
       ...tuned("example"),
-      weight: 1,
+      weight: weightOf(route, keyOfExample(example)),
     })),
-    ...drawn.map((part) => ({ ...part, ...tuned(part.type), ...tolerance, blank })),
+    ...drawn.map((part) => ({
+      ...part,
+      ...tuned(part.type),
+      ...tolerance,
+      blank,
+      weight: part.weight * weightOf(route, "drawing"),
+    })),
   ];
   const shares = Object.entries(palette).map(([colour, percent]) => [colour, percent / 100]);
   if (shares.length)
@@ -45,16 +66,27 @@ export function searchFor(route: Route, drawn: DrawnPart[]): SearchBody {
       type: "colour",
       palette: Object.fromEntries(shares),
       ...tuned("colour"),
-      weight: 1,
+      weight: weightOf(route, "colours"),
     });
-  if (words) parts.push({ type: "text", text: words, weight: 1 });
+  const feedback = methodFor(route, parts.length > 0);
+  for (const [part, text] of Object.entries({ words, unwanted }))
+    if (text) parts.push({ type: "text", text, weight: weightOf(route, part) });
   return {
     query: parts.length > 1 ? { type: "sum", parts, weight: 1 } : parts[0],
     where: filters.length > 1 ? filters.map((filter) => `(${filter})`).join(" ") : filters[0],
     sort: SORT_FIELDS[sort],
     relevant: route.relevant,
     irrelevant: route.irrelevant,
+    targets: route.targets.length ? Object.fromEntries(route.targets) : undefined,
+    feedback,
+    diverse: (route.diverse && sort === "best") || undefined,
   };
+}
+
+/** Dragging on the spiral refits descriptors' weights, which only visual parts have. */
+function methodFor({ feedback, targets }: Route, isVisual: boolean): Method | undefined {
+  const method = feedback ?? (targets.length ? "reweigh" : undefined);
+  return method === "reweigh" && !isVisual ? undefined : method;
 }
 
 /** The kinds of part in the search whose descriptors can be chosen. */

@@ -8,10 +8,13 @@ import { wantsAnything } from "../drawing/parts";
 import { FACETS } from "../facets/names";
 import { drawing, drawnParts } from "./drawing";
 import { isOnlyDrawn, isRanked, searchFor } from "./query";
-import { route } from "./route";
+import { route, step } from "./route";
+import { placeIn } from "./scrolling";
 import { isServerGone, status } from "./status";
 
 const PAGE_SIZE = 120;
+// Pages grow with the list, so that laying it out after each costs only a few times the last.
+const GROWTH = 0.25;
 const MOST_HITS = 100_000; // that the server gives at once
 const SHORTEST_REST_MS = 2000;
 // A refresh is followed by a rest of this many times its length, which leaves indexing the CPU.
@@ -22,6 +25,7 @@ const LONGEST_PRELOAD_MS = 200;
 export interface Found extends SearchResult {
   /** The same object for as long as the search is the same. */
   search: SearchBody;
+  searchText: string;
   nextOffset: number;
   /** Nothing is asked for but what is unwanted. */
   isLeastAlike: boolean;
@@ -31,7 +35,7 @@ export interface Found extends SearchResult {
 export const found = signal<Found | null>(null);
 export const searching = new Task();
 
-const searchText = computed(() => JSON.stringify(searchFor(route.value, drawnParts.value)));
+export const searchText = computed(() => JSON.stringify(searchFor(route.value, drawnParts.value)));
 export const search = computed((): SearchBody => JSON.parse(searchText.value));
 
 const libraryState = computed(
@@ -58,16 +62,17 @@ export function keepResultsCurrent(): void {
   });
 }
 
-/** Fetch from the top, and if the search is the same, as far down as before. */
+/** Fetch from the top, as far down as this search has been scrolled. */
 export function refresh(): Promise<void> {
-  const asked = search.value;
+  const [asked, text] = [search.value, searchText.value];
+  const depth = placeIn(text, step.value).rank + PAGE_SIZE;
   const before = found.value?.search === asked ? found.value : null;
   const isLeastAlike = isRanked(asked) && isOnlyDrawn(asked) && !wantsAnything(drawing.value);
   stateWhenSearched.value = libraryState.value;
   return searching.run(async (signal) => {
-    const k = Math.min(Math.max(before?.nextOffset ?? 0, PAGE_SIZE), MOST_HITS);
+    const k = Math.min(before?.nextOffset ?? depth, MOST_HITS);
     const result = await api.search({ ...asked, k, facets: Object.keys(FACETS) }, signal);
-    let fresh = { ...result, search: asked, nextOffset: k, isLeastAlike };
+    let fresh = { ...result, search: asked, searchText: text, nextOffset: k, isLeastAlike };
     // New pictures may have pushed those on screen past the end of what was fetched.
     const growth = before && k > PAGE_SIZE ? result.total - before.total : 0;
     if (growth > 0) fresh = await extended(fresh, Math.min(growth, MOST_HITS), signal);
@@ -81,7 +86,8 @@ export function loadMore(): void {
   if (current?.search !== search.value || current.nextOffset >= current.total) return;
   if (searching.isRunning.value || searching.error.value) return;
   searching.run(async (signal) => {
-    found.value = await extended(current, PAGE_SIZE, signal);
+    const k = Math.max(PAGE_SIZE, Math.round(GROWTH * current.nextOffset));
+    found.value = await extended(current, Math.min(k, MOST_HITS), signal);
   });
 }
 

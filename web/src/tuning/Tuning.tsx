@@ -1,56 +1,52 @@
 import "./tuning.css";
-import { useSignal } from "@preact/signals";
-import { useEffect } from "preact/hooks";
-import { api } from "../api/client";
-import { useTask } from "../api/task";
-import type { Descriptor } from "../api/types";
-import type { Kind, Using } from "../state/matching";
-import { PART_NAMES } from "../state/query";
-import { adjust, route } from "../state/route";
-import { pollStatus, status } from "../state/status";
-import { Slider, Switch } from "../ui/fields";
+import type { Kind } from "../state/matching";
+import { adjust, go, HOME, route } from "../state/route";
+import { status } from "../state/status";
+import { Switch } from "../ui/fields";
 import { counted } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { Failure, Note } from "../ui/messages";
-import { Options } from "./Options";
+import { DescriptorWeights } from "./DescriptorWeights";
+import { askingForDescriptors, setEnabled, useDescriptors } from "./descriptors";
+import { PartWeights } from "./PartWeights";
 
-/** For experts: which descriptors answer each kind of part in the query, and how they are fused. */
+/** From the plain to the expert: variety, the parts' weights, then descriptors and their fusion. */
 export function Tuning({ kinds }: { kinds: Kind[] }) {
-  const { using, fuse } = route.value.matching;
-  const descriptors = useSignal<Descriptor[]>([]);
-  const asking = useTask();
-  useEffect(() => {
-    asking.run(async (signal) => {
-      descriptors.value = await api.descriptors(signal);
-    });
-  }, []);
-
-  function setEnabled(name: string, isOn: boolean) {
-    // A search must not name a descriptor that is off.
-    const others = Object.entries(using).map(([kind, { [name]: _, ...rest }]) => [kind, rest]);
-    if (!isOn) adjust({ using: Object.fromEntries(others) });
-    asking.run(async (signal) => {
-      descriptors.value = await api.setEnabled(name, isOn, signal);
-      pollStatus();
-    });
+  const { diverse, matching } = route.value;
+  function reset() {
+    const usual = { ...matching, using: {}, fuse: HOME.matching.fuse };
+    go({ matching: usual, weights: {}, diverse: false, feedback: null }, { replace: true });
   }
+  return (
+    <div class="tuning">
+      <Switch
+        label="Varied results, with fewer lookalikes"
+        isOn={diverse && route.value.sort === "best"}
+        onChange={(isOn) => go({ diverse: isOn, sort: "best" })}
+      />
+      <PartWeights />
+      {kinds.length > 0 && <Descriptors kinds={kinds} />}
+      <button type="button" class="link" onClick={reset}>
+        Back to the defaults
+      </button>
+    </div>
+  );
+}
 
-  if (!descriptors.value.length)
-    return asking.error.value ? <Failure of={asking} /> : <p class="muted">Loading…</p>;
-
-  const optional = descriptors.value.filter(
+function Descriptors({ kinds }: { kinds: Kind[] }) {
+  const optional = useDescriptors().filter(
     ({ enabled, answers }) =>
       kinds.some((kind) => kind in answers) && !(enabled && Object.values(answers).some(Boolean)),
   );
   const waiting = status.value?.undescribed;
   return (
-    <div class="tuning">
+    <>
       {kinds.map((kind) => (
-        <Weights key={kind} kind={kind} descriptors={descriptors.value} />
+        <DescriptorWeights key={kind} kind={kind} hasOptions />
       ))}
       <Switch
         label="Fuse by rank, not by score"
-        isOn={fuse === "rank"}
+        isOn={route.value.matching.fuse === "rank"}
         onChange={(isOn) => adjust({ fuse: isOn ? "rank" : "score" })}
       />
       {optional.length > 0 && (
@@ -73,43 +69,7 @@ export function Tuning({ kinds }: { kinds: Kind[] }) {
         </details>
       )}
       {waiting ? <Note>{counted(waiting, "picture")} still to describe.</Note> : null}
-      <Failure of={asking} />
-      <button type="button" class="link" onClick={() => adjust({ using: {}, fuse: "score" })}>
-        Back to the defaults
-      </button>
-    </div>
-  );
-}
-
-function Weights({ kind, descriptors }: { kind: Kind; descriptors: Descriptor[] }) {
-  const { using } = route.value.matching;
-  const answering = descriptors.filter(({ enabled, answers }) => enabled && kind in answers);
-  const defaults: Using = Object.fromEntries(
-    answering.map(({ name, answers }) => [name, { weight: answers[kind] ?? 0 }]),
-  );
-  const current = using[kind] ?? defaults;
-  return (
-    <fieldset>
-      <legend>{PART_NAMES[kind]}</legend>
-      {answering.map(({ name, label, options }) => {
-        const chosen = current[name] ?? { weight: 0 };
-        const set = (change: object) =>
-          adjust({ using: { ...using, [kind]: { ...current, [name]: { ...chosen, ...change } } } });
-        return (
-          <div key={name}>
-            <Slider
-              label={label}
-              most={Math.max(2, defaults[name]?.weight ?? 0)}
-              value={chosen.weight}
-              format={(weight) => (weight ? weight.toFixed(2) : "off")}
-              onChange={(weight) => set({ weight })}
-            />
-            {chosen.weight > 0 && (
-              <Options label={label} defaults={options} chosen={chosen} onChange={set} />
-            )}
-          </div>
-        );
-      })}
-    </fieldset>
+      <Failure of={askingForDescriptors} />
+    </>
   );
 }

@@ -7,7 +7,7 @@ import { PlaceInTree } from "../browsing/PlaceInTree";
 import { LabelSuggestion } from "../labels/LabelSuggestion";
 import { Whereabouts } from "../places/Whereabouts";
 import { showEdited } from "../state/focus";
-import { equalTo } from "../state/query";
+import { equalTo, isScored } from "../state/query";
 import { search } from "../state/results";
 import { HOME } from "../state/route";
 import { sentence } from "../ui/format";
@@ -21,7 +21,6 @@ import { Reasons } from "./Reasons";
 export function Details({ item }: { item: Item }) {
   const [isEditing, setEditing] = useState(false);
   const [caption, damage] = [textOf(item, "caption"), textOf(item, "damage")];
-  const { query } = search.value;
   return (
     <>
       <header>
@@ -33,7 +32,7 @@ export function Details({ item }: { item: Item }) {
       {isEditing && <Editor item={item} onEdited={showEdited} onClose={() => setEditing(false)} />}
       {!isEditing && caption && <p class="caption">{caption}</p>}
       {!isEditing && <Links item={item} field="tag" />}
-      {query && typeof query === "object" && <Reasons id={item.id} query={query} />}
+      {isScored(search.value) && <Reasons id={item.id} />}
       <dl>
         {factsOf(item).map(([label, text]) => (
           <Fact key={label} label={label}>

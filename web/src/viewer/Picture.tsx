@@ -1,55 +1,56 @@
 import { useRef, useState } from "preact/hooks";
 import { address } from "../api/client";
-import { aspectOf, nameOf, textOf } from "../api/fields";
+import { aspectOf, nameOf, numberOf, textOf } from "../api/fields";
 import type { Item } from "../api/types";
 import { Lasso } from "../regions/Lasso";
 import { Outline } from "../regions/Outline";
-import { overlay } from "./Reasons";
+import { IconButton } from "../ui/IconButton";
+import { Overlay } from "./Reasons";
+import { useZoom, ZOOM_STEP } from "./zoom";
 
-const SWIPE_PIXELS = 50;
+const SIZES = [2048, 4096, 8192];
 
-/** The preview shows at once, and the full picture covers it when it has arrived. */
+/** The preview shows at once, and sharper pictures cover it as they are needed and arrive. */
 export function Picture({ item, onSwipe }: { item: Item; onSwipe: (by: number) => void }) {
-  const [isSharp, setSharp] = useState(false);
-  const touchedAt = useRef(0);
+  const [aspect, width] = [aspectOf(item), numberOf(item, "width") ?? 0];
+  const { ref, handlers, move, scale, x, y } = useZoom(aspect, width, onSwipe);
+
+  const { clientWidth = 0, clientHeight = 0 } = ref.current ?? {};
+  const shownWidth = scale * devicePixelRatio * Math.min(clientWidth, clientHeight * aspect);
+  const mostNeeded = useRef(0);
+  mostNeeded.current = Math.max(mostNeeded.current, Math.min(shownWidth, width));
+  const longerSide = mostNeeded.current / Math.min(aspect, 1);
+  const sizes = item.offline ? [] : SIZES.filter((_, n) => longerSide > (SIZES[n - 1] ?? -1));
+
   return (
-    <div
-      class="picture"
-      onPointerDown={(event) => {
-        touchedAt.current = event.clientX;
-      }}
-      onPointerUp={({ clientX, pointerType }) => {
-        const distance = touchedAt.current - clientX;
-        if (pointerType !== "mouse" && Math.abs(distance) > SWIPE_PIXELS)
-          onSwipe(Math.sign(distance));
-      }}
-    >
-      <img
-        src={address.preview(item)}
-        alt={textOf(item, "caption") || nameOf(item)}
-        draggable={false}
-      />
-      {!item.offline && (
-        <img
-          src={address.picture(item)}
-          alt=""
-          hidden={!isSharp}
-          draggable={false}
-          onLoad={() => setSharp(true)}
-        />
-      )}
-      {overlay.value && (
-        <svg class="overlay" viewBox={`0 0 ${1000 * aspectOf(item)} 1000`} aria-hidden="true">
-          <image
-            href={`data:image/png;base64,${overlay.value}`}
-            width="100%"
-            height="100%"
-            preserveAspectRatio="none"
+    <>
+      <div ref={ref} class={scale > 1 ? "window zoomed" : "window"} {...handlers}>
+        {/* Its real size changes, so that outlines stay aligned and keep their thickness. */}
+        <div class="picture" style={{ "--aspect": aspect, "--scale": scale, "--x": x, "--y": y }}>
+          <img
+            src={address.preview(item)}
+            alt={textOf(item, "caption") || nameOf(item)}
+            draggable={false}
           />
-        </svg>
-      )}
-      <Outline item={item} />
-      <Lasso item={item} />
-    </div>
+          {sizes.map((size) => (
+            <Sharper key={size} src={address.picture(item, size)} />
+          ))}
+          <Overlay />
+          <Outline item={item} />
+          <Lasso item={item} />
+        </div>
+      </div>
+      <div class="zoom-buttons">
+        <IconButton icon="minus" label="Zoom out" onClick={() => move(1 / ZOOM_STEP)} />
+        <IconButton icon="plus" label="Zoom in" onClick={() => move(ZOOM_STEP)} />
+      </div>
+    </>
+  );
+}
+
+function Sharper({ src }: { src: string }) {
+  const [isLoaded, setLoaded] = useState(false);
+  return (
+    <img src={src} alt="" hidden={!isLoaded} draggable={false} onLoad={() => setLoaded(true)} />
   );
 }

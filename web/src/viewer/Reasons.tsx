@@ -2,21 +2,28 @@ import { signal, useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { api } from "../api/client";
 import { useTask } from "../api/task";
-import type { Part, Reason } from "../api/types";
+import type { Reason } from "../api/types";
 import { PART_NAMES } from "../state/query";
-import { listed } from "../ui/format";
+import { search } from "../state/results";
+import { capitalised, listed } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { Failure } from "../ui/messages";
 
 /** The PNG, in Base64, that lies over the picture. */
-export const overlay = signal<string | null>(null);
+const overlay = signal<string | null>(null);
 
 // Both outlast a picture, so that stepping through the results compares like with like.
 const isOpen = signal(false);
 /** Until a layer is chosen or put away, the first is shown. */
 const chosen = signal<string | null | undefined>(undefined);
 
-export function Reasons({ id, query }: { id: number; query: Part }) {
+export function Overlay() {
+  return overlay.value ? (
+    <img class="overlay" src={`data:image/png;base64,${overlay.value}`} alt="" draggable={false} />
+  ) : null;
+}
+
+export function Reasons({ id }: { id: number }) {
   return (
     <details
       class="fold reasons"
@@ -29,19 +36,19 @@ export function Reasons({ id, query }: { id: number; query: Part }) {
         <Icon name="next" />
         Why it matched
       </summary>
-      {isOpen.value && <Explanation id={id} query={query} />}
+      {isOpen.value && <Explanation id={id} />}
     </details>
   );
 }
 
-function Explanation({ id, query }: { id: number; query: Part }) {
+function Explanation({ id }: { id: number }) {
   const reasons = useSignal<Reason[] | null>(null);
   const explaining = useTask();
   useEffect(() => {
     explaining.run(async (signal) => {
-      reasons.value = await api.explain(id, query, signal);
+      reasons.value = await api.explain(id, search.value, signal);
     });
-  }, [id, query]);
+  }, [id, search.value]);
 
   const layers = (reasons.value ?? []).flatMap((reason, index) =>
     Object.entries(reason.layers).map(([caption, png]) => {
@@ -63,18 +70,15 @@ function Explanation({ id, query }: { id: number; query: Part }) {
   return (
     <ul>
       {reasons.value.map((reason, index) => (
-        <li key={index}>
+        <li key={index} class={reason.share < 0 ? "against" : undefined}>
           <span>
             {reason.label}
             <small class="muted">
-              {listed(
-                PART_NAMES[reason.part],
-                reason.weight < 1 && `weight ${percent(reason.weight)}`,
-              )}
+              {listed(partName(reason.part), `score ${reason.score.toFixed(2)}`)}
             </small>
           </span>
-          <meter value={reason.score} aria-label={`Score of ${reason.label}`} />
-          <b>{reason.score.toFixed(2)}</b>
+          <meter value={Math.abs(reason.share)} aria-label={`Share of ${reason.label}`} />
+          <b>{percent(reason.share)}</b>
           <p class="layers">
             {layers
               .filter((layer) => layer.reason === reason)
@@ -97,4 +101,6 @@ function Explanation({ id, query }: { id: number; query: Part }) {
   );
 }
 
-const percent = (share: number) => `${Math.round(100 * share)}%`;
+const percent = (share: number) => `${Math.round(100 * share)}%`.replace("-", "−");
+
+const partName = (part: string) => PART_NAMES[part] ?? capitalised(part);

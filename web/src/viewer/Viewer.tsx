@@ -1,18 +1,20 @@
 import "./viewer.css";
-import { useEffect, useLayoutEffect } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { address } from "../api/client";
 import type { Item } from "../api/types";
 import { trace } from "../canvas/importing";
+import { MarkButtons } from "../feedback/MarkButtons";
 import { LassoButton } from "../regions/LassoButton";
 import { focused, loadingFocus } from "../state/focus";
 import { found, loadMore } from "../state/results";
-import { go, goBackTo, HOME, route } from "../state/route";
+import { go, goBackTo, route } from "../state/route";
 import { Icon } from "../ui/Icon";
 import { IconButton } from "../ui/IconButton";
-import { Link } from "../ui/Link";
+import { isPlainKey } from "../ui/keys";
 import { Modal } from "../ui/Modal";
 import { Failure } from "../ui/messages";
 import { Details } from "./Details";
+import { FindSimilar } from "./FindSimilar";
 import { Picture } from "./Picture";
 
 const LOOKAHEAD = 10; // the next page is fetched this many pictures before it is needed
@@ -33,30 +35,46 @@ export function Viewer({ id }: { id: number }) {
 
   const item = focused.value;
 
+  const stage = useRef<HTMLDivElement>(null);
+  function toggleFullScreen() {
+    if (document.fullscreenElement) document.exitFullscreen();
+    else if (document.fullscreenEnabled) stage.current?.requestFullscreen();
+  }
+
   function step(by: number) {
     const next = neighbour(by);
     if (next) go({ view: next.id }, { replace: true });
   }
 
   useLayoutEffect(() => {
-    function stepOnArrow({ key, altKey, metaKey }: KeyboardEvent) {
+    function onKeyDown(event: KeyboardEvent) {
       // Stepping would throw away an edit in progress.
-      if (altKey || metaKey || document.querySelector(".editor")) return;
-      if (key === "ArrowLeft") step(-1);
-      if (key === "ArrowRight") step(1);
+      if (!isPlainKey(event) || document.querySelector(".editor")) return;
+      if (event.key === "ArrowLeft") step(-1);
+      if (event.key === "ArrowRight") step(1);
+      if (event.key === "f") toggleFullScreen();
     }
-    addEventListener("keydown", stepOnArrow);
-    return () => removeEventListener("keydown", stepOnArrow);
+    addEventListener("keydown", onKeyDown);
+    return () => removeEventListener("keydown", onKeyDown);
   });
 
   return (
     <Modal label="Viewer" class="viewer" onClose={close}>
-      <div class="stage">
+      <div ref={stage} class="stage">
         <header>
           <IconButton icon="back" label="Back to the results" onClick={close} />
           {item && <Actions item={item} />}
         </header>
         {item && <Picture key={address.picture(item)} item={item} onSwipe={step} />}
+        {item && <MarkButtons id={id} />}
+        {document.fullscreenEnabled && (
+          <IconButton
+            icon="expand"
+            label="Full screen"
+            class="full-screen"
+            onClick={toggleFullScreen}
+          />
+        )}
         {neighbour(-1) && (
           <IconButton
             icon="previous"
@@ -79,10 +97,7 @@ export function Viewer({ id }: { id: number }) {
 function Actions({ item }: { item: Item }) {
   return (
     <>
-      <Link class="button" to={{ ...HOME, examples: [{ type: "item", id: item.id }] }}>
-        <Icon name="search" />
-        Find similar
-      </Link>
+      <FindSimilar id={item.id} />
       <LassoButton item={item} />
       <button type="button" class="button" onClick={() => trace({ type: "item", id: item.id })}>
         <Icon name="draw" />

@@ -1,0 +1,34 @@
+import type { Method } from "../state/marks";
+import { search } from "../state/results";
+import { go } from "../state/route";
+import { Icon } from "../ui/Icon";
+
+const METHODS: Record<Method, [name: string, meaning: string]> = {
+  learn: ["Learn", "Finds what sets the wanted pictures apart"],
+  move: ["Move the search", "Towards the wanted pictures, away from the others"],
+  expand: ["Add examples", "Also finds what is like any wanted picture"],
+  reweigh: ["Adjust the sliders", "Refits the weights of an example or a drawing"],
+  hide: ["Only hide", "Leaves the other results as they are"],
+};
+
+export function Learning() {
+  return (
+    <details class="fold learning">
+      <summary>
+        <Icon name="next" />
+        How marks are used
+      </summary>
+      {(Object.keys(METHODS) as Method[]).map((method) => (
+        <label key={method}>
+          <input
+            type="radio"
+            name="feedback"
+            checked={method === (search.value.feedback ?? "learn")}
+            onChange={() => go({ feedback: method }, { replace: true })}
+          />
+          {METHODS[method][0]} <small class="muted">{METHODS[method][1]}</small>
+        </label>
+      ))}
+    </details>
+  );
+}
