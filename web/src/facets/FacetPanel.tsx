@@ -1,20 +1,20 @@
 import "./facets.css";
 import { useState } from "preact/hooks";
-import type { FacetCount } from "../api/types";
 import { DateHistogram } from "../browsing/DateHistogram";
+import { isChosen, toggleFilter } from "../browsing/filters";
 import { TagCloud } from "../browsing/TagCloud";
 import { Tree } from "../browsing/Tree";
 import { Albums } from "../collecting/Albums";
 import { SavedSearches } from "../collecting/SavedSearches";
 import { found } from "../state/results";
-import { go, route } from "../state/route";
 import { number } from "../ui/format";
-import { Icon } from "../ui/Icon";
 import { IconButton } from "../ui/IconButton";
 import { Sheet } from "../ui/Modal";
 import { FACETS } from "./names";
+import { Section, useShortList } from "./Section";
 
 const SHORT_LIST = 5;
+const { tag: _inTheCloud, ...LISTED } = FACETS;
 
 export function FacetPanel() {
   return (
@@ -45,11 +45,6 @@ export function FacetDrawer() {
 }
 
 function Facets() {
-  const facets = Object.entries(FACETS).flatMap(([field, title]) => {
-    const counts = found.value?.facets[field] ?? [];
-    const ordered = field === "date" ? counts.toReversed() : counts;
-    return counts.length ? <Facet key={field} title={title} counts={ordered} /> : [];
-  });
   return (
     <div class="facets">
       <Tree />
@@ -57,36 +52,29 @@ function Facets() {
       <SavedSearches />
       <DateHistogram />
       <TagCloud />
-      {facets.length ? (
-        facets
-      ) : (
-        <p class="muted">Folders, years and tags of matches appear here.</p>
-      )}
+      {Object.entries(LISTED).map(([field, title]) => (
+        <Facet key={field} field={field} title={title} />
+      ))}
+      <p class="muted">The folders, dates and tags of good matches appear here.</p>
     </div>
   );
 }
 
-function Facet({ title, counts }: { title: string; counts: FacetCount[] }) {
-  const [showsAll, setShowsAll] = useState(false);
-  const { filters } = route.value;
-  const isChosen = (where: string) => filters.includes(where);
-  const toggle = (where: string) =>
-    go({ filters: isChosen(where) ? filters.filter((f) => f !== where) : [...filters, where] });
-  const shown = counts.filter(
-    ({ where }, rank) => showsAll || rank < SHORT_LIST || isChosen(where),
-  );
+function Facet({ field, title }: { field: string; title: string }) {
+  const counts = found.value?.facets[field] ?? [];
+  const [shown, more] = useShortList(counts, SHORT_LIST);
+  const hasChosen = counts.some(({ where }) => isChosen(where));
+  // A value that every match has narrows nothing.
+  const narrows = counts.length > 1 || counts.some(({ count }) => count < matchCount());
+  if (!(hasChosen || narrows)) return null;
   return (
-    <details class="facet" open>
-      <summary>
-        {title}
-        <Icon name="next" />
-      </summary>
+    <Section title={title} startsOpen={field === "person"}>
       {shown.map(({ value, count, where }) => (
         <button
           key={where}
           type="button"
           aria-pressed={isChosen(where)}
-          onClick={() => toggle(where)}
+          onClick={() => toggleFilter(where)}
         >
           <span class="clipped" title={value}>
             {value}
@@ -94,11 +82,11 @@ function Facet({ title, counts }: { title: string; counts: FacetCount[] }) {
           <span class="facet-count">{number(count)}</span>
         </button>
       ))}
-      {counts.length > SHORT_LIST && (
-        <button type="button" class="facet-more" onClick={() => setShowsAll(!showsAll)}>
-          {showsAll ? "Show fewer" : `Show ${number(counts.length - SHORT_LIST)} more`}
-        </button>
-      )}
-    </details>
+      {more}
+    </Section>
   );
 }
+
+/** Every item has one format, and facets count just the good matches. */
+const matchCount = (): number =>
+  found.value?.facets.format?.reduce((sum, { count }) => sum + count, 0) ?? 0;

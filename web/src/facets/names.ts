@@ -1,7 +1,5 @@
 /** The fields that are counted with every search, and their titles in the panel. */
 export const FACETS = {
-  folder: "Folders",
-  date: "Years",
   tag: "Tags",
   person: "People",
   country: "Countries",

@@ -1,8 +1,7 @@
 import { useState } from "preact/hooks";
-import { api } from "../api/client";
 import { useTask } from "../api/task";
-import { pollStatus } from "../state/status";
 import { Failure } from "../ui/messages";
+import { include } from "./requests";
 
 export function AddFolder() {
   const [path, setPath] = useState("");
@@ -12,9 +11,8 @@ export function AddFolder() {
     event.preventDefault();
     adding.run(async (signal) => {
       // Windows puts quotes around a copied path.
-      await api.add(path.trim().replace(/^"(.*)"$/, "$1"), signal);
+      await include(path.trim().replace(/^"(.*)"$/, "$1"), {}, signal);
       setPath("");
-      await pollStatus();
     });
   }
 

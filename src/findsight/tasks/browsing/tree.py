@@ -55,7 +55,8 @@ class CountedTree:
         first = self._inside(top)
         listed = []
         # A level with a single branch offers no choice, so it does not count towards the depth.
-        stack = [(node, 0, depth - (len(first) > 1)) for node in self._cut(first[offset:], k)][::-1]
+        shown = self._cut(first[offset:], sizes.get(top, k))
+        stack = [(node, 0, depth - (len(first) > 1)) for node in reversed(shown)]
         while stack:
             node, level, levels_left = stack.pop()
             listed.append(self.branch(node, level))

@@ -1,0 +1,71 @@
+/** What browsing asks the server, and when. */
+
+import { useEffect, useState } from "preact/hooks";
+import { ask, get } from "../api/client";
+import { type Task, useTask } from "../api/task";
+import type { Schemas } from "../api/types";
+import { drawnParts } from "../state/drawing";
+import { searchFor } from "../state/query";
+import { found, search } from "../state/results";
+import { route } from "../state/route";
+
+export type Branch = Schemas["Branch"];
+export type Period = Schemas["Period"];
+export type Strip = Schemas["Strip"];
+export type Timeline = Schemas["Timeline"];
+export type Tree = Schemas["Tree"];
+
+/** The latest reply, which stays until the next one comes. `load` may decline with null. */
+function useReply<Reply>(
+  load: (signal: AbortSignal) => Promise<Reply> | null,
+  inputs: unknown[],
+): [Reply | null, Task] {
+  const [reply, setReply] = useState<Reply | null>(null);
+  const loading = useTask();
+  useEffect(() => {
+    loading.run(async (signal) => {
+      const fresh = await load(signal);
+      if (fresh && !signal.aborted) setReply(fresh);
+    });
+  }, inputs);
+  return [reply, loading];
+}
+
+/** Counts over the search with these `filters`. They follow its results, and never delay them. */
+function useCounts<Reply>(path: string, filters: string[], settings: object = {}) {
+  const isAnswered = found.value?.search === search.value;
+  return useReply(
+    (signal) => {
+      if (!isAnswered) return null;
+      const asked = searchFor({ ...route.value, filters }, drawnParts.value);
+      const { query, where, relevant, irrelevant, targets, feedback } = asked;
+      const body = { query, where, relevant, irrelevant, targets, feedback, ...settings };
+      return ask<Reply>("POST", path, body, signal);
+    },
+    // The facets are new whenever the results have been fetched from the top.
+    [isAnswered, found.value?.facets, JSON.stringify(settings)],
+  );
+}
+
+export const useTree = (filters: string[], settings: Partial<Schemas["TreeBody"]>) =>
+  useCounts<Tree>("/tree", filters, settings);
+
+export const useTimeline = () => useCounts<Timeline>("/dates", route.value.filters);
+
+/** The branches down to an item or a path. There are none for what is not in the library. */
+export function usePlace(of: number | string | null): Branch[] {
+  const path =
+    typeof of === "string"
+      ? `/tree/place?${new URLSearchParams({ path: of })}`
+      : `/items/${of}/place`;
+  const [place, loading] = useReply(
+    (signal) => (of === null ? Promise.resolve([]) : get<Branch[]>(path, signal)),
+    [of],
+  );
+  return (!loading.error.value && place) || [];
+}
+
+export function useStrip(id: number, order: Strip["order"] | null, reach: number) {
+  const query = new URLSearchParams({ reach: String(reach), ...(order && { order }) });
+  return useReply((signal) => get<Strip>(`/items/${id}/around?${query}`, signal), [id, order]);
+}

@@ -1,0 +1,81 @@
+import { useState } from "preact/hooks";
+import type { Descriptor, Status } from "../api/types";
+import { isIndexing } from "../state/status";
+import { useDescriptors } from "../tuning/descriptors";
+import { Switch } from "../ui/fields";
+import { listed, number } from "../ui/format";
+import { Icon } from "../ui/Icon";
+import { Failure } from "../ui/messages";
+import { Confirm } from "./Confirm";
+
+const USES: Record<string, string> = {
+  text: "words",
+  example: "examples",
+  sketch: "line drawings",
+  paint: "paintings",
+  colour: "colours",
+};
+
+export function Descriptors({ status }: { status: Status }) {
+  const { descriptors, setEnabled, asking } = useDescriptors();
+  const [doubted, setDoubted] = useState<Descriptor | null>(null);
+  const { items, undescribed } = status;
+  const switchedOn = descriptors.filter(({ enabled }) => enabled);
+  return (
+    <section>
+      <details class="fold">
+        <summary>
+          <Icon name="next" />
+          <h3>Ways of comparing pictures</h3>
+          {descriptors.length > 0 && (
+            <span class="muted">
+              {switchedOn.length} of {descriptors.length} on
+            </span>
+          )}
+        </summary>
+        <p class="muted">
+          The usual ones suit most collections. One that you switch on describes all pictures in the
+          background, and gets a slider under Tune.
+        </p>
+        <div class="descriptors">
+          {descriptors.map((descriptor) => (
+            <div key={descriptor.name}>
+              <Switch
+                label={descriptor.label}
+                isOn={descriptor.enabled && descriptor !== doubted}
+                onChange={(isOn) => {
+                  setDoubted(isOn ? null : descriptor);
+                  if (isOn) setEnabled(descriptor.name, true);
+                }}
+              />
+              <p class="muted">{listed(...Object.keys(descriptor.answers).map((k) => USES[k]))}</p>
+            </div>
+          ))}
+        </div>
+        {doubted && (
+          <Confirm
+            key={doubted.name}
+            verb="Switch off"
+            work={() => setEnabled(doubted.name, false)}
+            onClose={() => setDoubted(null)}
+          >
+            Searches will no longer use “{doubted.label}”, and its space is freed. To switch it on
+            again, every picture has to be described anew.
+          </Confirm>
+        )}
+      </details>
+      {undescribed > 0 && (
+        <p class="indexing">
+          <progress aria-label="Pictures described" max={items} value={items - undescribed} />
+          <span class="muted">
+            {listed(
+              `${number(items - undescribed)} of ${number(items)} described`,
+              (status.paused || !isIndexing(status)) && "waiting",
+            )}
+          </span>
+        </p>
+      )}
+      <Failure of={asking} />
+    </section>
+  );
+}
