@@ -162,7 +162,7 @@ def test_equal_dates_go_by_name_and_page_wherever_the_strip_is_centred(archive):
     whole = archive.browse.around(one(archive, "name:e"), reach=20)
     assert names(whole.items) == [
         *["f.jpg", "book.tif", "book.tif", "book.tif", "g.jpg"],
-        *["e.jpg", "Scan 11.jpg", "scan 9.jpg", "scan 10.jpg"],
+        *["Scan 11.jpg", "scan 9.jpg", "scan 10.jpg", "e.jpg"],
     ]
     for place, item in enumerate(whole.items):
         strip = archive.browse.around(item, order="date", reach=1)

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import type { Descriptor, Status } from "../api/types";
 import { isIndexing } from "../state/status";
-import { useDescriptors } from "../tuning/descriptors";
+import { askingForDescriptors, setEnabled, useDescriptors } from "../tuning/descriptors";
 import { Switch } from "../ui/fields";
 import { listed, number } from "../ui/format";
 import { Icon } from "../ui/Icon";
@@ -17,7 +17,7 @@ const USES: Record<string, string> = {
 };
 
 export function Descriptors({ status }: { status: Status }) {
-  const { descriptors, setEnabled, asking } = useDescriptors();
+  const descriptors = useDescriptors();
   const [doubted, setDoubted] = useState<Descriptor | null>(null);
   const { items, undescribed } = status;
   const switchedOn = descriptors.filter(({ enabled }) => enabled);
@@ -56,7 +56,7 @@ export function Descriptors({ status }: { status: Status }) {
           <Confirm
             key={doubted.name}
             verb="Switch off"
-            work={() => setEnabled(doubted.name, false)}
+            work={async () => setEnabled(doubted.name, false)}
             onClose={() => setDoubted(null)}
           >
             Searches will no longer use “{doubted.label}”, and its space is freed. To switch it on
@@ -75,7 +75,7 @@ export function Descriptors({ status }: { status: Status }) {
           </span>
         </p>
       )}
-      <Failure of={asking} />
+      <Failure of={askingForDescriptors} />
     </section>
   );
 }

@@ -18,7 +18,7 @@ const STEPS = [
     topic: "marks",
     icon: "thumbUp",
     title: "Show what you mean",
-    text: "Give results a thumb up or down, and the search learns from them.",
+    text: "Give a few results a thumb up or down. Then update the results, and the search learns.",
   },
   {
     topic: "draw",
