@@ -1,6 +1,8 @@
 import json
+import re
 import shutil
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -212,3 +214,10 @@ def test_the_commands_print_what_the_library_returns(archive):
     assert run("around", page.id).splitlines() == [str(page.path)] * 3
     expected = json.loads(to_json(archive.browse.tree(below="deep", depth=2)))
     assert json.loads(run("tree", "deep", "--json")) == expected
+
+
+def test_the_examples_of_the_manual_run(archive, capsys):
+    manual = (Path(__file__).parents[2] / "docs/browsing.md").read_text(encoding="utf-8")
+    [example] = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    exec(example.replace('"archive.findsight"', repr(str(archive.path))), {})
+    assert "book.tif 3" in capsys.readouterr().out

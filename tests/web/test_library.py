@@ -106,3 +106,37 @@ def test_the_page_outlives_a_restart_of_the_server(window, own_server, library, 
     own_server.start()
     expect(window.tiles).to_have_count(1)
     expect(window.page.get_by_text("Start it again")).to_have_count(0)
+
+
+def test_the_settings_leave_out_forget_describe_and_remove(window, own_server, library, photos):
+    fill(photos / "private", 2, None)
+    fill(photos / "public", 1, None)
+    library.add(photos)
+    page = window.open(own_server).page
+    window.button("Library").click()
+    window.button("Leave out…").click()
+    page.get_by_label("Name or pattern").fill("priv*")
+    window.button("Leave it out").click()
+    window.expect_text("still remembers 2 files")
+    window.button("Forget…").click()
+    window.button("Forget for good").click()
+    eventually(lambda: library.status().gone == 0)
+    window.button("Stop leaving out priv*").click()
+    window.expect_text("3 files")
+
+    page.request.put(f"{own_server.url}api/indexing", data={"paused": True})
+    page.get_by_text("Ways of comparing pictures").click()
+    page.get_by_role("switch", name="Colour moments").click()
+    window.expect_text("0 of 3 described")
+    page.get_by_role("switch", name="Colour moments").click()
+    window.expect_accessible()
+    window.button("Switch off").click()
+    expect(page.get_by_label("Pictures described")).to_have_count(0)
+
+    window.button(f"Remove {photos}").click()
+    window.button("Cancel").click()
+    assert library.status().items == 3
+    window.button(f"Remove {photos}").click()
+    window.button("Remove from the library").click()
+    window.expect_text("Add your pictures")
+    assert (library.status().items, len(list(photos.rglob("*.jpg")))) == (0, 3)
