@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from findsight import Library
 from tests.support import save
-from tests.web.driving import PHONE, Server
+from tests.web.driving import PHONE, Server, Window
 
 ROLLS = 30
 MARKUP = "<b>a & b"
@@ -102,12 +102,10 @@ def test_the_strip_walks_on_from_the_focus_and_the_tree_follows(window, archive)
     expect(window.tiles).to_have_text(["25.jpg", "x.jpg"])
 
 
-def test_the_tour_covers_nothing_ends_for_good_and_can_be_reopened(window, archive):
+def test_the_tour_covers_nothing_ends_for_good_and_can_be_reopened(browser, archive):
+    window = Window(browser.new_page(viewport=PHONE, has_touch=True))  # on its first visit
     page = window.open(archive).page
     tour = page.get_by_role("complementary", name="Tour")
-    page.set_viewport_size(PHONE)
-    page.evaluate("localStorage.clear()")
-    page.reload()
     expect(tour).to_contain_text("1 of 4")
     results = window.results.bounding_box()
     assert results["y"] + results["height"] <= tour.bounding_box()["y"]
@@ -121,3 +119,4 @@ def test_the_tour_covers_nothing_ends_for_good_and_can_be_reopened(window, archi
     window.button("Take the tour").click()
     window.button("End the tour").click()
     expect(tour).to_have_count(0)
+    assert window.faults == []

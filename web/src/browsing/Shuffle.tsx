@@ -1,3 +1,4 @@
+import "./shuffle.css";
 import { go, isShuffled, route } from "../state/route";
 import { Icon } from "../ui/Icon";
 
@@ -9,7 +10,7 @@ export function Shuffle() {
   return (
     <button
       type="button"
-      class="shuffle"
+      class="button round shuffle"
       aria-label="Shuffle"
       title={isOn ? "Shuffle again" : "Shuffle, for a random sample"}
       aria-pressed={isOn}
