@@ -17,7 +17,8 @@ export function SkippedFiles({ count }: { count: number }) {
     loading.run(async (signal) => setFiles(await api.skipped(signal)));
   }, [count]);
   const groups = new Map<string, string[]>();
-  for (const { path, reason } of files) groups.get(reason)?.push(path) ?? groups.set(reason, [path]);
+  for (const { path, reason } of files)
+    groups.get(reason)?.push(path) ?? groups.set(reason, [path]);
   return (
     <section>
       <h3>{counted(count, "skipped file")}</h3>
