@@ -12,6 +12,7 @@ from tests.web.driving import Server, Window
 
 _PATIENCE_MS = 60_000  # a first search may have to compile the model
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+_NO_TOUR = "try { localStorage['findsight preference tour seen'] = true } catch {}"
 
 expect.set_options(timeout=_PATIENCE_MS)
 
@@ -40,6 +41,7 @@ def _launch(chromium):
 def window(browser):
     with browser.new_context(locale="en-GB", has_touch=True, reduced_motion="reduce") as context:
         context.set_default_timeout(_PATIENCE_MS)
+        context.add_init_script(_NO_TOUR)
         window = Window(context.new_page())
         yield window
         assert window.faults == []

@@ -141,12 +141,11 @@ def test_back_forward_and_reload_restore_the_search(window, server):
 
 
 def test_a_facet_narrows_the_results_until_it_is_pressed_again(window, server):
-    window.open(server).button("trip 2").click()
-    expect(window.tiles).to_have_text(["Harbour", "b.jpg"])
-    window.button("2020 1").click()
-    expect(window.tiles).to_have_text(["b.jpg"])
-    window.button("2020 1").click()
-    expect(window.tiles).to_have_count(2)
+    window.open(server).page.get_by_text("Formats").click()
+    window.button("png 1").click()
+    expect(window.tiles).to_have_text(["d.png"])
+    window.button("png 1").click()
+    expect(window.tiles).to_have_count(4)
 
 
 def test_on_a_phone_the_facets_are_in_a_drawer(window, server):
@@ -154,7 +153,7 @@ def test_on_a_phone_the_facets_are_in_a_drawer(window, server):
     expect(window.open(server).tiles).to_have_count(4)
     assert window.page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
     window.button("Filters").tap()
-    window.button("home 2").tap()
+    window.page.get_by_role("treeitem", name="home 2").tap()
     window.page.touchscreen.tap(PHONE["width"] - 10, 400)
     expect(window.page.get_by_role("dialog")).to_have_count(0)
     expect(window.tiles).to_have_text(["c.jpg", "d.png"])

@@ -102,11 +102,12 @@ def include(
             _add_root(db, scope, path)
     located = located or list(scope.roots)
     for statement, given in (
-        ("INSERT OR IGNORE INTO exclusions VALUES (?, ?)", exclude),
-        ("DELETE FROM exclusions WHERE path = ? AND pattern = ?", unexclude),
+        ("INSERT OR IGNORE INTO exclusions VALUES (:top, :pattern)", exclude),
+        (f"DELETE FROM exclusions WHERE {IN_SUBTREE} AND pattern = :pattern", unexclude),
     ):
         patterns = map(checked, [given] if isinstance(given, str) else given)
-        db.executemany(statement, product(map(os.fsencode, located), map(os.fsencode, patterns)))
+        for path, pattern in product(located, patterns):
+            db.execute(statement, subtree(path) | {"pattern": os.fsencode(pattern)})
     if db.total_changes > changes_before:
         _compare_again(db, located)
     return located

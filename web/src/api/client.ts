@@ -74,8 +74,6 @@ export const api = {
   status: () => get<Api.Status>("/status"),
   skipped: (signal: AbortSignal) => get<Api.Skipped[]>("/skipped", signal),
   setPaused: (paused: boolean, signal: AbortSignal) => send("PUT", "/indexing", { paused }, signal),
-  add: (path: string, signal: AbortSignal) =>
-    send("POST", "/add", { paths: [path], wait: false }, signal),
 };
 
 type Versioned = Pick<Api.Item, "id" | "sha256">;

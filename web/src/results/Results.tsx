@@ -3,7 +3,7 @@ import { useMemo } from "preact/hooks";
 import { Grid } from "../grid/Grid";
 import { isGoodMatch, isRanked } from "../state/query";
 import { type Found, found, loadMore, search, searching } from "../state/results";
-import { route } from "../state/route";
+import { isShuffled, route } from "../state/route";
 import { Failure } from "../ui/messages";
 import { NothingFound, SearchFailed, Searching } from "./placeholders";
 import { Remarks, Summary } from "./Summary";
@@ -34,6 +34,7 @@ function Hits({ found }: { found: Found }) {
   const { hits, search, isLeastAlike } = found;
   const { canvas } = route.value;
   const sections = useMemo(() => {
+    if (isShuffled(search.sort)) return [{ heading: null, hits }];
     if (!isRanked(search)) return byYear(hits);
     const isUndivided = isLeastAlike || (canvas && !hits.some(isGoodMatch));
     return isUndivided ? [{ heading: null, hits }] : byMatch(hits);

@@ -14,7 +14,7 @@ export function Summary({ found }: { found: Found }) {
   const sorts: Sort[] = isScored(found.search)
     ? ["best", "newest", "oldest"]
     : ["newest", "oldest"];
-  const chosen = sorts.find((sort) => sort === route.value.sort) ?? "newest";
+  const chosen = route.value.sort === "best" ? sorts[0] : route.value.sort;
   return (
     <div class="summary">
       <h1 aria-live="polite">{headline(found)}</h1>

@@ -30,7 +30,7 @@ export function NothingFound() {
       <Placeholder icon="search" title="Nothing found">
         <p>
           {hidesWeakMatches
-            ? "Sorting by date keeps only the good matches."
+            ? "This order keeps only the good matches."
             : "Try other words, or fewer filters and marks."}
         </p>
         <Link class="button primary" to={hidesWeakMatches ? { sort: "best" } : HOME}>

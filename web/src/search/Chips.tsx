@@ -1,3 +1,4 @@
+import { shortened } from "../browsing/filters";
 import { Marks } from "../canvas/Marks";
 import { PaletteDisc } from "../colour/ColourSearch";
 import { inWords } from "../colour/palette";
@@ -76,4 +77,4 @@ export function Chips() {
 
 /** A lone condition loses its punctuation. Anything more is shown as it was typed. */
 const inPlainWords = (filter: string): string =>
-  filter.replace(/^(\w+):=?(?:"([^"\\]*)"|([^\s"]+))$/, "$1: $2$3");
+  shortened(filter).replace(/^(\w+):=?(?:"([^"\\]*)"|([^\s"]+))$/, "$1: $2$3");

@@ -1,3 +1,4 @@
+import { TourButton } from "../tour/Tour";
 import { IconButton } from "../ui/IconButton";
 
 const EXAMPLES = {
@@ -30,6 +31,7 @@ export function FilterHelp() {
             </div>
           ))}
         </dl>
+        <TourButton closes="filter-help" />
       </section>
     </>
   );

@@ -3,7 +3,7 @@
 import type { DrawnPart, Hit, Part, SearchBody } from "../api/types";
 import type { Method } from "./marks";
 import type { Kind } from "./matching";
-import type { Example, Route } from "./route";
+import { type Example, isShuffled, type Route } from "./route";
 
 const GOOD_SCORE = 0.5;
 export const UNWANTED_WEIGHT = -0.5;
@@ -74,7 +74,7 @@ export function searchFor(route: Route, drawn: DrawnPart[]): SearchBody {
   return {
     query: parts.length > 1 ? { type: "sum", parts, weight: 1 } : parts[0],
     where: filters.length > 1 ? filters.map((filter) => `(${filter})`).join(" ") : filters[0],
-    sort: SORT_FIELDS[sort],
+    sort: isShuffled(sort) ? sort : SORT_FIELDS[sort],
     relevant: route.relevant,
     irrelevant: route.irrelevant,
     targets: route.targets.length ? Object.fromEntries(route.targets) : undefined,

@@ -27,7 +27,12 @@ const VIEWS = [
 export type ViewName = (typeof VIEWS)[number];
 
 const SORTS = ["best", "newest", "oldest"] as const;
-export type Sort = (typeof SORTS)[number];
+type Shuffled = `random:${number}`;
+export type Sort = (typeof SORTS)[number] | Shuffled;
+
+export function isShuffled(sort: string | null | undefined): sort is Shuffled {
+  return /^random:\d{1,15}$/.test(sort ?? "");
+}
 
 export interface Route extends Marks {
   words: string;
@@ -138,7 +143,8 @@ function parse(search: string): Route {
     canvas: all("canvas").length > 0,
     palette: paletteOf(all("colour")),
     matching: matchingOf(query),
-    sort: SORTS.find((sort) => sort === query.get("sort")) ?? "best",
+    sort:
+      all("sort").find(isShuffled) ?? SORTS.find((sort) => sort === query.get("sort")) ?? "best",
     weights: Object.fromEntries(pairsOf(query, "weight")),
     ...marksOf(query),
     feedback: METHODS.find((name) => name === query.get("feedback")) ?? null,

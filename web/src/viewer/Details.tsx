@@ -40,7 +40,7 @@ export function Details({ item }: { item: Item }) {
           </Fact>
         ))}
         <Fact label="Folder">
-          <Links item={item} field="folder" />
+          <PlaceInTree item={item} />
         </Fact>
         <Fact label="Path">{item.path}</Fact>
         {item.companions?.map((path) => (
@@ -49,7 +49,6 @@ export function Details({ item }: { item: Item }) {
           </Fact>
         ))}
       </dl>
-      <PlaceInTree item={item} />
       <Whereabouts item={item} />
       <LabelSuggestion item={item} />
     </>
