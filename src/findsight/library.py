@@ -22,6 +22,9 @@ if TYPE_CHECKING:
     from findsight.ingest.background import Background
     from findsight.ingest.choices import Descriptors
     from findsight.ingest.job import OnProgress
+    from findsight.interchange.evaluating import Evaluation, Judgements, Topics
+    from findsight.interchange.exporting import Export, Exported, FormatName
+    from findsight.interchange.job import ExportReport
     from findsight.search.engine import Engine
     from findsight.search.options import Items, Method
     from findsight.search.query import Example, Query
@@ -207,15 +210,50 @@ class Library:
     def classify(self, *arguments: Any, **options: Any) -> Any:
         return self.labels.classify(*arguments, **options)
 
-    def export(self, *arguments: Any, **options: Any) -> Any:
+    def export(
+        self,
+        to: PathLike,
+        what: Exported = None,
+        *,
+        format: FormatName | None = None,
+        overwrite: bool = False,
+        **options: Any,
+    ) -> ExportReport:
+        """Write items, an album, a saved search, a query's matches or everything to a file.
+
+        The file's name tells the format: .csv, .xlsx, .json, .zip, .pdf or .run. `options` are
+        those of `search`, `progress`, a contact sheet's `title`, and a TREC run's `topic` and
+        `documents`. Without `k`, a query gives all its good matches.
+        """
         from findsight.interchange.exporting import export
 
-        return export(self._workspace, *arguments, **options)
+        return export(self._workspace, to, what, format=format, overwrite=overwrite, **options)
 
-    def evaluate(self, *arguments: Any, **options: Any) -> Any:
-        from findsight.tasks.collecting.evaluation import evaluate
+    def exporting(self, what: Exported = None, *, format: FormatName, **options: Any) -> Export:
+        """Like `export`, but it returns the file's bytes as an iterable, made as they are read."""
+        from findsight.interchange.exporting import prepare
 
-        return evaluate(self._workspace, *arguments, **options)
+        return prepare(self._workspace, what, format, **options)
+
+    def evaluate(
+        self,
+        topics: Topics,
+        judgements: Judgements,
+        *,
+        compare: Mapping[str, Mapping[str, Any]] | None = None,
+        measures: Sequence[str] | None = None,
+        depth: int = 1000,
+        **options: Any,
+    ) -> Evaluation:
+        """mAP and other `measures` of how well the topics' queries find the relevant documents.
+
+        Both are files, in TREC's formats or CSV, or dicts by topic. `options` are settings, such
+        as `using`, `mirror` or `exact`, and `compare` names changes to them to try as well. Also
+        `plot` and `run` (files to write), `overwrite`, `documents`, `encoding` and `progress`.
+        """
+        from findsight.interchange.evaluating import evaluate
+
+        return evaluate(self._workspace, topics, judgements, compare, measures, depth, **options)
 
     @property
     def browse(self) -> Browse:

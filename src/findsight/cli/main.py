@@ -11,6 +11,7 @@ from findsight.cli import (
     collecting,
     duplicates,
     exploring,
+    exporting,
     keeping,
     labels,
     places,
@@ -20,7 +21,17 @@ from findsight.cli.output import tell
 from findsight.core.errors import FindsightError, InputError
 from findsight.core.version import VERSION
 
-_TOPICS = searching, keeping, browsing, exploring, collecting, duplicates, places, labels
+_TOPICS = (
+    searching,
+    keeping,
+    browsing,
+    exploring,
+    collecting,
+    exporting,
+    duplicates,
+    places,
+    labels,
+)
 
 
 @click.group(commands=[c for topic in _TOPICS for c in topic.COMMANDS], invoke_without_command=True)

@@ -82,7 +82,7 @@ def _log_lines() -> Callable[[Progress], None]:
 
 
 def _pace(progress: Progress) -> str:
-    parts = [f"{progress.done:,} of {progress.total:,} pictures"] if progress.total else []
+    parts = [f"{progress.done:,} of {progress.total:,} {progress.unit}"] if progress.total else []
     if progress.per_second and progress.seconds_left is not None:
         left = timedelta(seconds=round(progress.seconds_left))
         parts += [f"{progress.per_second:.1f} a second", f"{left} left"]

@@ -1,5 +1,6 @@
 """The commands that find pictures."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, get_args
 
@@ -9,7 +10,7 @@ from findsight.cli import looks, options
 from findsight.cli.output import show, tell
 from findsight.library import Library
 from findsight.search.options import Method
-from findsight.search.query import query_of
+from findsight.search.query import Query, query_of
 
 
 @click.command()
@@ -76,7 +77,6 @@ def serve(
 @options.as_json
 def search(
     text: tuple[str, ...],
-    where: str | None,
     library: Path | None,
     model: Path | None,
     as_json: bool,
@@ -90,10 +90,15 @@ def search(
     Example: findsight search a dog on a beach --where 'date:2019..2021 AND NOT tag:work'
     """
     with Library(library, model=model) as opened:
-        line = opened.split(" ".join(text))
-        where = f"({where}) ({line.where})" if where and line.where else where or line.where
-        query = query_of(line.words, *looks.take_queries(settings))
-        show(opened.search(query, where=where, **settings), as_json)
+        query = take_query(opened, text, settings)
+        show(opened.search(query, **settings), as_json)
+
+
+def take_query(library: Library, text: Sequence[str], settings: dict[str, Any]) -> Query | None:
+    """The query of a command line. This leaves `settings` with the other arguments of a search."""
+    line, where = library.split(" ".join(text)), settings["where"]
+    settings["where"] = f"({where}) ({line.where})" if where and line.where else where or line.where
+    return query_of(line.words, *looks.take_queries(settings))
 
 
 COMMANDS = [serve, search]

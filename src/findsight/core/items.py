@@ -2,8 +2,12 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 from findsight.core.fields import Value
+
+Naming = Literal["name", "stem", "path", "identifier", "id"]
+"""How a list from outside the library refers to items."""
 
 Weights = dict[str, dict[str, float]]
 """For each kind of query part, such as "sketch", the weight of each descriptor."""

@@ -13,3 +13,4 @@ class Progress:
     per_second: float | None = None
     seconds_left: float | None = None
     message: str | None = None  # what holds things up, such as the download of the model
+    unit: str = "pictures"  # that `done` and `total` count

@@ -1,9 +1,158 @@
-"""`library.export`."""
+"""`library.export`: a selection, an album, a search or a filter, in one of several formats."""
 
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
+import numpy as np
+from numpy.typing import NDArray
+
+from findsight.catalogue.node_table import Ids
+from findsight.core.errors import InputError
+from findsight.core.items import Hit, Naming
+from findsight.core.paths import PathLike, checked
+from findsight.core.progress import Progress
+from findsight.interchange import contact_sheet, listings, originals, trec
+from findsight.interchange.job import ExportReport, Job
+from findsight.interchange.writing import destination, write_whole
+from findsight.search.feedback import present
+from findsight.search.query import Query
+from findsight.tasks.collecting.albums import Album, Albums, Members, nodes_of
+from findsight.tasks.collecting.requests import Request
+from findsight.tasks.collecting.searches import SavedSearch, Searches
 from findsight.tasks.workspace import Workspace
 
+FormatName: TypeAlias = Literal["csv", "xlsx", "json", "zip", "pdf", "trec"]
+Exported: TypeAlias = Members | Album | SavedSearch | Query | None
 
-def export(workspace: Workspace, *arguments: Any, **options: Any) -> Any:
-    raise NotImplementedError
+
+class Format(NamedTuple):
+    write: Callable[[Job], Iterator[bytes]]
+    suffixes: tuple[str, ...]
+    media_type: str
+    check: Callable[[Job], None] = lambda _: None  # refuses before the first byte is sent
+
+
+_WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+FORMATS: dict[str, Format] = {
+    "csv": Format(listings.write_csv, (".csv",), "text/csv"),
+    "xlsx": Format(listings.write_workbook, (".xlsx",), _WORKBOOK, listings.check_workbook),
+    "json": Format(listings.write_json, (".json",), "application/json"),
+    "zip": Format(originals.write_zip, (".zip",), "application/zip"),
+    "pdf": Format(
+        contact_sheet.write_sheet, (".pdf",), "application/pdf", contact_sheet.check_sheet
+    ),
+    "trec": Format(trec.write_run, trec.RUN_SUFFIXES, "text/plain"),
+}
+
+
+@dataclass
+class Export:
+    """Iterate over it for the bytes of the file. `report` follows the latest iteration."""
+
+    format: Format
+    job: Job
+
+    def __len__(self) -> int:
+        return len(self.job.nodes)
+
+    def __iter__(self) -> Iterator[bytes]:
+        job = self.job = replace(self.job, report=ExportReport())
+        yield from self.format.write(job)
+        job.report.finished = True
+
+    @property
+    def report(self) -> ExportReport:
+        return self.job.report
+
+    @property
+    def filename(self) -> str:
+        return originals.portable(self.job.title[:60]) + self.format.suffixes[0]
+
+
+def export(
+    workspace: Workspace,
+    to: PathLike,
+    what: Exported,
+    *,
+    format: FormatName | None,
+    overwrite: bool,
+    **settings: Any,
+) -> ExportReport:
+    name = format or _format_of(Path(checked(to)))
+    path = destination(workspace.store, to, _format(name).suffixes, overwrite=overwrite)
+    write_whole(path, prepared := prepare(workspace, what, name, **settings))
+    return replace(prepared.report, path=path)
+
+
+def prepare(
+    workspace: Workspace,
+    what: Exported,
+    format: str,
+    *,
+    title: str | None = None,
+    topic: str = "1",
+    documents: Naming = "name",
+    progress: Callable[[Progress], None] | None = None,
+    **options: Any,
+) -> Export:
+    chosen = _format(format)
+    if documents not in get_args(Naming):
+        raise InputError(f"documents must be one of {', '.join(get_args(Naming))}")
+    options = {name: value for name, value in options.items() if value is not None}
+    request, name = _request(workspace, what, options)
+    scores = None
+    if request is None:
+        nodes, scores = _listed(workspace, what)
+    else:
+        if format == "trec" and "k" not in options and request.query:
+            request = request.changed(k=trec.DEPTH)
+        with workspace.catalogue.view() as view:
+            found = request.find(workspace.engine, view)
+        nodes, scores = found.nodes, found.scores if found.taught else None
+    job = Job(workspace, nodes, scores, title or name, topic, documents, progress)
+    chosen.check(job)
+    return Export(chosen, job)
+
+
+def _request(
+    workspace: Workspace, what: Exported, options: dict[str, Any]
+) -> tuple[Request | None, str]:
+    """The search that finds `what`, unless its items are listed, and a name for it."""
+    match what:
+        case Album():
+            album = Albums(workspace).get(what)
+            return Request(None, {"where": album.where}).changed(**options), album.name
+        case SavedSearch():
+            saved = Searches(workspace).get(what)
+            return Request.from_json(saved.request).changed(**options), saved.name
+        case str() | Query() | None:
+            return Request(what, options), what if what and isinstance(what, str) else "Pictures"
+    if options:
+        raise InputError(f"{', '.join(options)} can be given with a search, but not with items")
+    return None, "Selection"
+
+
+def _listed(workspace: Workspace, items: Any) -> tuple[Ids, NDArray[Any] | None]:
+    items = list(items) if isinstance(items, Iterable) else [items]
+    with workspace.catalogue.view() as view:
+        nodes = nodes_of(view, items)
+        present(view, nodes)  # those that have left are counted, but one that never was is refused
+    scores = {hit.id: hit.score for hit in items if isinstance(hit, Hit)}
+    are_hits = nodes and len(scores) == len(nodes)
+    return np.array(nodes, np.int64), np.array([scores[n] for n in nodes]) if are_hits else None
+
+
+def _format(name: str) -> Format:
+    if name not in FORMATS:
+        raise InputError(f"the format must be one of {', '.join(FORMATS)}")
+    return FORMATS[name]
+
+
+def _format_of(path: Path) -> str:
+    for name, format in FORMATS.items():
+        if path.suffix.lower() in format.suffixes:
+            return name
+    suffixes = ", ".join(format.suffixes[0] for format in FORMATS.values())
+    raise InputError(f"end the file's name in one of {suffixes}, or name its format")

@@ -58,6 +58,14 @@ def open_preview(preview: bytes) -> Image.Image:
     return image if image.mode == "RGB" else image.convert("RGB")
 
 
+def require_preview(jpeg: bytes) -> None:
+    """For bytes from outside, which `open_preview` would decode at any size."""
+    with decoding("preview"), Image.open(BytesIO(jpeg), formats=["JPEG"]) as image:
+        longest = max(image.size)
+    if longest > PREVIEW.longest:
+        raise InputError("this picture is too large for a preview; upload it instead")
+
+
 def _from_path(path: Path, fit: Fit) -> Picture:
     shown = repr(str(path))
     try:

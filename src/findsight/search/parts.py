@@ -6,7 +6,7 @@ import operator
 from functools import reduce
 from typing import Annotated, Any, Literal, Protocol
 
-from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
+from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, TypeAdapter
 
 from findsight.core.errors import InputError
 from findsight.search.query import (
@@ -50,7 +50,7 @@ class TextPart(_Part):
         return Text(self.text)
 
 
-class _VisualPart(_Part):
+class Matching(Body):
     """What is left out has the same default as in Python."""
 
     position: bool | None = None
@@ -61,9 +61,10 @@ class _VisualPart(_Part):
     using: str | list[str] | dict[str, float | dict[str, Any]] | None = None
     fuse: Literal["score", "rank"] | None = None
 
+
+class _VisualPart(Matching, _Part):
     def _settings(self, *others: str) -> dict[str, Any]:
-        names = {*_VisualPart.model_fields, *others} - {"weight"}
-        return self.model_dump(include=names, exclude_none=True)
+        return self.model_dump(include={*Matching.model_fields, *others}, exclude_none=True)
 
 
 class ItemPart(_VisualPart):
@@ -86,6 +87,20 @@ class UploadPart(_VisualPart):
 
     def _unweighted(self, uploads: Uploads) -> Query:
         return Example(Preview(uploads.get(self.id)), **self._settings("box"))
+
+
+class PicturePart(_VisualPart):
+    """An example as a saved search keeps it: a preview in Base64, like that of an upload."""
+
+    type: Literal["picture"]
+    preview: Base64Bytes
+    box: Area | list[Area] | None = None
+
+    def _unweighted(self, uploads: Uploads) -> Query:
+        from findsight.media.previews import require_preview
+
+        require_preview(self.preview)
+        return Example(Preview(self.preview), **self._settings("box"))
 
 
 class _DrawnPart(_VisualPart):
@@ -140,6 +155,22 @@ class GroupPart(_Part):
 
 
 Part = Annotated[
-    TextPart | ItemPart | UploadPart | SketchPart | PaintPart | ColourPart | GroupPart,
+    TextPart
+    | ItemPart
+    | UploadPart
+    | PicturePart
+    | SketchPart
+    | PaintPart
+    | ColourPart
+    | GroupPart,
     Field(discriminator="type"),
 ]
+
+
+class _NoUploads:
+    def get(self, name: str) -> bytes:
+        raise InputError("an upload is known only to the server that received it")
+
+
+def query_from(part: dict[str, Any]) -> Query:
+    return TypeAdapter[Part](Part).validate_python(part).to_query(_NoUploads())

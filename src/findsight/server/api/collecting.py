@@ -1,5 +1,121 @@
-"""Albums, saved searches, exports and evaluation."""
+"""Albums and saved searches."""
 
-from fastapi import APIRouter
+from typing import Any
+
+from fastapi import APIRouter, Response
+from pydantic import Field
+
+from findsight.core.plain import SearchResult
+from findsight.search.options import MAX_HITS
+from findsight.search.parts import Body
+from findsight.server.api.shared import Here, Json, Served
+from findsight.server.bodies import SearchBody
+from findsight.tasks.collecting.albums import Album
+from findsight.tasks.collecting.requests import PAGING
+from findsight.tasks.collecting.searches import SavedSearch
 
 router = APIRouter()
+
+
+class NameBody(Body):
+    name: str
+
+
+class AlbumBody(NameBody):
+    ids: list[int] = Field([], max_length=MAX_HITS)
+
+
+class MembersBody(Body):
+    ids: list[int] = Field(max_length=MAX_HITS)
+
+
+class ReorderBody(MembersBody):
+    before: int | None = Field(None, description="A member; without one, they go to the end")
+
+
+class SaveBody(NameBody):
+    search: SearchBody
+    replace: bool = False
+
+
+def unpaged(here: Served, search: SearchBody) -> dict[str, Any]:
+    """The arguments of a search, without those that cut a page out of it."""
+    return {name: value for name, value in here.arguments_of(search).items() if name not in PAGING}
+
+
+@router.get("/albums", response_model=list[Album])
+def albums(here: Here) -> Response:
+    """A search with an album's `where` lists its pictures in their order."""
+    return Json(here.library.albums.list())
+
+
+@router.post("/albums", response_model=Album)
+def create_album(here: Here, body: AlbumBody) -> Response:
+    return Json(here.library.albums.create(body.name, body.ids))
+
+
+@router.get("/albums/{id}", response_model=Album)
+def album(here: Here, id: int) -> Response:
+    return Json(here.library.albums.get(id))
+
+
+@router.patch("/albums/{id}", response_model=Album)
+def rename_album(here: Here, id: int, body: NameBody) -> Response:
+    return Json(here.library.albums.rename(id, body.name))
+
+
+@router.delete("/albums/{id}", status_code=204)
+def delete_album(here: Here, id: int) -> None:
+    """Its pictures stay in the library."""
+    here.library.albums.delete(id)
+
+
+@router.post("/albums/{id}/add", response_model=Album)
+def add_to_album(here: Here, id: int, body: MembersBody) -> Response:
+    return Json(here.library.albums.add(id, body.ids))
+
+
+@router.post("/albums/{id}/remove", response_model=Album)
+def remove_from_album(here: Here, id: int, body: MembersBody) -> Response:
+    return Json(here.library.albums.remove(id, body.ids))
+
+
+@router.post("/albums/{id}/reorder", response_model=Album)
+def reorder_album(here: Here, id: int, body: ReorderBody) -> Response:
+    return Json(here.library.albums.reorder(id, body.ids, before=body.before))
+
+
+@router.post("/search/ids", response_model=list[int])
+def matching_ids(here: Here, body: SearchBody) -> Response:
+    """The ids of all good matches, in order. `k` and `offset` do not apply."""
+    return Json(here.library.searches.ids(**unpaged(here, body)))
+
+
+@router.get("/searches", response_model=list[SavedSearch])
+def saved_searches(here: Here) -> Response:
+    return Json(here.library.searches.list())
+
+
+@router.post("/searches", response_model=SavedSearch)
+def save_search(here: Here, body: SaveBody) -> Response:
+    """Uploads are copied into it, so it outlives them."""
+    arguments = unpaged(here, body.search)
+    return Json(here.library.searches.save(body.name, replace=body.replace, **arguments))
+
+
+@router.get("/searches/{id}/hits", response_model=SearchResult)
+def run_search(
+    here: Here, id: int, where: str | None = None, k: int = 20, offset: int = 0
+) -> Response:
+    """Its hits today, narrowed by `where`."""
+    return Json(here.library.searches.run(id, where=where, k=k, offset=offset))
+
+
+@router.patch("/searches/{id}", response_model=SavedSearch)
+def rename_search(here: Here, id: int, body: NameBody) -> Response:
+    return Json(here.library.searches.rename(id, body.name))
+
+
+@router.delete("/searches/{id}", status_code=204)
+def delete_search(here: Here, id: int) -> None:
+    here.library.searches.delete(id)

@@ -1,6 +1,6 @@
 """What all routes share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from fastapi import Body, Depends, Query, Request, Response
@@ -9,6 +9,7 @@ from findsight.core.plain import to_json
 from findsight.ingest.background import Background
 from findsight.library import Library
 from findsight.server.bodies import ExplainBody, SearchBody
+from findsight.server.downloads import Downloads
 from findsight.server.uploads import Uploads
 
 
@@ -17,6 +18,7 @@ class Served:
     library: Library
     background: Background
     uploads: Uploads
+    downloads: Downloads = field(default_factory=Downloads)
 
     def arguments_of(self, body: SearchBody | ExplainBody) -> dict[str, Any]:
         """The body as the library's verb takes it."""

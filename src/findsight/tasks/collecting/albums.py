@@ -1,8 +1,155 @@
-"""`library.albums`."""
+"""`library.albums`: pictures that someone has gathered and put in order."""
 
+from __future__ import annotations
+
+import builtins
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from findsight.catalogue.albums import album_names, create_album, members, name_album, set_members
+from findsight.catalogue.filter_syntax import quote
+from findsight.catalogue.items import load_items
+from findsight.catalogue.naming import items_named
+from findsight.catalogue.view import View
+from findsight.core.errors import InputError, NotFoundError
+from findsight.core.items import Item
+from findsight.core.paths import PathLike
+from findsight.core.text import name_key
+from findsight.tasks.collecting.names import id_of, new_name
+from findsight.tasks.collecting.searches import follow_renamed_album
 from findsight.tasks.workspace import Workspace
+
+Member: TypeAlias = Item | int | PathLike
+Members: TypeAlias = Iterable[Member] | Member
+
+
+@dataclass(frozen=True)
+class Album:
+    id: int
+    name: str
+    count: int  # of members, without those whose files have gone
+    cover: int | None  # the first of them
+    where: str  # the filter that lists them in their order
+
+
+AnyAlbum: TypeAlias = Album | str | int
 
 
 class Albums:
+    """An album is given by its name or its id, and a member as an item, an id or a path."""
+
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+        self._catalogue = workspace.catalogue
+        self._database = workspace.store.catalogue
+
+    def list(self) -> builtins.list[Album]:
+        with self._catalogue.view() as view:
+            albums = [_album(view, id, name) for id, name in album_names(view.db).items()]
+        return sorted(albums, key=lambda album: name_key(album.name))
+
+    def get(self, album: AnyAlbum) -> Album:
+        with self._catalogue.view() as view:
+            names = album_names(view.db)
+            id = _id(album, names)
+            return _album(view, id, names[id])
+
+    def items(self, album: AnyAlbum) -> builtins.list[Item]:
+        """In order. `search(where=album.where)` gives them a page at a time."""
+        with self._catalogue.view() as view:
+            nodes = members(view.db, _id(album, album_names(view.db)))
+            return load_items(view, nodes[view.visible[nodes]].tolist())
+
+    def create(self, name: str, items: Members = ()) -> Album:
+        nodes = self._nodes(items)
+        with self._database.write() as db:
+            id = create_album(db, new_name(name, album_names(db), "an album"))
+            set_members(db, id, nodes)
+        return self.get(id)
+
+    def rename(self, album: AnyAlbum, name: str) -> Album:
+        """Saved searches that filter by the album follow it."""
+        with self._database.write() as db:
+            names = album_names(db)
+            id = _id(album, names)
+            name = new_name(name, names, "an album", of=id)
+            name_album(db, id, name)
+            follow_renamed_album(db, names[id], name)
+        return self.get(id)
+
+    def delete(self, album: AnyAlbum) -> None:
+        """Its pictures stay in the library."""
+        with self._database.write() as db:
+            db.execute("DELETE FROM nodes WHERE id = ?", [_id(album, album_names(db))])
+
+    def add(self, album: AnyAlbum, items: Members) -> Album:
+        """At the end. Those that are already in the album stay where they are."""
+        nodes = self._nodes(items)
+        return self._change(album, lambda order: [*dict.fromkeys(order + nodes)])
+
+    def remove(self, album: AnyAlbum, items: Members) -> Album:
+        leaving = set(self._nodes(items))
+        return self._change(album, lambda order: [node for node in order if node not in leaving])
+
+    def reorder(self, album: AnyAlbum, items: Members, *, before: Member | None = None) -> Album:
+        """Move these members, in the order given, in front of `before`, or else to the end."""
+        moved = self._nodes(items)
+        anchor = [] if before is None else self._nodes(before)
+
+        def rearranged(order: builtins.list[int]) -> builtins.list[int]:
+            for stranger in set(moved + anchor).difference(order):
+                raise InputError(f"item {stranger} is not in this album")
+            place, moving = order.index(anchor[0]) if anchor else len(order), set(moved)
+            head, tail = (
+                [n for n in part if n not in moving] for part in (order[:place], order[place:])
+            )
+            return head + moved + tail
+
+        return self._change(album, rearranged)
+
+    def _change(
+        self, album: AnyAlbum, change: Callable[[builtins.list[int]], builtins.list[int]]
+    ) -> Album:
+        with self._database.write() as db:
+            id = _id(album, album_names(db))
+            set_members(db, id, change(members(db, id).tolist()))
+        return self.get(id)
+
+    def _nodes(self, items: Members) -> builtins.list[int]:
+        with self._catalogue.view() as view:
+            nodes = nodes_of(view, items)
+            for node in nodes:
+                view.picture_of(node)  # a folder has none, and no identity but its path
+        return nodes
+
+
+def nodes_of(view: View, items: Members) -> list[int]:
+    """The ids of items, in order and without repeats."""
+    several = items if isinstance(items, Iterable) and not isinstance(items, str) else [items]
+    given = [
+        item.id
+        if isinstance(item, Item)
+        else os.path.expanduser(os.fspath(item))
+        if isinstance(item, str | os.PathLike)
+        else int(item)
+        for item in several
+    ]
+    named = items_named(view, [name for name in given if isinstance(name, str)], None)
+    for name, nodes in named.items():
+        if not nodes:
+            raise NotFoundError(f"{name} is not in the library")
+        if len(nodes) > 1:
+            raise InputError(f"{name} names {len(nodes)} items; give more of its path, or its id")
+    return [*dict.fromkeys(named[item][0] if isinstance(item, str) else item for item in given)]
+
+
+def _id(album: AnyAlbum, names: dict[int, str]) -> int:
+    return id_of(album.id if isinstance(album, Album) else album, names, "album")
+
+
+def _album(view: View, id: int, name: str) -> Album:
+    nodes = members(view.db, id)
+    nodes = nodes[view.visible[nodes]]
+    cover = int(nodes[0]) if len(nodes) else None
+    return Album(id, name, len(nodes), cover, f"album:{quote(name)}")

@@ -1,0 +1,130 @@
+"""Reading people's text files and tables, as spreadsheets and editors save them."""
+
+import csv
+import re
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from io import StringIO
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from findsight.core.errors import InputError, LimitError, NotFoundError
+from findsight.core.paths import PathLike, checked
+from findsight.core.text import name_key
+
+MAX_BYTES = 200_000_000
+
+_DELIMITERS = ",;\t|"
+_TITLE_ROWS = 30  # that may stand above the header
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # others cannot be told apart reliably
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_DEBRIS = re.compile("[\0\x1a\ufeff]")  # padding, the end mark of DOS, and marks of joined files
+_FORMULA = re.compile(r"'*(?:\s*[-+=@\uff0b\uff0d\uff1d\uff20]|[\t\r])")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: dict[str, str]  # by column; empty cells are left out
+
+
+@dataclass(frozen=True)
+class TextFile:
+    name: str  # for messages
+    text: str
+
+    @classmethod
+    def read(cls, source: PathLike | bytes, name: str, encoding: str | None = None) -> Self:
+        """`name` stands in messages for a file that is given as bytes."""
+        if not isinstance(source, bytes):
+            name, source = checked(source), _content(Path(checked(source)))
+        if source.startswith(_WORKBOOKS):
+            raise InputError(f"{name} is a workbook; save it as CSV UTF-8")
+        from charset_normalizer import from_bytes
+
+        best = from_bytes(source, cp_isolation=[encoding] if encoding else _ENCODINGS).best()
+        if best is None:
+            raise InputError(
+                f"{name} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}; "
+                "save it as UTF-8, or name its encoding"
+            )
+        return cls(name, StringIO(_DEBRIS.sub("", str(best)), newline=None).read())
+
+    def fault(self, line: int, problem: str) -> InputError:
+        return InputError(f"{self.name}, line {line}: {problem}")
+
+    def rows(
+        self, aliases: Mapping[str, Collection[str]], *needed: Collection[str]
+    ) -> Iterator[Row] | None:
+        """The rows below the first header that has a column from each group in `needed`.
+
+        `aliases` gives the other headings that a column may have. Headings lose their case, and
+        underscores count as spaces. None means that the file has no such header.
+        """
+        column_of = {alias: column for column, others in aliases.items() for alias in others}
+
+        def columns(cells: list[str]) -> list[str]:
+            headings = (name_key(re.sub("[-_#:.]", " ", cell)) for cell in cells)
+            return [column_of.get(heading, heading) for heading in headings]
+
+        def is_header(cells: list[str]) -> bool:
+            return all(set(group).intersection(columns(cells)) for group in needed)
+
+        for records in map(self._records, _DELIMITERS):
+            found = None
+            with suppress(InputError):  # which only shows that this is not the delimiter
+                found = next((r for r in islice(records, _TITLE_ROWS) if is_header(r[1])), None)
+            if found:
+                line, cells = found
+                header = columns(cells)
+                for column in aliases:
+                    if header.count(column) > 1:
+                        raise self.fault(line, f"several columns give the {column}; keep one")
+                return self._below(header, (record for record in records if record[1] != cells))
+        return None
+
+    def _below(self, header: list[str], records: Iterator[tuple[int, list[str]]]) -> Iterator[Row]:
+        for line, cells in records:
+            if any(cells[len(header) :]):
+                raise self.fault(line, "there are more cells than headings; put text in quotes")
+            pairs = zip(header, cells, strict=False)
+            yield Row(
+                line, {column: _unshielded(cell) for column, cell in pairs if column and cell}
+            )
+
+    def _records(self, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+        """The rows that are not empty, each with the line on which it starts."""
+        # Strictly, or a quotation mark that is never closed would swallow the rows below it.
+        lines = StringIO(self.text)
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+        line = 1
+        try:
+            for cells in reader:
+                if any(cells := [cell.strip() for cell in cells]):
+                    yield line, cells
+                line = reader.line_num + 1
+        except csv.Error as error:
+            raise self.fault(line, f"the quotation marks are out of place ({error})") from None
+
+
+def shielded(text: str) -> str:
+    """`text` as a cell that no spreadsheet takes for a formula. `TextFile.rows` undoes this."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def _unshielded(cell: str) -> str:
+    return cell.removeprefix("'") if _FORMULA.match(cell) else cell
+
+
+def _content(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except FileNotFoundError:
+        raise NotFoundError(f"no such file: {str(path)!r}") from None
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if len(content) > MAX_BYTES:
+        raise LimitError(f"{path}: a table can have at most {MAX_BYTES // 10**6} MB")
+    return content

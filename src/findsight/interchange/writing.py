@@ -1,0 +1,52 @@
+"""Writing a file for the user: whole or not at all, and never over an original."""
+
+import os
+import secrets
+from collections.abc import Iterable
+from pathlib import Path
+
+from findsight.core.errors import InputError, StorageError
+from findsight.core.paths import PathLike, checked, lineage
+from findsight.ingest.listing import identity_at
+from findsight.ingest.scope import Scope
+from findsight.store.database import scalar
+from findsight.store.folder import Store
+
+
+def destination(store: Store, to: PathLike, suffixes: Iterable[str], *, overwrite: bool) -> Path:
+    """`to`, if it may be written. Only a file with one of `suffixes` can be overwritten."""
+    path = Path(os.path.abspath(checked(to)))
+    if os.path.isdir(path):
+        raise InputError(f"{path} is a folder; name a file in it")
+    if not os.path.isdir(path.parent):
+        raise InputError(f"there is no folder {path.parent}")
+    if not os.path.lexists(path):
+        return path
+    if path.suffix.lower() not in suffixes or not path.is_file() or _is_original(store, path):
+        raise InputError(f"{path} may be an original, and is never overwritten; use another name")
+    if not overwrite:
+        raise InputError(f"{path} exists; use another name, or ask to overwrite it")
+    return path
+
+
+def write_whole(path: Path, chunks: Iterable[bytes]) -> None:
+    partial = path.with_name(f".findsight-{secrets.token_hex(8)}.partial")  # indexing passes it by
+    try:
+        try:
+            with partial.open("xb") as file:
+                file.writelines(chunks)
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise StorageError(f"cannot write {path}: {error.strerror}") from error
+
+
+def _is_original(store: Store, path: Path) -> bool:
+    """Whether it lies in the library or an indexed folder, or is indexed through a link."""
+    with store.catalogue.read() as db:
+        if scalar(db, "SELECT 1 FROM entries WHERE identity = ?", [identity_at(path)]):
+            return True
+        guarded = [root for root in (*Scope(db).roots, str(store.folder)) if os.path.exists(root)]
+    places = {*lineage(str(path)), *lineage(os.path.realpath(path))}
+    return any(os.path.samefile(place, root) for place in places for root in guarded)

@@ -1,0 +1,77 @@
+"""A whole search as one value, which can be kept as JSON."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from findsight.catalogue.view import View
+from findsight.search.engine import Engine, Found
+from findsight.search.fusion import GOOD_SCORE
+from findsight.search.options import SearchOptions, ids_of
+from findsight.search.query import Query, query_of
+
+PAGING = ("k", "offset", "facets")
+
+
+@dataclass(frozen=True)
+class Request:
+    """The arguments of `Library.search`, but only those that were given."""
+
+    query: str | Query | None
+    options: Mapping[str, Any]
+
+    @classmethod
+    def from_json(cls, saved: Mapping[str, Any]) -> Request:
+        from findsight.search.parts import query_from
+
+        options = dict(saved)
+        if "targets" in options:
+            options["targets"] = {int(id): score for id, score in options["targets"].items()}
+        part = options.pop("query", None)
+        return cls(part and query_from(part), options)
+
+    def as_json(self, view: View) -> dict[str, Any]:
+        from findsight.search.unparsing import part_of
+
+        options, usual = vars(self.search_options()), vars(SearchOptions())
+        saved = {
+            name: {int(id): score for id, score in value.items()} if name == "targets" else value
+            for name, value in options.items()
+            if name not in PAGING and value not in (usual[name], [], "")
+        }
+        if query := query_of(self.query) if isinstance(self.query, str) else self.query:
+            saved["query"] = part_of(view, query)
+        plain: dict[str, Any] = json.loads(json.dumps(saved, default=_plain))
+        return plain
+
+    def changed(self, where: str | None = None, **options: Any) -> Request:
+        """Narrowed by `where`, and with other options replaced."""
+        own = self.options.get("where")
+        both = f"({own}) ({where})" if own and where else own or where
+        return Request(self.query, {**self.options, **options, "where": both})
+
+    def search_options(self) -> SearchOptions:
+        options = {name: value for name, value in self.options.items() if value is not None}
+        for marks in options.keys() & {"relevant", "irrelevant"}:
+            options[marks] = ids_of(options[marks])
+        if isinstance(options.get("facets"), str):
+            options["facets"] = [options["facets"]]
+        return SearchOptions(**options)
+
+    def find(self, engine: Engine, view: View) -> Found:
+        """The `k` best, or without `k` all the good matches."""
+        options, whole = self.search_options(), self.options.get("k") is None
+        if whole and options.min_score is None:
+            options = dataclasses.replace(options, min_score=GOOD_SCORE)
+        return engine.find(view, self.query, options, whole=whole)
+
+
+def _plain(value: Any) -> Any:
+    """For what Python takes and JSON does not: NumPy's arrays and numbers, and any mapping."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    return dict(value) if isinstance(value, Mapping) else list(value)
