@@ -78,6 +78,8 @@ def test_the_tree_counts_the_good_matches_of_a_query(shapes):
     assert outline(shapes.browse.tree("Anaconda Mine")) == [(0, "pictures", 1), (1, "2021 trip", 1)]
     hit = shapes.search("Anaconda Mine")[0]
     assert shapes.browse.tree(where="has:mine", irrelevant=[hit]).branches == []
+    assert shapes.browse.tree(among=[hit, 10**30]) == shapes.browse.tree("Anaconda Mine")
+    assert bars(shapes.browse.dates(among=hit)) == [("2021-03", 1, 0)]
 
 
 def test_long_levels_are_paged_and_single_branches_unfolded_or_kept(archive):

@@ -138,5 +138,5 @@ def test_the_settings_leave_out_forget_describe_and_remove(window, own_server, l
     assert library.status().items == 3
     window.button(f"Remove {photos}").click()
     window.button("Remove from the library").click()
-    window.expect_text("Add your pictures")
+    window.expect_text("0 pictures, indexed")
     assert (library.status().items, len(list(photos.rglob("*.jpg")))) == (0, 3)

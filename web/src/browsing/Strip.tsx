@@ -1,5 +1,5 @@
 import "./strip.css";
-import { useId, useRef } from "preact/hooks";
+import { useId, useState } from "preact/hooks";
 import { address } from "../api/client";
 import { aspectOf, nameOf, textOf } from "../api/fields";
 import type { Item } from "../api/types";
@@ -9,6 +9,7 @@ import { remembered } from "../state/remembered";
 import { go, route } from "../state/route";
 import { date, listed, number } from "../ui/format";
 import { Icon } from "../ui/Icon";
+import { Link } from "../ui/Link";
 import { Failure } from "../ui/messages";
 import { fisheye } from "./fisheye";
 import { type Strip as Neighbours, useStrip } from "./requests";
@@ -44,11 +45,21 @@ export function Strip() {
   );
 }
 
+/** The viewer covers the strip, and on a phone a tap leads straight to the viewer. */
+export function StripLink({ item }: { item: Item }) {
+  if (route.value.view === null || route.value.canvas) return null;
+  return (
+    <Link class="link" to={{ view: null, focus: item.id }}>
+      Show the pictures before and after
+    </Link>
+  );
+}
+
 function Pictures({ focus }: { focus: number }) {
   const id = useId();
   // A walk along the strip keeps its order, even where the next picture has a better one.
-  const walk = useRef<{ to: number; order: Order } | null>(null);
-  const wanted = walk.current?.to === focus ? walk.current.order : preferred.value;
+  const [walk, setWalk] = useState<{ to: number; order: Order } | null>(null);
+  const wanted = walk?.to === focus ? walk.order : preferred.value;
   const [strip, loading] = useStrip(focus, wanted, REACH);
   if (!strip || loading.error.value) return <Failure of={loading} />;
 
@@ -60,7 +71,7 @@ function Pictures({ focus }: { focus: number }) {
 
   function onClick(event: MouseEvent, item: Item) {
     if (selects(event, item.id)) return;
-    walk.current = { to: item.id, order };
+    setWalk({ to: item.id, order });
     pick(item.id);
   }
 
@@ -69,7 +80,7 @@ function Pictures({ focus }: { focus: number }) {
     const step = { ArrowLeft: -1, ArrowRight: 1, PageUp: -LEAP, PageDown: LEAP }[event.key];
     const next = step && items[Math.max(0, Math.min(items.length - 1, centre + step))];
     if (next) {
-      walk.current = { to: next.id, order };
+      setWalk({ to: next.id, order });
       go({ focus: next.id }, { replace: true });
     } else if (event.key === "Enter") go({ view: focus });
     else if (!selects(event, focus)) return;
@@ -83,7 +94,7 @@ function Pictures({ focus }: { focus: number }) {
           aria-label="Order of the strip"
           value={order}
           onChange={({ currentTarget }) => {
-            walk.current = null;
+            setWalk(null);
             preferred.value = currentTarget.value as Order;
           }}
         >

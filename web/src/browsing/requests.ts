@@ -5,7 +5,7 @@ import { ask, get } from "../api/client";
 import { type Task, useTask } from "../api/task";
 import type { Schemas } from "../api/types";
 import { drawnParts } from "../state/drawing";
-import { searchFor } from "../state/query";
+import { isGoodMatch, isScored, searchFor } from "../state/query";
 import { found, search } from "../state/results";
 import { route } from "../state/route";
 
@@ -31,6 +31,14 @@ function useReply<Reply>(
   return [reply, loading];
 }
 
+/** Their ids, if the page has them all. The server then need not search again to count them. */
+function allGoodMatches(): number[] | null {
+  if (!found.value || !isScored(found.value.search)) return null;
+  const { hits, search, total } = found.value;
+  const good = hits.filter(isGoodMatch).map(({ id }) => id);
+  return hits.length === total || (good.length < hits.length && !search.diverse) ? good : null;
+}
+
 /** Counts over the search with these `filters`. They follow its results, and never delay them. */
 function useCounts<Reply>(path: string, filters: string[], settings: object = {}) {
   const isAnswered = found.value?.search === search.value;
@@ -39,8 +47,9 @@ function useCounts<Reply>(path: string, filters: string[], settings: object = {}
       if (!isAnswered) return null;
       const asked = searchFor({ ...route.value, filters }, drawnParts.value);
       const { query, where, relevant, irrelevant, targets, feedback } = asked;
-      const body = { query, where, relevant, irrelevant, targets, feedback, ...settings };
-      return ask<Reply>("POST", path, body, signal);
+      const among = where === search.value.where && allGoodMatches();
+      const counted = among ? { among } : { query, relevant, irrelevant, targets, feedback };
+      return ask<Reply>("POST", path, { where, ...counted, ...settings }, signal);
     },
     // The facets are new whenever the results have been fetched from the top.
     [isAnswered, found.value?.facets, JSON.stringify(settings)],
@@ -67,5 +76,8 @@ export function usePlace(of: number | string | null): Branch[] {
 
 export function useStrip(id: number, order: Strip["order"] | null, reach: number) {
   const query = new URLSearchParams({ reach: String(reach), ...(order && { order }) });
-  return useReply((signal) => get<Strip>(`/items/${id}/around?${query}`, signal), [id, order]);
+  return useReply(
+    (signal) => get<Strip>(`/items/${id}/around?${query}`, signal),
+    [id, order, found.value?.facets],
+  );
 }

@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useTask } from "../api/task";
 import type { Status } from "../api/types";
 import { counted, listed } from "../ui/format";
@@ -29,10 +29,12 @@ export function Folders({ roots, gone }: Pick<Status, "roots" | "gone">) {
 function Folder({ root: { path, files, offline, excludes } }: { root: Root }) {
   const [asked, setAsked] = useState<"pattern" | "removal" | null>(null);
   const changing = useTask();
+  const field = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => field.current?.focus(), [asked]);
 
   function exclude(event: SubmitEvent) {
     event.preventDefault();
-    const pattern = String(new FormData(event.target as HTMLFormElement).get("pattern")).trim();
+    const pattern = field.current?.value.trim() ?? "";
     changing.run(async (signal) => {
       await include(path, { exclude: [pattern] }, signal);
       setAsked(null);
@@ -78,10 +80,10 @@ function Folder({ root: { path, files, offline, excludes } }: { root: Root }) {
       {asked === "pattern" && (
         <form class="add-folder" onSubmit={exclude}>
           <input
-            name="pattern"
+            ref={field}
             class="field"
             aria-label="Name or pattern"
-            placeholder="Private, 2019/drafts or Screenshot*"
+            placeholder="Screenshot*"
             required
             pattern=".*\S.*"
             autocapitalize="off"
@@ -90,7 +92,7 @@ function Folder({ root: { path, files, offline, excludes } }: { root: Root }) {
           <button type="submit" class="button primary" disabled={changing.isRunning.value}>
             Leave it out
           </button>
-          <p class="muted">One name of a file or folder in here; * stands for any letters.</p>
+          <p class="muted">The name of a file or folder in here. A * stands for any letters.</p>
         </form>
       )}
       {asked === "removal" && (

@@ -12,7 +12,7 @@ const STEPS = [
     topic: "search",
     icon: "search",
     title: "Say what you remember",
-    text: "Type “a dog on a beach” into the box, or drop a picture on the page to find ones like it.",
+    text: "Type “a dog on a beach” above, or drop in a picture to find ones like it.",
   },
   {
     topic: "marks",

@@ -4,6 +4,7 @@ import { useState } from "preact/hooks";
 import { nameOf, textOf, valuesOf } from "../api/fields";
 import type { Item } from "../api/types";
 import { PlaceInTree } from "../browsing/PlaceInTree";
+import { StripLink } from "../browsing/Strip";
 import { LabelSuggestion } from "../labels/LabelSuggestion";
 import { Whereabouts } from "../places/Whereabouts";
 import { showEdited } from "../state/focus";
@@ -49,6 +50,7 @@ export function Details({ item }: { item: Item }) {
           </Fact>
         ))}
       </dl>
+      <StripLink item={item} />
       <Whereabouts item={item} />
       <LabelSuggestion item={item} />
     </>

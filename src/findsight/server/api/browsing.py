@@ -14,8 +14,13 @@ router = APIRouter()
 
 
 @dataclass(frozen=True, kw_only=True)
-class TreeBody(ExplainBody):
+class Counted(ExplainBody):
     where: str | None = None
+    among: list[int] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class TreeBody(Counted):
     below: int | str | None = None
     depth: int = 1
     k: int = 1000
@@ -26,8 +31,7 @@ class TreeBody(ExplainBody):
 
 
 @dataclass(frozen=True, kw_only=True)
-class DatesBody(ExplainBody):
-    where: str | None = None
+class DatesBody(Counted):
     periods: int = 48
 
 

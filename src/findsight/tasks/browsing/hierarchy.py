@@ -6,6 +6,8 @@ from collections.abc import Collection, Mapping
 from numbers import Integral
 from typing import Any
 
+import numpy as np
+
 from findsight.catalogue.filters import filter_mask
 from findsight.catalogue.node_table import Mask
 from findsight.catalogue.subtrees import find_branches, no_branch, outline_of
@@ -14,7 +16,7 @@ from findsight.core.errors import InputError, LimitError, NotFoundError
 from findsight.core.items import Hits, Item
 from findsight.core.paths import PathLike
 from findsight.search.fusion import GOOD_SCORE
-from findsight.search.options import MAX_HITS, SearchOptions, ids_of
+from findsight.search.options import MAX_HITS, Items, SearchOptions, ids_of
 from findsight.search.query import Query
 from findsight.tasks.browsing.orders import ORDERS, Order, Strip, strip_around
 from findsight.tasks.browsing.timeline import Timeline, timeline_of
@@ -31,6 +33,7 @@ Node = Item | Branch | int | PathLike
 class Browse:
     """Ways through the collection that need no query. Given one, they count its good matches.
 
+    `among` counts only these hits or ids, which spares running a costly search again.
     `marks` are `relevant`, `irrelevant`, `targets` and `feedback`, as in `Library.search`.
     """
 
@@ -43,6 +46,7 @@ class Browse:
         query: str | Query | None = None,
         *,
         where: str | None = None,
+        among: Items | None = None,
         below: Node | None = None,
         depth: int = 1,
         k: int = 1000,
@@ -64,7 +68,7 @@ class Browse:
             _check("the length of a level", size, 0, MAX_HITS)
         with self._catalogue.view() as view:
             top = 0 if below is None else _node(view, below)
-            matches = self._matches(view, query, where, marks)
+            matches = self._matches(view, query, where, marks) & _only(view, among)
             tree = CountedTree(view, matches, list(filter(view.sees, keep)))
             if named.strip():
                 return tree.named(top, named.strip(), k, offset)
@@ -83,6 +87,7 @@ class Browse:
         query: str | Query | None = None,
         *,
         where: str | None = None,
+        among: Items | None = None,
         periods: int = 48,
         **marks: Any,
     ) -> Timeline:
@@ -92,7 +97,8 @@ class Browse:
         """
         _check("periods", periods, 1, MAX_PERIODS)
         with self._catalogue.view() as view:
-            return timeline_of(view, self._matches(view, query, where, marks), where, periods)
+            matches = self._matches(view, query, where, marks) & _only(view, among)
+            return timeline_of(view, matches, where, periods)
 
     def sample(
         self,
@@ -127,6 +133,12 @@ class Browse:
         ids = {name: ids_of(marks.get(name, ())) for name in ("relevant", "irrelevant")}
         options = SearchOptions(where=where, k=0, min_score=GOOD_SCORE, **marks | ids)
         return self._engine.find(view, query, options).counted
+
+
+def _only(view: View, among: Items | None) -> Mask:
+    if among is None:
+        return view.visible
+    return view.table.mask_of(np.fromiter(filter(view.sees, ids_of(among)), np.int64))
 
 
 def _node(view: View, given: Node) -> int:
