@@ -130,7 +130,9 @@ class Browse:
     def _matches(
         self, view: View, query: str | Query | None, where: str | None, marks: dict[str, Any]
     ) -> Mask:
-        ids = {name: ids_of(marks.get(name, ())) for name in ("relevant", "irrelevant")}
+        ids: dict[str, Any] = {
+            name: ids_of(marks.get(name, ())) for name in ("relevant", "irrelevant")
+        }
         options = SearchOptions(where=where, k=0, min_score=GOOD_SCORE, **marks | ids)
         return self._engine.find(view, query, options).counted
 

@@ -67,7 +67,7 @@ def timeline_of(view: View, matches: Mask, where: str | None, most_periods: int)
     nodes, lows, highs = nodes[chosen], lows[chosen], highs[chosen]
     if not len(nodes):
         return Timeline("year", [], undated)
-    first, last = int(max(start, lows.min())), int(min(end, highs.max()))
+    first, last = math.ceil(max(start, lows.min())), math.floor(min(end, highs.max()))
     # Dates that are known only by their year are never spread over months.
     precision = min(int((highs - lows).min()), 365 * _DAY)
     fitting = (
