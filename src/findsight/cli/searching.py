@@ -58,7 +58,7 @@ def serve(
 @click.option("-k", default=20, metavar="N", help="How many hits. Default: 20.")
 @click.option("--offset", default=0, metavar="N", help="How many to pass over.")
 @click.option("--min-score", type=float, metavar="SCORE", help="0 to 1; 0.5 is a good match.")
-@click.option("--sort", metavar="FIELD", help="Order the good matches, as by date or -date.")
+@click.option("--sort", metavar="FIELD", help="Order the good matches: date, -date, random:7.")
 @click.option(
     "--facet", "facets", multiple=True, metavar="FIELD", help="Count its values. Repeatable."
 )
