@@ -10,7 +10,7 @@ import { type Period, type Timeline, useTimeline } from "./requests";
 const FORMATS: Partial<Record<Timeline["unit"], Intl.DateTimeFormatOptions>> = {
   month: { month: "short", year: "numeric" },
   day: { dateStyle: "medium" },
-  hour: { day: "numeric", month: "short", year: "numeric", hour: "2-digit", minute: "2-digit" },
+  hour: { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" },
 };
 
 /** Choosing a period narrows the results to it, and the bars then divide it more finely. */

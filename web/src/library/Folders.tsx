@@ -49,7 +49,7 @@ function Folder({ root: { path, files, offline, excludes } }: { root: Root }) {
       <div class="setting">
         <Icon name={offline ? "warning" : "folder"} />
         <div>
-          {path}
+          <p class="setting-path">{path}</p>
           <p class="muted">{listed(counted(files, "file"), offline && files && "offline")}</p>
         </div>
         <button

@@ -30,7 +30,7 @@ const STEPS = [
     topic: "browse",
     icon: "folder",
     title: "Or just look around",
-    text: "Narrow by folder, date or tag, and try the views above the pictures. Back undoes any step.",
+    text: "Narrow by folder, date or tag, and try the views above the pictures. Back retraces your steps.",
   },
 ] as const;
 
