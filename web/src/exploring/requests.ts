@@ -1,0 +1,38 @@
+/** What the views of this folder ask the server. */
+
+import { api, ask, get } from "../api/client";
+import type { Schemas, SearchBody } from "../api/types";
+
+export type Neighbour = Schemas["Neighbour"];
+export type Arrangement = Schemas["Arrangement"];
+export type Overview = Schemas["Overview"];
+export type Cell = Schemas["Cell"];
+export type Spot = Schemas["Spot"];
+
+type Body<Name extends keyof Schemas> = Partial<Schemas[Name]>;
+
+export const explore = {
+  neighbours: (id: number, body: Body<"NeighboursBody">, signal: AbortSignal) =>
+    ask<Neighbour[]>("POST", `/items/${id}/neighbours`, body, signal),
+  hubs: (where: string, signal: AbortSignal) =>
+    get<Schemas["Hub"][]>(`/explore/hubs?${new URLSearchParams({ where })}`, signal),
+  links: (ids: number[], signal: AbortSignal) =>
+    ask<[number, number][]>("POST", "/explore/links", { ids }, signal),
+  layout: (body: Body<"LayoutBody">, signal: AbortSignal) =>
+    ask<Arrangement>("POST", "/explore/layout", body, signal),
+  overview: (body: Body<"OverviewBody">, signal: AbortSignal) =>
+    ask<Overview>("POST", "/explore/overview", body, signal),
+  cell: (body: Body<"CellBody">, signal: AbortSignal) =>
+    ask<Schemas["CellContents"]>("POST", "/explore/cell", body, signal),
+  locate: (id: number, level: number, signal: AbortSignal) =>
+    get<Spot | null>(`/items/${id}/cell?level=${level}`, signal),
+  /** The descriptors by which one picture can be like another. */
+  ways: async (signal: AbortSignal) =>
+    (await api.descriptors(signal)).filter((way) => way.enabled && "example" in way.answers),
+};
+
+/** The part of a search that decides which pictures match, whatever their order. */
+export function matchingPart(search: SearchBody): Body<"OverviewBody"> {
+  const { query, where, relevant, irrelevant, targets, feedback } = search;
+  return { query, where, relevant, irrelevant, targets, feedback };
+}
