@@ -11,34 +11,47 @@ import { look, vantage } from "./vantage";
 
 const PAGE_SIZE = 100;
 
+function close(): void {
+  document.querySelector<HTMLElement>(".overview-map [aria-expanded=true]")?.focus();
+  look({ open: null });
+}
+
 /** The pictures in one cell of the overview. */
 export function CellDrawer({ column, row }: { column: number; row: number }) {
   const [k, setK] = useState(PAGE_SIZE);
   const body = { ...matchingPart(search.value), level: vantage.value.level, column, row, k };
   const reply = useReply(body, (signal) => explore.cell(body, signal));
-  const { items = [], count, hits = 0 } = usable(reply) ?? {};
+  const { items = [], count = 0, hits = 0 } = usable(reply) ?? {};
   const [matches, others] = [items.slice(0, hits), items.slice(hits)];
   const selected = hits ? matches : items;
   return (
-    <section class="overview-cell" aria-label="In this tile" aria-busy={reply.isStale}>
+    <section
+      class="overview-cell"
+      aria-label="In this tile"
+      aria-busy={reply.isStale}
+      onKeyDown={({ key }) => key === "Escape" && close()}
+    >
       <header>
         <h2>
-          {hits > 0 && `${counted(hits, "match", "matches")} among `}
-          {count === undefined ? "In this tile" : counted(count, "picture")}
+          {hits
+            ? `${counted(hits, "match", "matches")} among ${number(count)}`
+            : count
+              ? counted(count, "picture")
+              : "In this tile"}
         </h2>
         {selected.length > 0 && (
           <button type="button" class="button" onClick={() => select(selected.map(({ id }) => id))}>
             Select {number(selected.length)}
           </button>
         )}
-        <IconButton icon="close" label="Close the tile" onClick={() => look({ open: null })} />
+        <IconButton icon="close" label="Close the tile" onClick={close} />
       </header>
       <div>
         <Failure of={reply.task} />
         {hits > 0 && <Gallery label="Matches" items={matches} />}
         {hits > 0 && others.length > 0 && <h3 class="muted">Others like them</h3>}
         {others.length > 0 && <Gallery label="Pictures of the tile" items={others} />}
-        {items.length < (count ?? 0) && (
+        {items.length < count && (
           <button type="button" class="button" onClick={() => setK(2 * k)}>
             Show more
           </button>

@@ -31,21 +31,19 @@ export function MyNetwork() {
       <header>
         <h2>My network</h2>
         <span class="muted">{counted(ids.length, "picture")}</span>
-        {explored.length < all.length && (
-          <p class="muted">Those with a plus are yet to be explored.</p>
-        )}
+        {explored.length < all.length && <p class="muted">A plus marks the unexplored.</p>}
         <Failure of={reply.task} />
       </header>
       <Graph items={items} />
       <footer>
-        <Action label="Select all" isUseless={!all.length} onClick={() => select(all)} />
+        <Action label="Remove explored" isUseless={!explored.length} onClick={clearExplored} />
+        <Action label="Start again" onClick={clearAll} />
         <Action
           label="Select explored"
           isUseless={!explored.length}
           onClick={() => select(explored)}
         />
-        <Action label="Remove explored" isUseless={!explored.length} onClick={clearExplored} />
-        <Action label="Start again" onClick={clearAll} />
+        <Action label="Select all" isUseless={!all.length} onClick={() => select(all)} />
       </footer>
     </section>
   );

@@ -30,13 +30,9 @@ function Starts() {
     <>
       <Head
         title="Where would you like to start?"
-        hint="Choose the picture nearest to what you have in mind, and walk on from there."
+        hint="Choose the picture nearest to what you have in mind."
       />
-      {hits.length ? (
-        <Gallery label="Starting points" items={hits.slice(0, STARTS)} />
-      ) : (
-        <Hubs />
-      )}
+      {hits.length ? <Gallery label="Starting points" items={hits.slice(0, STARTS)} /> : <Hubs />}
     </>
   );
 }

@@ -2,7 +2,7 @@ import "./overview.css";
 import { NothingFound } from "../results/placeholders";
 import { search } from "../state/results";
 import { route } from "../state/route";
-import { counted } from "../ui/format";
+import { counted, number } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { CellDrawer } from "./CellDrawer";
 import { OverviewMap } from "./OverviewMap";
@@ -67,13 +67,12 @@ function ZoomButton({ overview, by }: { overview: Overview; by: 1 | -1 }) {
 }
 
 function headline({ total, hits }: Overview): string {
-  const pictures = counted(total, "picture");
-  if (hits === null) return pictures;
-  return `${hits ? counted(hits, "match", "matches") : "No good matches"} among ${pictures}`;
+  if (hits === null) return counted(total, "picture");
+  return hits ? `${counted(hits, "match", "matches")} among ${number(total)}` : "No good matches";
 }
 
 function hint({ hits }: Overview): string {
   if (hits === 0) return "Try other words or fewer filters, or open a tile to look for yourself.";
-  if (hits) return "The bright tiles hold matches. Those near them may hold more.";
-  return "Each tile stands for pictures of a like subject. Open one, or zoom in.";
+  if (hits) return "Bright tiles hold matches. Look near them too.";
+  return "Each tile holds like pictures. Open one, or zoom in.";
 }

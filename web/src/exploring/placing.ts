@@ -1,10 +1,31 @@
-/** Where the nodes of the personal network stand, in widths of a node. */
+/** Where neighbours stand around a picture, and nodes in the personal network. */
 
 import type { Point } from "./space";
 import type { Trail } from "./trail";
 
-const APART = 1.45;
+export const MOST_AROUND = 32;
+
+const SMALLEST_TILE: Point = [84, 72]; // pixels
+const APART = 1.45; // widths of a node
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
+
+/** A grid for `count` pictures around the middle four cells, or as many as fit the `room`. */
+export function spiralFor(count: number, room: Point | null) {
+  const fitting = (axis: 0 | 1, most: number) => {
+    const pairs = room ? Math.floor(room[axis] / SMALLEST_TILE[axis] / 2) : 3;
+    return count <= 12 ? 4 : Math.min(Math.max(2 * pairs, 4), most);
+  };
+  const rows = fitting(1, 6);
+  const columns = fitting(0, rows > 4 ? 6 : 8);
+  const offset = ([x, y]: Point): Point => [x - (columns - 1) / 2, y - (rows - 1) / 2];
+  const distance = (cell: Point) => Math.hypot(...offset(cell));
+  const angle = (cell: Point) => -Math.atan2(...offset(cell)); // clockwise from the top
+  const cells = [...Array(columns * rows).keys()]
+    .map((n): Point => [n % columns, Math.floor(n / columns)])
+    .filter((cell) => distance(cell) > 1)
+    .sort((a, b) => distance(a) - distance(b) || angle(a) - angle(b));
+  return { columns, rows, cells, middle: [columns / 2 - 1, rows / 2 - 1] as Point };
+}
 
 /** Each takes the nearest free spot to the one it was kept from, so earlier ones never move. */
 export function placesOf({ steps, moved }: Trail): Map<number, Point> {

@@ -2,7 +2,6 @@
 
 import type { Descriptor } from "../api/types";
 import type { Using } from "../state/matching";
-import { listed } from "../ui/format";
 import type { Neighbour } from "./requests";
 
 const HUES = [185, 75, 330, 265, 135, 30];
@@ -22,7 +21,7 @@ export function WeightBar({
   const words = leading.slice(0, 2).map(({ label, share }) => `${label} ${percent(share)}`);
   return (
     <div class="network-weights">
-      <small>{listed(...words)}</small>
+      <small>{words.join("\n")}</small>
       <span>
         {shares.map(({ name, share }, place) => (
           <i key={name} style={{ flexGrow: share, background: colourOf(place) }} />

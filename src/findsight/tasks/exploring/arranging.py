@@ -14,7 +14,7 @@ from findsight.tasks.exploring import self_organising
 from findsight.tasks.exploring.likeness import Likeness, described
 from findsight.tasks.exploring.results import Arrangement, Spot
 
-_ROOM = 1.3  # cells for each picture. The spare ones come to lie between unlike groups.
+_ROOM = 1.15  # cells for each picture. The spare ones come to lie between unlike groups.
 _DIMENSIONS = 48
 _ROUNDS = 20
 _LAST_RADIUS = 0.8
