@@ -190,9 +190,17 @@ def test_the_sieve_ranks_the_match_first():
         assert descriptor.estimate(probe_of(IDM, query), codes).argmax() == 4
 
 
-def test_the_sobel_layer_alone_ignores_polarity():
+def test_the_sobel_magnitude_alone_ignores_polarity():
     negative = Image.fromarray(255 - np.asarray(photo(2)))
-    assert scores(IDM, negative, grey_weight=0)[2] > 1.5 > scores(IDM, negative, grey_weight=1)[2]
+    assert scores(IDM, negative, sobel="magnitude")[2] > 1.5
+    assert scores(IDM, negative)[2] < 1.5 > scores(IDM, negative, grey_weight=1)[2]
+
+
+def test_gradients_ignore_brightness_and_forgive_a_small_shift():
+    changed = Image.eval(photo(2, polygons(2) + 24), lambda level: level + 35)
+    assert scores(IDM, changed).argmax() == 2
+    assert scores(IDM, changed)[2] > scores(IDM, changed, grey_weight=1)[2]
+    assert scores(IDM, changed)[2] > scores(IDM, changed, warp_range=0)[2] + 0.3
 
 
 def test_unknown_areas_need_a_context():

@@ -1,11 +1,11 @@
 """The image distortion model as a descriptor (Springmann, 2014, chapters 10 and 11).
 
-An example is compared by grey and Sobel layers, and a sketch with the best of the edge maps.
+An example is compared by its gradients and greys, and a sketch with the best of the edge maps.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 import cv2
 import numpy as np
@@ -14,7 +14,6 @@ from PIL import Image
 
 from findsight.core.drawing import Drawing, fitted_size
 from findsight.core.errors import InputError
-from findsight.core.tolerance import Tolerance
 from findsight.descriptors import distances
 from findsight.descriptors.base import Context, Descriptor, Picture
 from findsight.descriptors.calibration import Scale, references
@@ -35,15 +34,19 @@ _SOBEL_SIDE = 256  # gradients are taken at one size, so that resolution does no
 _LEAST_CROSSING = 0.4  # of a reduced pixel's side: how much edge must run through it
 _SIEVE_SIDE = 8
 _SIEVE_LAYERS = 2 + len(BETAS)
-_GREY, _SOBEL, _EDGE_BITS = range(3)
+_SIEVE_WEIGHTS = 2 / 3, 1 / 3  # of grey and Sobel magnitude, which stand in for the directions
+_GREY, _SOBEL, _ACROSS, _DOWN, _EDGE_BITS = range(5)
+_FAINT_GRADIENT = 8  # below this, gradients are noise, and are not amplified
+_GRADIENT_GAIN = 10  # so that a step from black to white just fills a byte
 _UNCALIBRATED = Scale(1, 1)
 
 
 @dataclass(frozen=True, kw_only=True)
 class DistortionOptions:
-    warp_range: int | None = None  # by default 3, or 1 if neither position nor size may differ
+    warp_range: int | None = None  # by default 3, or 1 for a sketch whose place and size are fixed
     local_context: int = 3
-    grey_weight: float = 2 / 3  # the Sobel layer has the rest
+    sobel: Literal["directions", "magnitude"] = "directions"
+    grey_weight: float = 0  # the Sobel layers have the rest
     cap: float | None = None
     penalties: Penalties = "369"
     lowest_threshold: float = BETAS[0]
@@ -53,10 +56,10 @@ class DistortionOptions:
         if not 0 <= self.grey_weight <= 1:
             raise ValueError("the weight of the grey layer is from 0 to 1")
         thresholds_between(self.lowest_threshold, self.highest_threshold)
-        self.model(Tolerance(), [1])
+        self.model([1])
 
-    def model(self, tolerance: Tolerance, layer_weights: Sequence[float]) -> Model:
-        usual = 3 if tolerance.position or tolerance.size else 1
+    def model(self, layer_weights: Sequence[float], *, is_fixed: bool = False) -> Model:
+        usual = 1 if is_fixed else 3
         return Model(
             warp_range=usual if self.warp_range is None else self.warp_range,
             local_context=self.local_context,
@@ -68,10 +71,12 @@ class DistortionOptions:
 
 @dataclass(frozen=True, eq=False)
 class Probe:
-    layers: NDArray[np.uint8]  # (1 or 2, SIDE, SIDE)
+    layers: NDArray[np.uint8]  # (1, SIDE, SIDE) for a sketch, and an example's whole row
     weights: Floats  # (SIDE, SIDE)
     model: Model
     thresholds: slice | None  # the edge maps that a sketch is compared with
+    compared: Sequence[int] = ()  # the layers that an example is compared by
+    sieve_weights: Sequence[float] = (1,)
     scale: Scale = _UNCALIBRATED
     sieve_scale: Scale = _UNCALIBRATED
 
@@ -79,8 +84,9 @@ class Probe:
 class Distortion(Descriptor):
     name = "distortion"
     label = "Warped pixels"
+    version = 2
     dtype = "u1"
-    shape = (3, SIDE, SIDE)  # grey, Sobel, and a bit for each edge map
+    shape = (5, SIDE, SIDE)  # grey; Sobel's magnitude and two directions; a bit for each edge map
     answers: ClassVar = {"sketch": 0, "example": 0}
     Options = DistortionOptions
     compact_size = _SIEVE_LAYERS * _SIEVE_SIDE**2
@@ -89,17 +95,23 @@ class Distortion(Descriptor):
     def describe(self, picture: Picture) -> NDArray[Any]:
         maps = [_reduced(edges) for edges in edge_maps(picture.image)]
         bits = np.packbits(maps, axis=0, bitorder="little")
-        return np.concatenate([intensity_layers(picture.image), bits])
+        return np.concatenate([example_layers(picture.image), bits])
 
     def compact(self, rows: NDArray[Any]) -> NDArray[np.uint8]:
         maps = [_pooled(_edge_layer(rows, index)) for index in range(len(BETAS))]
-        layers = np.concatenate([_pooled(rows[:, :_EDGE_BITS]), *maps], axis=1)
+        layers = np.concatenate([_pooled(rows[:, :_ACROSS]), *maps], axis=1)
         return layers.astype(np.uint8).reshape(len(rows), self.compact_size)
 
     def probe_example(self, row: NDArray[Any], context: Context) -> Probe:
-        grey = context.options.grey_weight
-        model = context.options.model(context.tolerance, [grey, 1 - grey])
-        return self._calibrated(Probe(row[:_EDGE_BITS], np.ones((SIDE, SIDE), "f4"), model, None))
+        options: DistortionOptions = context.options
+        grey = options.grey_weight
+        sobel = [_SOBEL] if options.sobel == "magnitude" else [_ACROSS, _DOWN]
+        shares = {_GREY: grey} | dict.fromkeys(sobel, (1 - grey) / len(sobel))
+        compared = [layer for layer in shares if shares[layer]]
+        model = options.model([shares[layer] for layer in compared])
+        sieve = (grey, 1 - grey) if options.sobel == "magnitude" else _SIEVE_WEIGHTS
+        everywhere = np.ones((SIDE, SIDE), np.float32)
+        return self._calibrated(Probe(row, everywhere, model, None, compared, sieve))
 
     def probe_sketch(self, lines: Drawing, context: Context) -> Probe:
         options: DistortionOptions = context.options
@@ -110,7 +122,9 @@ class Distortion(Descriptor):
                 raise InputError('distortion needs a local_context of 2 or more, or blank="empty"')
             weights *= drawn
         thresholds = thresholds_between(options.lowest_threshold, options.highest_threshold)
-        model = options.model(context.tolerance, [1])
+        model = options.model(
+            [1], is_fixed=not (context.tolerance.position or context.tolerance.size)
+        )
         return self._calibrated(Probe(drawn[None] * np.uint8(255), weights, model, thresholds))
 
     def score(self, probe: Probe, rows: NDArray[Any]) -> Floats:
@@ -144,12 +158,31 @@ class Distortion(Descriptor):
         )
 
 
+def example_layers(image: Image.Image) -> NDArray[np.uint8]:
+    intensities = intensity_layers(image)
+    return np.concatenate([intensities, _gradient_layers(intensities[_GREY])])
+
+
 def intensity_layers(image: Image.Image) -> NDArray[np.uint8]:
     """Grey and Sobel magnitude, (2, SIDE, SIDE). Any shape is stretched to a square."""
     grey = image.convert("L").resize((_SOBEL_SIDE, _SOBEL_SIDE), Image.Resampling.BICUBIC)
     across, down = (cv2.Sobel(np.asarray(grey), cv2.CV_32F, x, 1 - x) for x in (1, 0))
     sobel = Image.fromarray(cv2.convertScaleAbs(cv2.magnitude(across, down)))
     return np.array([one.resize((SIDE, SIDE), Image.Resampling.BICUBIC) for one in (grey, sobel)])
+
+
+def _gradient_layers(grey: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Sobel across and down, as Keysers et al. compare them: (2, SIDE, SIDE), and 128 is flat.
+
+    Their length is brought down to its root, so that a faint stroke is like a bold one.
+    """
+    smooth = cv2.GaussianBlur(grey.astype(np.float32), (0, 0), 1)
+    sides = [
+        cv2.Sobel(smooth, cv2.CV_32F, x, 1 - x, scale=1 / 4, borderType=cv2.BORDER_REPLICATE)
+        for x in (1, 0)
+    ]
+    damped = np.array(sides) / np.sqrt(np.hypot(*sides) + _FAINT_GRADIENT)
+    return np.asarray(np.rint(128 + _GRADIENT_GAIN * damped).clip(0, 255), np.uint8)
 
 
 def _averaged(mask: NDArray[np.bool_]) -> Floats:
@@ -169,7 +202,8 @@ def _distances(probe: Probe, rows: NDArray[Any]) -> tuple[Floats, NDArray[np.int
     """To each row, with the index of the edge map that is nearest to a sketch."""
     which = np.zeros(len(rows), np.intp)
     if probe.thresholds is None:
-        return distortions(probe.layers, rows[:, :_EDGE_BITS], probe.model), which
+        compared = list(probe.compared)
+        return distortions(probe.layers[compared], rows[:, compared], probe.model), which
     best = np.full(len(rows), np.inf, np.float32)
     # Sparse maps usually win, and then the rest terminate early.
     for index in reversed(range(len(BETAS))[probe.thresholds]):
@@ -187,15 +221,15 @@ def _pooled(layers: NDArray[Any]) -> Floats:
 
 
 def _sieve(probe: Probe, codes: NDArray[Any]) -> Floats:
-    """L1 on the same layers at 8 × 8, where the averaging stands in for the warp."""
+    """L1 on grey and Sobel magnitude, or on edges, at 8 × 8. Averaging stands in for the warp."""
     layers = codes.reshape(len(codes), _SIEVE_LAYERS, -1)
     if probe.thresholds is None:
-        candidates = layers[:, :_EDGE_BITS]
+        candidates = layers[:, :_ACROSS]
     else:
-        candidates = layers[:, _EDGE_BITS:][:, probe.thresholds]
-    query = _pooled(probe.layers).ravel()
+        candidates = layers[:, _ACROSS:][:, probe.thresholds]
+    query = _pooled(probe.layers[:_ACROSS]).ravel()
     seen = cv2.blur(probe.weights * 255, (2 * probe.model.local_context + 1,) * 2)  # as context
-    weights = np.outer(probe.model.layer_weights, _pooled(seen)).astype(np.float32)
+    weights = np.outer(probe.sieve_weights, _pooled(seen)).astype(np.float32)
     vectors = candidates.astype(np.float32).reshape(-1, len(query))
     found = distances.minkowski(query, vectors, weights.ravel())
     return np.asarray(found.reshape(len(codes), -1).min(axis=1))
