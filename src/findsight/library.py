@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from findsight.core.paths import PathLike
 from findsight.encoders.siglip import Siglip, holds_model
@@ -27,13 +27,15 @@ if TYPE_CHECKING:
     from findsight.interchange.job import ExportReport
     from findsight.search.engine import Engine
     from findsight.search.options import Items, Method
-    from findsight.search.query import Example, Query
+    from findsight.search.query import Example, PictureSource, Preview, Query
     from findsight.tasks.browsing.hierarchy import Browse
     from findsight.tasks.collecting.albums import Albums
     from findsight.tasks.collecting.searches import Searches
     from findsight.tasks.duplicates.copies import Copies
     from findsight.tasks.exploring.explore import Explore
     from findsight.tasks.labels.labels import Labels
+    from findsight.tasks.labels.options import Choices
+    from findsight.tasks.labels.results import Classification
     from findsight.tasks.places.places import Places
     from findsight.tasks.workspace import Workspace
 
@@ -207,8 +209,15 @@ class Library:
     def geotag(self, *arguments: Any, **options: Any) -> Any:
         return self.places.suggest(*arguments, **options)
 
-    def classify(self, *arguments: Any, **options: Any) -> Any:
-        return self.labels.classify(*arguments, **options)
+    def classify(
+        self, source: PictureSource | Item | int | Preview, **choices: Unpack[Choices]
+    ) -> Classification:
+        """The label that a picture's nearest labelled neighbours suggest. It saves nothing.
+
+        `field` holds the labels, `among` filters the voters, and `using` names descriptors. With
+        `words`, the label is the one of those that the picture shows. `labels` has the rest.
+        """
+        return self.labels.classify(source, **choices)
 
     def export(
         self,
@@ -293,9 +302,10 @@ class Library:
 
     @property
     def labels(self) -> Labels:
+        from findsight.interchange.label_files import LabelFiles
         from findsight.tasks.labels.labels import Labels
 
-        return Labels(self._workspace)
+        return Labels(self._workspace, LabelFiles(self._store))
 
     def split(self, line: str) -> Line:
         """The words and the filter in a line such as `dog on a beach date:2019`."""

@@ -31,15 +31,16 @@ _SOURCES = [
     ),
     *(click.option(f"--{n}", multiple=True, metavar="X,Y,W,H", help=t) for n, t in _AREAS.items()),
 ]
+USING = click.option(
+    "--using",
+    multiple=True,
+    metavar="NAME[=WEIGHT][,OPTION=VALUE...]",
+    help="A descriptor, in place of the defaults. Repeatable.",
+)
 MATCHING = [
     *(click.option(f"--{n}/--no-{n}", default=None, help=text) for n, text in _SWITCHES.items()),
     click.option("--blank", type=click.Choice(["unknown", "empty"]), help="What no ink means."),
-    click.option(
-        "--using",
-        multiple=True,
-        metavar="NAME[=WEIGHT][,OPTION=VALUE...]",
-        help="A descriptor, in place of the defaults. Repeatable.",
-    ),
+    USING,
     click.option("--fuse", type=click.Choice(["score", "rank"]), help="How to join descriptors."),
 ]
 
@@ -78,8 +79,12 @@ def take_queries(settings: dict[str, Any]) -> list[Query]:
 def take_matching(settings: dict[str, Any]) -> dict[str, Any]:
     """Remove the options of `MATCHING` from `settings`, and return those that were given."""
     matching = {name: settings.pop(name) for name in (*_SWITCHES, "blank", "fuse")}
-    matching["using"] = dict(map(_use, settings.pop("using"))) or None
+    matching["using"] = uses_of(settings.pop("using"))
     return {name: value for name, value in matching.items() if value is not None}
+
+
+def uses_of(texts: tuple[str, ...]) -> dict[str, Any] | None:
+    return dict(map(_use, texts)) or None
 
 
 def _answering(kind: type, using: dict[str, Any]) -> dict[str, Any]:

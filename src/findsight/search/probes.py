@@ -40,7 +40,7 @@ class Probes:
     def __init__(self, store: Store, encoder: Siglip) -> None:
         self._store = store
         self._encoder = encoder
-        self._text_embedding = lru_cache(maxsize=256)(encoder.encode_text)
+        self.text_embedding = lru_cache(maxsize=256)(encoder.encode_text)
         self._encodings: dict[tuple[tuple[int, int], bytes], Encoding] = {}
 
     def columns(self, view: View) -> dict[Descriptor, Column]:
@@ -54,7 +54,7 @@ class Probes:
         """Empty while nothing is described, which spares loading the model."""
         return [
             Comparison(
-                descriptor, column, [descriptor.probe_text(self._text_embedding(text))], weight
+                descriptor, column, [descriptor.probe_text(self.text_embedding(text))], weight
             )
             for descriptor, column, weight, _ in uses(self.columns(view), "text", None)
             if len(column)

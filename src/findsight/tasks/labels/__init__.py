@@ -1,1 +1,1 @@
-"""Classification."""
+"""Labelling pictures from their labelled neighbours, or from a list of words."""
