@@ -40,6 +40,8 @@ export interface Route extends Marks {
   unwanted: string;
   filters: string[];
   examples: Example[];
+  /** A saved search whose query is a part of this one. */
+  saved: number | null;
   /** The name under which the browser keeps the drawing. */
   drawing: string | null;
   /** Whether the drawing is open for editing. */
@@ -109,6 +111,7 @@ export function addressOf(change: Partial<Route>): string {
   for (const filter of filters) query.append("where", filter);
   for (const { type, id, boxes = [] } of examples)
     query.append(type === "item" ? "like" : type, [id, ...boxes.flat()].join("_"));
+  if (target.saved !== null) query.set("saved", String(target.saved));
   if (drawing) query.set(canvas ? "canvas" : "drawing", drawing);
   for (const text of textsOf(palette)) query.append("colour", text);
   writeMatching(query, matching);
@@ -139,6 +142,7 @@ function parse(search: string): Route {
         .map((example) => ({ ...example, type: "item" as const, id: Number(example.id) })),
       ...all("upload").map((text) => ({ ...withBoxes(text), type: "upload" as const })),
     ],
+    saved: ids("saved")[0] ?? null,
     drawing: all("canvas")[0] ?? all("drawing")[0] ?? null,
     canvas: all("canvas").length > 0,
     palette: paletteOf(all("colour")),
