@@ -14,8 +14,6 @@ class Canvas:
         self.panel = self.page.get_by_role("region", name="Drawing")
         self.surface = self.page.get_by_role("application", name="Canvas")
         self.menu = self.page.get_by_role("menu")
-        self._query = None
-        self.page.on("request", self._on_request)
 
     def open(self, server, **query):
         self.window.open(server, **query)
@@ -49,8 +47,8 @@ class Canvas:
     def parts(self):
         """Those of the query that the results now answer, by type."""
         expect(self.panel.and_(self.page.locator("[aria-busy=true]"))).to_have_count(0)
-        expect(self.window.results).to_have_attribute("aria-busy", "false")
-        parts = self._query.get("parts", [self._query]) if self._query else []
+        query = self.window.sent().get("query")
+        parts = query.get("parts", [query]) if query else []
         return {part["type"]: part for part in parts}
 
     def strokes(self):
@@ -74,7 +72,3 @@ class Canvas:
 
     def _image(self, part):
         return Image.open(BytesIO(base64.b64decode(self.parts()[part]["image"])))
-
-    def _on_request(self, request):
-        if request.url.endswith("/api/search"):
-            self._query = request.post_data_json.get("query")

@@ -2,10 +2,14 @@ import os
 import shutil
 from contextlib import contextmanager
 
+import numpy as np
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
+from benchmarks.synthetic import write_library
 from findsight import Library
+from findsight.descriptors.registry import descriptor_named
+from findsight.encoders.siglip import MODEL_ID
 from tests.support import save, shape
 from tests.web.canvas import Canvas
 from tests.web.driving import Server, Window
@@ -66,6 +70,16 @@ def _serving(library):
 def own_server(library):
     """Serves the `library` fixture, for a test that changes it."""
     with _serving(library.status().library) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def huge_server(tmp_path_factory):
+    """Serves 100,000 items that have no files. Item n has the width n."""
+    folder = tmp_path_factory.mktemp("huge")
+    layout = descriptor_named("palette").layout(MODEL_ID)
+    write_library(folder, {"palette": np.zeros((100_000, *layout.shape), layout.dtype)})
+    with _serving(folder) as server:
         yield server
 
 

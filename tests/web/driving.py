@@ -78,18 +78,34 @@ class Window:
         encoded = base64.b64encode(path.read_bytes()).decode()
         (onto or self.page.locator("body")).evaluate(_SEND_FILE, [gesture, encoded])
 
+    def touch(self, *moments):
+        """Each moment lists where the fingers are."""
+        session = self.page.context.new_cdp_session(self.page)
+        kinds = ["touchStart", *["touchMove"] * (len(moments) - 1), "touchEnd"]
+        for kind, fingers in zip(kinds, [*moments, []], strict=True):
+            points = [{"x": x, "y": y} for x, y in fingers]
+            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
     def button(self, name):
         return self.page.get_by_role("button", name=name)
 
     def link(self, name):
         return self.page.get_by_role("link", name=name, exact=True)
 
+    def tile(self, name):
+        return self.tiles.filter(has_text=name)
+
+    def sent(self):
+        """The search that the results now answer."""
+        expect(self.results).to_have_attribute("aria-busy", "false")
+        return self._search
+
     def view(self, name):
-        self.tiles.filter(has_text=name).press("Enter")
+        self.tile(name).press("Enter")
         self.expect_viewing(name)
 
     def expect_viewing(self, name):
-        expect(self.viewer.get_by_role("heading")).to_have_text(name)
+        expect(self.viewer.get_by_role("heading").first).to_have_text(name)
 
     def expect_text(self, text):
         expect(self.page.get_by_text(text).first).to_be_visible()
@@ -109,5 +125,7 @@ class Window:
             self.faults.append(message.text)
 
     def _on_request(self, request):
+        if request.url.endswith("/api/search") and "facets" in (request.post_data_json or {}):
+            self._search = request.post_data_json
         if not request.url.startswith(self._origin):
             self.faults.append(f"a request to {request.url}")

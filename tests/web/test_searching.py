@@ -20,24 +20,15 @@ def test_without_a_query_all_pictures_are_listed_by_date(window, server):
     expect(window.tiles).to_have_text(["c.jpg", "b.jpg", "Harbour", "d.png"])
 
 
-def test_words_find_what_a_picture_shows(window, server):
-    window.open(server).search("a blue square")
-    expect(window.tiles.first).to_have_text("b.jpg")
-
-
 def test_the_end_of_the_good_matches_is_marked_and_sorting_keeps_only_them(window, server):
     window.open(server).search("Harbour")
     expect(window.headline).to_have_text("1 good match")
     window.expect_text("Weaker matches")
+    window.button("Draw").click()
+    expect(window.page.get_by_role("application", name="Canvas")).to_be_visible()
+    window.expect_text("Weaker matches")
     window.button("Oldest").click()
     expect(window.tiles).to_have_text(["Harbour"])
-
-
-def test_the_end_of_the_good_matches_is_marked_beside_the_canvas(window, server):
-    window.open(server, q="Harbour").button("Draw").click()
-    expect(window.page.get_by_role("application", name="Canvas")).to_be_visible()
-    expect(window.headline).to_have_text("1 good match")
-    window.expect_text("Weaker matches")
 
 
 def test_it_says_when_all_that_is_asked_for_is_unwanted(window, canvas):

@@ -47,23 +47,42 @@ def test_an_optional_descriptor_is_switched_on_weighted_and_set(
     assert "using" not in canvas.press("Back to the defaults").parts()["item"]
 
 
-def test_the_viewer_says_why_and_lays_it_over_the_picture(window, server):
-    window.open(server, colour="0000ff-25", q="a square").view("b.jpg")
-    window.viewer.get_by_text("Why it matched").click()
-    reasons = window.viewer.get_by_role("listitem")
-    expect(reasons).to_contain_text(["Colours", "Words"])
-    score = reasons.first.get_by_role("meter")
-    of_the_blue_one = score.evaluate("meter => meter.value")
+def test_parts_are_weighted_or_unwanted_and_results_can_be_varied(window, server):
+    page, canvas = window.page, Canvas(window)
+    window.open(server, colour="0000ff-25", q="a square")
+    expect(window.tiles.first).to_have_text("b.jpg")
+    window.button("Weight of the colours").click()
+    page.get_by_role("slider", name="a square").fill("2")
+    page.get_by_role("switch", name="Unwanted").last.click()
+    expect(window.tiles.first).to_have_text("d.png")
+    assert {kind: part["weight"] for kind, part in canvas.parts().items()} == {
+        "colour": -0.5,
+        "text": 2,
+    }
+    window.expect_accessible()
 
-    # b.jpg is 240 × 320, and is shown in the middle of a wider space.
-    layer = window.viewer.locator(".overlay image")
-    space, box = window.viewer.locator(".picture").bounding_box(), layer.bounding_box()
-    assert (box["width"], box["height"]) == pytest.approx(
-        (0.75 * space["height"], space["height"]), abs=1
-    )
+    canvas.press("Remove the colours").press("Tune")
+    page.get_by_label("Should not show").fill("red")
+    page.get_by_role("switch", name="Varied results").click()
+    page.reload()
+    expect(window.chips).to_have_text(["Not red−0.5"])
+    expect(window.tiles.first).to_have_text("b.jpg")
+    assert window.sent()["diverse"]
+
+
+def test_the_viewer_says_why_by_shares_and_lays_it_over_the_picture(window, server):
+    window.open(server, colour="0000ff-25", q="a square", **{"not": "blue"}).view("b.jpg")
+    window.viewer.get_by_text("Why it matched").click()
+    reasons = window.viewer.locator(".reasons").get_by_role("listitem")
+    expect(reasons).to_contain_text(["Colours", "“a square”", "Not “blue”"])
+    expect(reasons.last).to_contain_text("−")
+    shares = reasons.get_by_role("meter").evaluate_all("(all) => all.map((meter) => meter.value)")
+    assert sum(shares) == pytest.approx(1)
+
+    layer = window.viewer.locator(".overlay")
+    window.button("Zoom in").click()
+    box = layer.bounding_box()
+    assert box == window.viewer.get_by_alt_text("b.jpg").bounding_box()
+    assert box["width"] / box["height"] == pytest.approx(240 / 320, abs=0.01)
     reasons.get_by_role("button", pressed=True).click()
     expect(layer).to_have_count(0)
-
-    window.page.keyboard.press("ArrowRight")
-    expect(window.viewer.get_by_role("heading")).not_to_have_text("b.jpg")
-    assert score.evaluate("meter => meter.value") < of_the_blue_one

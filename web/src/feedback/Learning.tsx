@@ -1,3 +1,4 @@
+import { useId } from "preact/hooks";
 import type { Method } from "../state/marks";
 import { search } from "../state/results";
 import { go } from "../state/route";
@@ -12,6 +13,7 @@ const METHODS: Record<Method, [name: string, meaning: string]> = {
 };
 
 export function Learning() {
+  const group = useId();
   return (
     <details class="fold learning">
       <summary>
@@ -22,7 +24,7 @@ export function Learning() {
         <label key={method}>
           <input
             type="radio"
-            name="feedback"
+            name={group}
             checked={method === (search.value.feedback ?? "learn")}
             onChange={() => go({ feedback: method }, { replace: true })}
           />

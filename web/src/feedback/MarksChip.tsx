@@ -4,7 +4,7 @@ import { route } from "../state/route";
 import { Icon, type IconName } from "../ui/Icon";
 import { PopoverPanel } from "../ui/Popover";
 import { Learning } from "./Learning";
-import { canUndo, clearMarks, removeMark, settled, undo } from "./marking";
+import { canUndo, clearMarks, removeMark, undo } from "./marking";
 
 interface Group {
   title: string;
@@ -12,8 +12,9 @@ interface Group {
   ids: number[];
 }
 
+/** Pending marks are left out, since a new chip could wrap the box and move the results. */
 function groupsOfMarks(): Group[] {
-  const { relevant, irrelevant, targets } = settled(route.value);
+  const { relevant, irrelevant, targets } = route.value;
   const groups: Group[] = [
     { title: "More like these", icon: "thumbUp", ids: relevant },
     { title: "Not these", icon: "thumbDown", ids: irrelevant },

@@ -1,7 +1,7 @@
 import { route } from "../state/route";
 import { counted } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
-import { applyMarks, canUndo, undo } from "./marking";
+import { applyMarks, canUndo, discardPending, undo } from "./marking";
 
 /** Floats over the results, which hold still until it is pressed. */
 export function PendingMarks() {
@@ -20,6 +20,7 @@ export function PendingMarks() {
           >
             Update results
           </button>
+          <IconButton icon="close" label="Discard the new marks" onClick={discardPending} />
         </>
       )}
     </div>

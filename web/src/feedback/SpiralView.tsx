@@ -10,6 +10,7 @@ import { DescriptorWeights } from "../tuning/DescriptorWeights";
 import { Icon } from "../ui/Icon";
 import { Link } from "../ui/Link";
 import { Placeholder } from "../ui/messages";
+import { Learning } from "./Learning";
 import { canUndo, setTarget, undo } from "./marking";
 import { type Seat, Spiral } from "./Spiral";
 import { SLOTS, scoreAt, TURN } from "./slots";
@@ -67,7 +68,7 @@ function Workspace({ hits }: { hits: Hit[] }) {
         <h1>Teach the search</h1>
         <p class="muted">
           Drag good pictures towards the centre and poor ones away, or press ↑ and ↓ on them.
-          {kinds.length ? " The sliders move to show what was learnt." : " The others follow."}
+          {!kinds.length && " The others follow."}
         </p>
         <div class="spiral-buttons">
           {Object.entries({ Nearer: -TURN, Farther: TURN }).map(([label, step]) => (
@@ -89,6 +90,12 @@ function Workspace({ hits }: { hits: Hit[] }) {
         {kinds.map((kind) => (
           <DescriptorWeights key={kind} kind={kind} />
         ))}
+        {kinds.length > 0 && (
+          <p class="muted">
+            The sliders move to show what was learnt, and most when you push poor pictures away.
+          </p>
+        )}
+        <Learning />
       </section>
     </div>
   );

@@ -28,6 +28,7 @@ export function setTarget(id: number, score: number): void {
 }
 
 export const removeMark = (id: number): void => change(withoutItem(route.value, id));
+export const discardPending = (): void => change({ pending: [] }, { replace: true });
 export const clearMarks = (): void => change(NO_MARKS);
 
 export const canUndo = (): boolean => formerMarks.has(keyOf(route.value));

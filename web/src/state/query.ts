@@ -10,7 +10,6 @@ export const UNWANTED_WEIGHT = -0.5;
 const SORT_FIELDS = { best: null, newest: "-date", oldest: "date" };
 
 export const PART_NAMES: Record<string, string> = {
-  text: "Words",
   example: "Example",
   sketch: "Lines",
   paint: "Paint",

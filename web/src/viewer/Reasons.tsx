@@ -5,6 +5,7 @@ import { useTask } from "../api/task";
 import type { Reason } from "../api/types";
 import { PART_NAMES } from "../state/query";
 import { search } from "../state/results";
+import { route } from "../state/route";
 import { capitalised, listed } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { Failure } from "../ui/messages";
@@ -74,7 +75,7 @@ function Explanation({ id }: { id: number }) {
           <span>
             {reason.label}
             <small class="muted">
-              {listed(partName(reason.part), `score ${reason.score.toFixed(2)}`)}
+              {listed(partName(reason, reasons.value ?? []), `score ${reason.score.toFixed(2)}`)}
             </small>
           </span>
           <meter value={Math.abs(reason.share)} aria-label={`Share of ${reason.label}`} />
@@ -103,4 +104,9 @@ function Explanation({ id }: { id: number }) {
 
 const percent = (share: number) => `${Math.round(100 * share)}%`.replace("-", "−");
 
-const partName = (part: string) => PART_NAMES[part] ?? capitalised(part);
+function partName({ part, part_number }: Reason, all: Reason[]): string {
+  if (part !== "text") return PART_NAMES[part] ?? capitalised(part);
+  const { words, unwanted } = route.value;
+  const isFirst = all.find((reason) => reason.part === "text")?.part_number === part_number;
+  return words && isFirst ? `“${words}”` : `Not “${unwanted}”`;
+}

@@ -1,0 +1,93 @@
+from io import BytesIO
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import eventually, shape
+
+_TOPMOST = """(main) => {
+    const { top } = main.getBoundingClientRect();
+    const boxOf = (tile) => tile.getBoundingClientRect();
+    const tile = [...main.querySelectorAll(".tile")].find((tile) => boxOf(tile).bottom > top);
+    return tile && boxOf(tile).top <= top + 60 && [tile.dataset.item, Math.round(boxOf(tile).top)];
+}"""
+
+
+class Previews:
+    """Answers for the items, which have no pictures, but only once it is released."""
+
+    def __init__(self, page):
+        shape(size=(30, 90)).save(file := BytesIO(), "JPEG")
+        self._jpeg, self._waiting = file.getvalue(), []
+        page.route("**/preview*", lambda route: self._waiting.append(route))
+
+    def release(self, ids):
+        for route in self._waiting:
+            if route.request.url.split("/")[-2] in ids:
+                route.fulfill(body=self._jpeg, content_type="image/jpeg")
+
+
+@pytest.fixture
+def previews(window):
+    yield Previews(window.page)
+    window.page.unroute_all(behavior="ignoreErrors")
+
+
+def topmost(window):
+    """The id of the first picture in view, and its height on the page."""
+    eventually(lambda: window.results.evaluate(_TOPMOST))
+    return window.results.evaluate(_TOPMOST)
+
+
+def test_the_grid_scrolls_through_100_000_items(window, huge_server, previews):
+    pages = []
+    window.page.on("request", lambda r: r.url.endswith("/search") and pages.append(r))
+    window.open(huge_server)
+    expect(window.headline).to_have_text("100,000 pictures")
+    grid = window.page.get_by_role("region", name="Pictures")
+    while (last := pages[-1].post_data_json).get("offset", 0) + last["k"] < 100_000:
+        with window.page.expect_request("**/api/search"):
+            height = grid.get_attribute("style")
+            window.results.evaluate("(main) => main.scrollTo(0, main.scrollHeight)")
+        expect(grid).not_to_have_attribute("style", height)
+        assert grid.locator(".tile").count() < 150
+    assert len(pages) < 40  # each is followed by a layout of all that came before
+
+    window.tiles.first.press("End")
+    expect(window.tiles.last).to_be_in_viewport()
+    ids = grid.locator(".tile").evaluate_all("(tiles) => tiles.map((tile) => tile.dataset.item)")
+    assert ids[-1] == "100000"
+    before = topmost(window), window.tiles.last.bounding_box()
+    previews.release(ids)
+    expect(window.tiles.last.locator("img")).to_have_js_property("naturalHeight", 90)
+    assert (topmost(window), window.tiles.last.bounding_box()) == before
+
+
+def test_back_forward_and_reload_restore_the_place_and_the_focus(window, huge_server, previews):
+    page = window.page
+    expect(window.open(huge_server).tiles.first).to_be_visible()
+
+    def scroll_deep():
+        return window.results.evaluate("(main) => (main.scrollTo(0, 20000), main.scrollTop)") > 19e3
+
+    eventually(scroll_deep)
+    id, _ = wide = topmost(window)
+    clicked = page.locator(f".tile[data-item='{int(id) + 14}']")
+    height = clicked.bounding_box()["y"]
+    clicked.click()
+    expect(window.panel).to_have_attribute("data-item", str(int(id) + 14))
+    eventually(lambda: topmost(window) != wide)
+    assert clicked.bounding_box()["y"] == pytest.approx(height, abs=1)
+    narrow = topmost(window)
+
+    window.search("width>90000")
+    eventually(lambda: topmost(window)[0] == "90001")
+    for leave, place in ((page.go_back, narrow), (page.go_back, wide), (page.go_forward, narrow)):
+        leave()
+        eventually(lambda place=place: topmost(window) == place)
+        expect(window.panel).to_have_count(int(place is narrow))
+    page.reload(wait_until="commit")
+    eventually(lambda: topmost(window) == narrow)
+    window.link("Spiral").click()
+    window.link("Grid").click()
+    eventually(lambda: topmost(window) == narrow)
