@@ -1,3 +1,4 @@
+import re
 from io import BytesIO
 
 import pytest
@@ -13,30 +14,18 @@ _TOPMOST = """(main) => {
 }"""
 
 
-class Previews:
-    """Answers for the items, which have no pictures, but only once it is released."""
-
-    def __init__(self, page):
-        shape(size=(30, 90)).save(file := BytesIO(), "JPEG")
-        self._jpeg, self._waiting = file.getvalue(), []
-        page.route("**/preview*", lambda route: self._waiting.append(route))
-
-    def release(self, ids):
-        for route in self._waiting:
-            if route.request.url.split("/")[-2] in ids:
-                route.fulfill(body=self._jpeg, content_type="image/jpeg")
-
-
 @pytest.fixture
 def previews(window):
-    yield Previews(window.page)
+    """The requests for previews, which wait for an answer from the test."""
+    waiting = []
+    window.page.route("**/preview*", lambda route: waiting.append(route))
+    yield waiting
     window.page.unroute_all(behavior="ignoreErrors")
 
 
 def topmost(window):
     """The id of the first picture in view, and its height on the page."""
-    eventually(lambda: window.results.evaluate(_TOPMOST))
-    return window.results.evaluate(_TOPMOST)
+    return eventually(lambda: window.results.evaluate(_TOPMOST))
 
 
 def test_the_grid_scrolls_through_100_000_items(window, huge_server, previews):
@@ -55,16 +44,24 @@ def test_the_grid_scrolls_through_100_000_items(window, huge_server, previews):
 
     window.tiles.first.press("End")
     expect(window.tiles.last).to_be_in_viewport()
-    ids = grid.locator(".tile").evaluate_all("(tiles) => tiles.map((tile) => tile.dataset.item)")
-    assert ids[-1] == "100000"
+    expect(grid.locator(".tile").last).to_have_attribute("data-item", "100000")
     before = topmost(window), window.tiles.last.bounding_box()
-    previews.release(ids)
+    shape(size=(30, 90)).save(tall := BytesIO(), "JPEG")
+    last_screen = re.compile(r"/(9999\d|100000)/")
+
+    def waiting():
+        window.tiles.count()  # requests are only heard of during a call to the browser
+        routes = [route for route in previews if last_screen.search(route.request.url)]
+        return len(routes) >= 11 and routes
+
+    for route in eventually(waiting):
+        route.fulfill(body=tall.getvalue(), content_type="image/jpeg")
     expect(window.tiles.last.locator("img")).to_have_js_property("naturalHeight", 90)
     assert (topmost(window), window.tiles.last.bounding_box()) == before
 
 
-def test_back_forward_and_reload_restore_the_place_and_the_focus(window, huge_server, previews):
-    page = window.page
+def test_back_forward_and_reload_restore_the_place_and_the_focus(window, huge_server):
+    page, window.expects_failed_requests = window.page, True  # the items have no previews
     expect(window.open(huge_server).tiles.first).to_be_visible()
 
     def scroll_deep():

@@ -7,7 +7,7 @@ from tests.support import eventually, save, shape
 _TOP_TILE = """(main) => {
     const { top } = main.getBoundingClientRect();
     const isShown = (tile) => tile.getBoundingClientRect().bottom > top;
-    return [...main.querySelectorAll(".tile")].find(isShown).getAttribute("href");
+    return [...main.querySelectorAll(".tile > a")].find(isShown).getAttribute("href");
 }"""
 
 

@@ -45,19 +45,23 @@ export function Grid({ sections, search, onNearEnd }: Props) {
   const focusStop = (options?: FocusOptions) =>
     ref.current?.querySelector<HTMLElement>("a[tabindex='0']")?.focus(options);
   const hadKeyboard = hasKeyboard();
-  const wasKeyPressed = useRef(false);
+  const isRevealing = useRef(false);
   useLayoutEffect(() => {
-    if (wasKeyPressed.current) focusStop();
+    if (isRevealing.current) focusStop();
     else if (hadKeyboard && !hasKeyboard()) focusStop({ preventScroll: true });
-    wasKeyPressed.current = false;
+    isRevealing.current = false;
   });
+  function reveal(id: number) {
+    isRevealing.current = true;
+    choose(id);
+  }
 
   // Closing the viewer leaves the focus on the picture that it showed last.
   const lastViewed = useRef<number | null>(null);
   useLayoutEffect(() => {
-    if (view !== null) choose(view);
-    else if (stop?.hit.id === lastViewed.current) focusStop();
+    const id = lastViewed.current;
     lastViewed.current = view;
+    if (view === null && id !== null && layout.tiles.some(({ hit }) => hit.id === id)) reveal(id);
   }, [view]);
 
   function onKeyDown(event: KeyboardEvent) {
@@ -67,8 +71,7 @@ export function Grid({ sections, search, onNearEnd }: Props) {
     const next = tileAfterKey(event.key, stop, layout.tiles, height);
     if (!next) return;
     event.preventDefault();
-    wasKeyPressed.current = true;
-    choose(next.hit.id);
+    reveal(next.hit.id);
     if (focus !== null) go({ focus: next.hit.id }, { replace: true });
   }
 
