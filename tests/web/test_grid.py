@@ -1,4 +1,3 @@
-import re
 from io import BytesIO
 
 import pytest
@@ -7,20 +6,21 @@ from playwright.sync_api import expect
 from tests.support import eventually, shape
 
 _TOPMOST = """(main) => {
-    const { top } = main.getBoundingClientRect();
+    const { top, bottom } = main.getBoundingClientRect();
     const boxOf = (tile) => tile.getBoundingClientRect();
     const tile = [...main.querySelectorAll(".tile")].find((tile) => boxOf(tile).bottom > top);
-    return tile && boxOf(tile).top <= top + 60 && [tile.dataset.item, Math.round(boxOf(tile).top)];
+    return tile && boxOf(tile).top < bottom && [tile.dataset.item, Math.round(boxOf(tile).top)];
 }"""
 
 
-@pytest.fixture
-def previews(window):
-    """The requests for previews, which wait for an answer from the test."""
-    waiting = []
-    window.page.route("**/preview*", lambda route: waiting.append(route))
-    yield waiting
-    window.page.unroute_all(behavior="ignoreErrors")
+@pytest.fixture(autouse=True)
+def network(window):
+    """The items have no previews, so the browser does not ask for them."""
+    window.expects_failed_requests = True
+    session = window.page.context.new_cdp_session(window.page)
+    session.send("Network.enable")
+    session.send("Network.setBlockedURLs", {"urls": ["*/preview*"]})
+    return session
 
 
 def topmost(window):
@@ -28,7 +28,7 @@ def topmost(window):
     return eventually(lambda: window.results.evaluate(_TOPMOST))
 
 
-def test_the_grid_scrolls_through_100_000_items(window, huge_server, previews):
+def test_the_grid_scrolls_through_100_000_items(window, huge_server, network):
     pages = []
     window.page.on("request", lambda r: r.url.endswith("/search") and pages.append(r))
     window.open(huge_server)
@@ -42,26 +42,22 @@ def test_the_grid_scrolls_through_100_000_items(window, huge_server, previews):
         assert grid.locator(".tile").count() < 150
     assert len(pages) < 40  # each is followed by a layout of all that came before
 
+    waiting = []
+    network.send("Network.setBlockedURLs", {"urls": []})
+    window.page.route("**/items/100000/preview*", lambda route: waiting.append(route))
     window.tiles.first.press("End")
     expect(window.tiles.last).to_be_in_viewport()
     expect(grid.locator(".tile").last).to_have_attribute("data-item", "100000")
     before = topmost(window), window.tiles.last.bounding_box()
     shape(size=(30, 90)).save(tall := BytesIO(), "JPEG")
-    last_screen = re.compile(r"/(9999\d|100000)/")
-
-    def waiting():
-        window.tiles.count()  # requests are only heard of during a call to the browser
-        routes = [route for route in previews if last_screen.search(route.request.url)]
-        return len(routes) >= 11 and routes
-
-    for route in eventually(waiting):
-        route.fulfill(body=tall.getvalue(), content_type="image/jpeg")
+    [route] = eventually(lambda: window.tiles.count() and waiting)
+    route.fulfill(body=tall.getvalue(), content_type="image/jpeg")
     expect(window.tiles.last.locator("img")).to_have_js_property("naturalHeight", 90)
     assert (topmost(window), window.tiles.last.bounding_box()) == before
 
 
 def test_back_forward_and_reload_restore_the_place_and_the_focus(window, huge_server):
-    page, window.expects_failed_requests = window.page, True  # the items have no previews
+    page = window.page
     expect(window.open(huge_server).tiles.first).to_be_visible()
 
     def scroll_deep():

@@ -70,7 +70,8 @@ def test_a_long_grid_pages_stays_small_and_holds_its_place(window, own_server, l
     eventually(scroll_on)
     expect(window.tiles.first).to_be_focused()
     window.results.evaluate("(main) => main.scrollTo(0, 5000)")
-    eventually(lambda: abs(window.tiles.nth(1).bounding_box()["y"]) < 1500)
+    distance = "(tile) => Math.abs(tile.getBoundingClientRect().y || Infinity)"
+    eventually(lambda: window.tiles.nth(1).evaluate(distance) < 1500)
     anchor = window.page.locator(f"[href='{window.results.evaluate(_TOP_TILE)}']")
     before = anchor.bounding_box()["y"]
     fill(photos / "new", 30, "2020:01:01 00:00:00")

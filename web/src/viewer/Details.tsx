@@ -32,7 +32,7 @@ export function Details({ item }: { item: Item }) {
       {damage && <Note>This file is damaged. {sentence(damage)}</Note>}
       {isEditing && <Editor item={item} onEdited={showEdited} onClose={() => setEditing(false)} />}
       {!isEditing && caption && <p class="caption">{caption}</p>}
-      {!isEditing && <Links item={item} field="tag" />}
+      {!isEditing && <Tags item={item} />}
       {isScored(search.value) && <Reasons id={item.id} />}
       <dl>
         {factsOf(item).map(([label, text]) => (
@@ -66,12 +66,12 @@ function Fact({ label, children }: { label: string; children: ComponentChildren 
   );
 }
 
-/** A field's values, each leading to all the pictures that share it. */
-function Links({ item, field }: { item: Item; field: string }) {
+/** Each leads to all the pictures that share it. */
+function Tags({ item }: { item: Item }) {
   return (
     <p class="value-links">
-      {valuesOf(item, field).map((value) => (
-        <Link key={value} to={{ ...HOME, filters: [equalTo(field, value)] }}>
+      {valuesOf(item, "tag").map((value) => (
+        <Link key={value} to={{ ...HOME, filters: [equalTo("tag", value)] }}>
           {value}
         </Link>
       ))}
