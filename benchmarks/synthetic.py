@@ -37,11 +37,14 @@ def write_library(folder: Path, columns: Mapping[str, np.ndarray]) -> None:
             store.columns.append(layout, np.arange(1, root), rows)
 
 
-def collages(library: Path, count: int) -> dict[str, np.ndarray]:
-    """Columns that start with the photos of `library`, and go on with pairs of them, joined."""
+def collages(library: Path, count: int, *, held_out: int = 0) -> dict[str, np.ndarray]:
+    """Columns that start with the photos of `library`, and go on with pairs of them, joined.
+
+    The first `held_out` photos are in no pair, so that nothing else is half the same as they are.
+    """
     with closing(Store(library)) as store, Catalogue(store.catalogue).view() as view:
         pictures = np.unique(view.table.picture)[1:]
-        first, second = np.random.default_rng(0).choice(pictures, (2, count))
+        first, second = np.random.default_rng(0).choice(pictures[held_out:], (2, count))
         first[: len(pictures)] = second[: len(pictures)] = pictures[:count]
         return {
             descriptor.name: _joined(descriptor, column.rows(first), column.rows(second))

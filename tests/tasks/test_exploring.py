@@ -6,31 +6,18 @@ from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.synthetic import write_library
 from findsight import Example, InputError, Library, LimitError, NotFoundError
 from findsight.cli.main import findsight
-from findsight.descriptors.methods.subject import Subject
 from findsight.tasks.exploring.weightings import lattice, wins
 from tests.support import ids_by_name, names, save, shape
+from tests.tasks.topics import topic_of, write_topics
 
-COUNT, TOPICS = 4_500, 9  # enough for neighbours to be shortlisted
-
-
-def topic_of(id):
-    return id % TOPICS
+COUNT = 4_500  # enough for neighbours to be shortlisted
 
 
 @pytest.fixture(scope="module")
 def large(tmp_path_factory):
-    """Subjects fall into topics, whatever the colours. No other descriptor has any rows."""
-    random, ids = np.random.default_rng(0), np.arange(1, COUNT + 1)
-    subjects = random.normal(size=(TOPICS, 768))[topic_of(ids)] + random.normal(size=768)
-    subjects += random.normal(0, 0.2, (COUNT, 12)) @ random.normal(size=(12, 768))
-    subjects /= np.linalg.norm(subjects, axis=1, keepdims=True)
-    halves = random.integers(-40, 40, (COUNT, 3, 2), np.int8).repeat(72, axis=2)
-    folder = tmp_path_factory.mktemp("large")
-    write_library(folder, {"subject": Subject().quantise(subjects), "colour_grid": halves})
-    with Library(folder) as library:
+    with Library(write_topics(tmp_path_factory.mktemp("large"), COUNT)) as library:
         yield library
 
 

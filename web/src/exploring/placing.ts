@@ -5,7 +5,7 @@ import type { Trail } from "./trail";
 
 export const MOST_AROUND = 32;
 
-const SMALLEST_TILE: Point = [84, 72]; // pixels
+const SMALLEST_TILE: Point = [84, 60]; // pixels
 const APART = 1.45; // widths of a node
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
