@@ -1,0 +1,53 @@
+"""Where the nodes are, as arrays. Guesses have fields of their own, and so are never among them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from findsight.catalogue.node_table import Ids, parse_ids
+from findsight.catalogue.view import View
+from findsight.core.geography import Floats, to_vectors
+
+_STEPS_PER_DEGREE = 10**7  # SQLite prints whole numbers several times faster than fractions
+
+
+@dataclass(frozen=True)
+class Positions:
+    """The nodes that have a position, from south to north."""
+
+    nodes: Ids
+    latitudes: Floats
+    longitudes: Floats
+
+    @cached_property
+    def vectors(self) -> Floats:
+        return to_vectors(self.latitudes, self.longitudes)
+
+    def band(self, south: float, north: float) -> slice:
+        """The rows between two latitudes, ends included."""
+        return slice(self.latitudes.searchsorted(south), self.latitudes.searchsorted(north, "right"))
+
+
+def positions(view: View) -> Positions:
+    memo = view.table.memo
+    if "positions" not in memo:
+        latitudes, longitudes = _degrees(view, "latitude"), _degrees(view, "longitude")
+        nodes = np.flatnonzero(~np.isnan(latitudes + longitudes))
+        nodes = nodes[np.argsort(latitudes[nodes])]
+        memo["positions"] = Positions(nodes, latitudes[nodes], longitudes[nodes])
+    known: Positions = memo["positions"]
+    return known
+
+
+def _degrees(view: View, field: str) -> Floats:
+    """By node id; NaN where unknown."""
+    owners, steps = view.db.execute(
+        "SELECT group_concat(node), group_concat(CAST(low * ? + sign(low) / 2.0 AS INTEGER))"
+        " FROM fields WHERE wins AND name = ? AND low NOT NULL",
+        [_STEPS_PER_DEGREE, field],
+    ).fetchone()
+    nodes, origins = view.with_heirs(parse_ids(owners), field)
+    degrees = np.full(len(view.table), np.nan)
+    degrees[nodes] = parse_ids(steps)[origins] / _STEPS_PER_DEGREE
+    return degrees

@@ -1,0 +1,1 @@
+"""Writing a position into a file or its sidecar, and changing nothing else."""

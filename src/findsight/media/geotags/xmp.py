@@ -1,0 +1,112 @@
+"""A position into an XMP packet. It is edited as text, so all else stays byte for byte."""
+
+import codecs
+import re
+from xml.parsers import expat
+
+from findsight.core.errors import InputError
+from findsight.core.geography import Position
+
+EMPTY = b"""<?xml version="1.0" encoding="UTF-8"?>
+<x:xmpmeta xmlns:x="adobe:ns:meta/">
+ <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
+  <rdf:Description rdf:about=""/>
+ </rdf:RDF>
+</x:xmpmeta>
+"""
+
+_RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+_EXIF = "http://ns.adobe.com/exif/1.0/"
+_OURS = {f"GPS{axis}{part}" for axis in ("Latitude", "Longitude") for part in ("", "Ref")}
+_ATTRIBUTE = re.compile(rb"""\s+([^\s=]+)\s*=\s*(?:"[^"]*"|'[^']*')""")
+_START_TAG = re.compile(rb"<[^\s/>]+((?:%b)*)\s*(/?)>" % _ATTRIBUTE.pattern)
+_WIDE = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+
+_Edit = tuple[int, int, bytes]  # a start, an end, and what comes in their place
+
+
+def with_position(packet: bytes, position: Position) -> bytes:
+    try:
+        if wide := _WIDE.get(packet[:2]):
+            narrow = _Editor(packet.decode(wide).encode(), position, "utf-8").edited()
+            return narrow.decode().encode(wide)
+        return _Editor(packet, position, None).edited()
+    except (expat.ExpatError, UnicodeError, LookupError) as error:
+        raise InputError(f"its XMP is malformed ({error})") from None
+
+
+class _Editor:
+    """Removes the picture's own coordinates, not those in a structure, and adds the new ones."""
+
+    def __init__(self, packet: bytes, position: Position, encoding: str | None) -> None:
+        self._packet = packet
+        self._position = position
+        self._edits: list[_Edit] = []
+        self._is_added = False
+        # Of each open element: its namespace and name, its start tag, and the prefixes in force.
+        self._open: list[tuple[tuple[str, str], re.Match[bytes], dict[str, str]]] = []
+        self._parser = expat.ParserCreate(encoding)
+        self._parser.StartElementHandler = self._start
+        self._parser.EndElementHandler = self._end
+        self._parser.StartDoctypeDeclHandler = _refuse_doctype
+
+    def edited(self) -> bytes:
+        self._parser.Parse(self._packet.rstrip(b"\0"), True)
+        if not self._is_added:
+            raise InputError("its XMP describes nothing")
+        packet = bytearray(self._packet)
+        for start, end, text in sorted(self._edits, reverse=True):
+            packet[start:end] = text
+        return bytes(packet)
+
+    def _start(self, name: str, attributes: dict[str, str]) -> None:
+        if (tag := _START_TAG.match(self._packet, self._parser.CurrentByteIndex)) is None:
+            raise InputError("its XMP is in an unusual encoding")
+        declared = {key[6:]: value for key, value in attributes.items() if key.startswith("xmlns")}
+        prefixes = (self._open[-1][2] if self._open else {}) | declared
+        self._open.append((_resolved(name, prefixes), tag, prefixes))
+        if not self._is_in_description():
+            return
+        for attribute in _ATTRIBUTE.finditer(self._packet, *tag.span(1)):
+            if _is_ours(_resolved(attribute[1].decode(errors="replace"), prefixes)):
+                self._edits.append((*attribute.span(), b""))
+        if not self._is_added:
+            self._edits.append((tag.end(1), tag.end(1), self._attributes(prefixes)))
+            self._is_added = True
+
+    def _end(self, _: str) -> None:
+        name, tag, _prefixes = self._open.pop()
+        if _is_ours(name) and self._is_in_description():
+            is_empty = tag[0].endswith(b"/>")
+            end = tag.end() - 1 if is_empty else self._parser.CurrentByteIndex
+            start = len(self._packet[: tag.start()].rstrip())
+            self._edits.append((start, self._packet.index(b">", end) + 1, b""))
+
+    def _is_in_description(self) -> bool:
+        return [name for name, _, _ in self._open[-2:]] == [(_RDF, "RDF"), (_RDF, "Description")]
+
+    def _attributes(self, prefixes: dict[str, str]) -> bytes:
+        prefix = "exif" if prefixes.get("exif", _EXIF) == _EXIF else "exifGPS"
+        values = {} if prefix in prefixes else {f"xmlns:{prefix}": _EXIF}
+        values[f"{prefix}:GPSLatitude"] = _angle(self._position.latitude, "NS")
+        values[f"{prefix}:GPSLongitude"] = _angle(self._position.longitude, "EW")
+        newline = "\r\n" if b"\r\n" in self._packet else "\n"
+        return "".join(f'{newline}   {name}="{value}"' for name, value in values.items()).encode()
+
+
+def _resolved(name: str, prefixes: dict[str, str]) -> tuple[str, str]:
+    prefix, _, local = name.rpartition(":")
+    return prefixes.get(prefix, ""), local
+
+
+def _is_ours(name: tuple[str, str]) -> bool:
+    return name[0] == _EXIF and name[1] in _OURS
+
+
+def _angle(degrees: float, hemispheres: str) -> str:
+    whole, minutes = divmod(round(abs(degrees) * 60, 6), 60)
+    return f"{whole:.0f},{minutes:.6f}{hemispheres[degrees < 0]}"
+
+
+def _refuse_doctype(*_: object) -> None:
+    raise InputError("its XMP declares a document type")
