@@ -1,13 +1,233 @@
 """`library.places`."""
 
-from typing import Any
+import os
+from collections.abc import Mapping, Sequence
+from numbers import Integral
+from typing import Any, get_args
 
+import numpy as np
+
+from findsight.catalogue.filters import filter_mask
+from findsight.catalogue.gazetteer import Town, gazetteer
+from findsight.catalogue.items import load_item
+from findsight.catalogue.place_names import has_gazetteer
+from findsight.catalogue.positions import positions
+from findsight.catalogue.view import View
+from findsight.core.errors import InputError, LimitError
+from findsight.core.geography import Position, parse_position
+from findsight.core.items import Item
+from findsight.core.paths import PathLike
+from findsight.search.fusion import GOOD_SCORE
+from findsight.search.options import Items, SearchOptions, ids_of
+from findsight.search.query import Query
+from findsight.tasks.places import tracks
+from findsight.tasks.places.clusters import WORLD, Bounds, Map, map_of, unwrapped
+from findsight.tasks.places.guesses import (
+    Estimate,
+    as_guesses,
+    keep_guesses,
+    keep_positions,
+    kept_guesses,
+)
+from findsight.tasks.places.results import Guess, GuessReport, Suggestion, WriteReport
+from findsight.tasks.places.shots import interpolate, shots_of
+from findsight.tasks.places.writing import Target, position_of, write_positions
 from findsight.tasks.workspace import Workspace
+
+MAX_SERIES = 100_000
+MAX_TOWNS = 200
+USUAL_GAP = 1800  # seconds
+
+Place = tuple[float, float] | str | Item | int | Suggestion | Town
+"""Latitude and longitude, also as text; a town or its name; a suggestion; an item or its id."""
 
 
 class Places:
+    """Where pictures were taken.
+
+    A verb works on a series: `items` (hits or ids), those that pass the filter `where`, or with
+    both, those of `items` that pass it. Only `write` touches files.
+    """
+
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
+        self._view = workspace.catalogue.view
+        self._database = workspace.store.catalogue
 
     def suggest(self, *arguments: Any, **options: Any) -> Any:
         raise NotImplementedError
+
+    def interpolate(
+        self,
+        items: Items | None = None,
+        *,
+        where: str | None = None,
+        max_gap: float = USUAL_GAP,
+        any_camera: bool = False,
+    ) -> GuessReport:
+        """Guess positions from geotagged shots before and after, at most `max_gap` seconds apart.
+
+        These come from the same camera and folder, unless `any_camera` says that all the cameras
+        of the series and its folders travelled together.
+        """
+        _check_seconds(max_gap)
+        with self._view() as view:
+            series = _series(view, items, where)
+            estimates = interpolate(view, series, max_gap, any_camera)
+            source = "" if any_camera else " from the same camera, in the same folder"
+            notice = f"A picture needs a time of day, and a geotagged one close in time{source}."
+            return self._keep(view, series, estimates, None if estimates else notice)
+
+    def match_track(
+        self,
+        track: PathLike | bytes | Sequence[PathLike | bytes],
+        items: Items | None = None,
+        *,
+        where: str | None = None,
+        zone: str | None = None,
+        clock_ahead: float = 0,
+        max_gap: float = USUAL_GAP,
+    ) -> GuessReport:
+        """Guess positions from one GPX file or several.
+
+        `zone` is that of the camera's clock, such as "Europe/Paris" or "+02:00"; without it, the
+        one where the track lies. `clock_ahead` is the seconds by which that clock was fast.
+        """
+        _check_seconds(max_gap, abs(clock_ahead))
+        journey = tracks.read_tracks([track] if isinstance(track, str | bytes | os.PathLike) else track)
+        with self._view() as view:
+            series = _series(view, items, where)
+            found = tracks.match_track(journey, shots_of(view, series), zone, clock_ahead, max_gap)
+            return self._keep(view, series, *found)
+
+    def guesses(self, items: Items | None = None, *, where: str | None = None) -> list[Guess]:
+        """The guesses that wait for a decision: all of them, or those in a series."""
+        with self._view() as view:
+            return as_guesses(view, _waiting(view, items, where or "has:guessed_latitude"))
+
+    def confirm(self, items: Items | None = None, *, where: str | None = None) -> list[int]:
+        """Make guesses facts, and with that references. Returns the ids of the items changed."""
+        with self._view() as view:
+            waiting = _waiting(view, items, where)
+        keep_positions(self._database, {node: guess.position for node, guess in waiting.items()})
+        return list(waiting)
+
+    def reject(self, items: Items | None = None, *, where: str | None = None) -> list[int]:
+        """Forget guesses. Returns the ids of the items that had one."""
+        with self._view() as view:
+            nodes = list(kept_guesses(view, _series(view, items, where)))
+        keep_guesses(self._database, dict.fromkeys(nodes))
+        return nodes
+
+    def pin(self, place: Place, items: Items | None = None, *, where: str | None = None) -> list[int]:
+        """Put a series at `place`, which may be another item. Returns their ids."""
+        with self._view() as view:
+            position, series = _position(view, place), _series(view, items, where)
+        if position == (0, 0):
+            raise InputError("(0, 0) is what a receiver with no fix says, so it is no position")
+        keep_positions(self._database, dict.fromkeys(series, position))
+        return series
+
+    def unpin(self, items: Items | None = None, *, where: str | None = None) -> list[int]:
+        """Undo `pin` and `confirm`: the items are where their files say, or nowhere."""
+        with self._view() as view:
+            series = _series(view, items, where)
+        keep_positions(self._database, dict.fromkeys(series))
+        return series
+
+    def write(
+        self, items: Items | None = None, *, where: str | None = None, to: Target = "sidecar"
+    ) -> WriteReport:
+        """Copy positions from the catalogue into XMP sidecars, or with `to="file"` into Exif."""
+        if to not in get_args(Target):
+            raise InputError('a position is written to "sidecar" or "file"')
+        with self._view() as view:
+            return write_positions(self._workspace.store, view, _series(view, items, where), to)
+
+    def find(self, name: str, k: int = 10) -> list[Town]:
+        """Towns for "Basel", "Paris, Texas" or the start of a name. From GeoNames (CC BY 4.0)."""
+        return gazetteer().find(name, _count(k))
+
+    def towns(self, bounds: Bounds = WORLD, k: int = 50) -> list[Town]:
+        """The largest towns in a rectangle, to label a map with. None without the extra."""
+        return gazetteer().largest(*unwrapped(bounds), _count(k)) if has_gazetteer() else []
+
+    def map(
+        self,
+        query: str | Query | None = None,
+        *,
+        where: str | None = None,
+        bounds: Bounds = WORLD,
+        zoom: int = 2,
+        **marks: Any,
+    ) -> Map:
+        """A search's good matches as markers for a web map. `marks` are as in `Library.search`."""
+        ids = {name: ids_of(marks.get(name, ())) for name in ("relevant", "irrelevant")}
+        options = SearchOptions(where=where, k=0, min_score=GOOD_SCORE, **marks | ids)
+        with self._view() as view:
+            matches = self._workspace.engine.find(view, query, options).counted
+            return map_of(view, matches, bounds, zoom)
+
+    def _keep(
+        self, view: View, series: list[int], estimates: Mapping[int, Estimate], notice: str | None
+    ) -> GuessReport:
+        keep_guesses(self._database, estimates)
+        unplaced = len(_unlocated(view, series)) - len(estimates)
+        return GuessReport(as_guesses(view, estimates), unplaced, notice)
+
+
+def _series(view: View, items: Items | None, where: str | None) -> list[int]:
+    has_filter = bool(where and where.strip())
+    if items is None and not has_filter:
+        raise InputError("say which pictures: give their ids or a filter, such as folder:trip")
+    # A folder has no identity but its path, so nothing is written about one.
+    passing = filter_mask(view, where) if has_filter else view.visible
+    passing = passing & (view.table.picture > 0)
+    if items is None:
+        nodes: list[int] = np.flatnonzero(passing).tolist()
+    else:
+        if not all(isinstance(id, Integral) for id in (ids := ids_of(items))):
+            raise InputError("pictures are given as hits or ids; for a filter, use where=")
+        for id in ids:
+            view.picture_of(id)
+        nodes = [int(id) for id in dict.fromkeys(ids) if passing[id]]
+    if len(nodes) > MAX_SERIES:
+        raise LimitError(f"a series can have at most {MAX_SERIES:,} pictures; narrow the filter")
+    return nodes
+
+
+def _unlocated(view: View, nodes: list[int]) -> list[int]:
+    located = view.table.mask_of(positions(view).nodes)
+    return [node for node in nodes if not located[node]]
+
+
+def _waiting(view: View, items: Items | None, where: str | None) -> dict[int, Estimate]:
+    """A guess is void once its item has a position."""
+    return kept_guesses(view, _unlocated(view, _series(view, items, where)))
+
+
+def _position(view: View, place: Place) -> Position:
+    match place:
+        case str():
+            return parse_position(place) or gazetteer().position_of(place)
+        case Suggestion() | Town():
+            return Position.of(place.latitude, place.longitude)
+        case Item() | int():
+            [id] = ids_of(place)
+            if position := position_of(load_item(view, id)):
+                return position
+            raise InputError(f"item {id} has no position to copy")
+        case [float() | int() as latitude, float() | int() as longitude]:
+            return Position.of(latitude, longitude)
+    raise InputError("a place is (latitude, longitude), a name, a suggestion or an item")
+
+
+def _check_seconds(*spans: float) -> None:
+    if not all(0 <= span < 1e10 for span in spans):
+        raise InputError("a gap or a clock's error is a number of seconds")
+
+
+def _count(k: int) -> int:
+    if not 0 <= k <= MAX_TOWNS:
+        raise LimitError(f"k must lie between 0 and {MAX_TOWNS}")
+    return k

@@ -1,0 +1,71 @@
+"""Pictures as moments: when they were taken, with what, and where, if that is known."""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from findsight.catalogue.view import View
+from findsight.core.geography import Position, to_vectors
+from findsight.tasks.places.guesses import Estimate
+from findsight.tasks.places.journeys import Journey
+
+_VALUE = "(SELECT value FROM fields WHERE node = nodes.id AND name = '{}' AND +wins)"
+_SHOTS = f"""
+    SELECT nodes.id, low, parent, {", ".join(map(_VALUE.format, ("camera", *Position._fields)))}
+    FROM json_each(?) AS listed CROSS JOIN nodes ON nodes.id = listed.value
+    CROSS JOIN fields ON node = nodes.id AND name = 'date' AND +wins
+    WHERE +high - +low < 60 ORDER BY +low, nodes.id
+"""
+
+
+class Shot(NamedTuple):
+    node: int
+    time: float  # seconds on the camera's clock, as `core.dates` counts them
+    folder: int
+    camera: str | None
+    position: Position | None
+
+
+def shots_of(view: View, nodes: Sequence[int]) -> list[Shot]:
+    """Those of `nodes` whose time is known to the minute, earliest first."""
+    return [
+        Shot(*shot, None if None in (north, east) else Position(north, east))
+        for *shot, north, east in view.db.execute(_SHOTS, [json.dumps(nodes)])
+    ]
+
+
+def interpolate(
+    view: View, series: Sequence[int], max_gap: float, any_camera: bool
+) -> dict[int, Estimate]:
+    """Place shots between the geotagged ones that the same camera left in the same folder.
+
+    A model's name does not tell two phones apart, but their folders usually do. With `any_camera`,
+    all the geotagged shots of the series and its folders count as one journey.
+    """
+    beside = view.ids(
+        "SELECT id AS node FROM nodes WHERE parent IN"
+        " (SELECT nodes.parent FROM json_each(?) CROSS JOIN nodes ON nodes.id = value)",
+        [json.dumps(series)],
+    )
+    travellers = defaultdict(list)
+    for shot in shots_of(view, beside[view.visible[beside]].tolist()):
+        travellers[None if any_camera else (shot.folder, shot.camera)].append(shot)
+    wanted, estimates = set(series), {}
+    for shots in travellers.values():
+        if not (known := [shot for shot in shots if shot.position]):
+            continue
+        times = np.array([shot.time for shot in known])
+        vectors = to_vectors(*np.array([shot.position for shot in known]).T)
+        journey = Journey(times, vectors, np.zeros(len(known), np.int64))
+        leaps = np.append(times[:-1][journey.is_leap], times[1:][journey.is_leap])
+        for shot in shots:
+            # Around a leap there are two travellers, and no telling whose shot this is.
+            if shot.position or shot.node not in wanted or (abs(leaps - shot.time) <= max_gap).any():
+                continue
+            if fix := journey.fix(shot.time, max_gap):
+                evidence = [known[row].node for row in fix.rows]
+                estimates[shot.node] = Estimate(fix.position, fix.confidence, "time", evidence)
+    return estimates
