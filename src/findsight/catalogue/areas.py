@@ -66,7 +66,9 @@ def _points_and_reach(text: str) -> tuple[list[Floats], float]:
     for place in places:
         if (position := parse_position(place)) is None:
             if not any(letter.isalpha() for letter in place):
-                raise InputError("write a position like 47.56,7.59, and a distance like 500m or 2km")
+                raise InputError(
+                    "write a position like 47.56,7.59, and a distance like 500m or 2km"
+                )
             from findsight.catalogue.gazetteer import gazetteer
 
             position, reach = gazetteer().position_of(place), _AROUND_A_TOWN

@@ -1,6 +1,5 @@
 """The towns of GeoNames (geonames.org, CC BY 4.0), by name and by position. It needs no network."""
 
-from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
 
@@ -11,23 +10,13 @@ from findsight.catalogue.geonames import Tables, key_of, load_tables
 from findsight.catalogue.place_names import has_gazetteer
 from findsight.core.errors import InputError
 from findsight.core.geography import Floats, Position, metres_between, to_vectors
+from findsight.core.places import Town
 from findsight.core.text import fold
 
 _MOST_NAMESAKES = 2_000  # that are tested against a country or state
 _TOWN_REACH, _COUNTRY_REACH = 20_000, 100_000  # metres from the nearest town
 _OTHER_NAME_WEIGHT = 0.1  # of the population, for a town that is not mainly known by a name
 _COUNTRY_ALIASES = {"uk": "gb", "england": "gb", "scotland": "gb", "wales": "gb"}
-
-
-@dataclass(frozen=True)
-class Town:
-    name: str
-    region: str | None  # only the states of the USA are known
-    country: str
-    latitude: float
-    longitude: float
-    population: int
-    zone: str  # such as "Europe/Zurich"
 
 
 class Gazetteer:
@@ -98,7 +87,9 @@ class Gazetteer:
         town = self._towns[row]
         zone, country, region = map(str, self._areas[town["area"]][:3])
         position = float(town["latitude"]), float(town["longitude"])
-        return Town(self._name(row), region or None, country, *position, int(town["population"]), zone)
+        return Town(
+            self._name(row), region or None, country, *position, int(town["population"]), zone
+        )
 
 
 def gazetteer() -> Gazetteer:

@@ -28,7 +28,9 @@ def has_gazetteer() -> bool:
 
 def catch_up(catalogue: Database) -> None:
     """Name the places of all nodes that have changed since the last time."""
-    changed = "SELECT id, revision FROM nodes WHERE revision > ? AND shown ORDER BY revision LIMIT ?"
+    changed = (
+        "SELECT id, revision FROM nodes WHERE revision > ? AND shown ORDER BY revision LIMIT ?"
+    )
     while has_gazetteer():
         with catalogue.read() as db:
             rows = db.execute(changed, [get_setting(db, "places_named", 0), _BATCH]).fetchall()

@@ -26,7 +26,9 @@ class Positions:
 
     def band(self, south: float, north: float) -> slice:
         """The rows between two latitudes, ends included."""
-        return slice(self.latitudes.searchsorted(south), self.latitudes.searchsorted(north, "right"))
+        return slice(
+            self.latitudes.searchsorted(south), self.latitudes.searchsorted(north, "right")
+        )
 
 
 def positions(view: View) -> Positions:

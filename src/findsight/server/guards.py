@@ -4,16 +4,18 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from findsight.server.tiles import TileService
+
 MAX_BODY_BYTES = 4_000_000
 MAX_UPLOAD_BYTES = 200_000_000
 
-_UPLOAD_PATHS = ("/api/uploads", "/api/lines")
+_UPLOAD_PATHS = ("/api/uploads", "/api/lines", "/api/places/track")
 _LOOPBACK_NAMES = ("127.0.0.1", "localhost", "[::1]")
+_POLICY = (
+    "default-src 'self'; img-src 'self' blob: data:{tiles}; object-src 'none'; base-uri 'none';"
+    " form-action 'self'; frame-ancestors 'none'"
+)
 _HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'self'; img-src 'self' blob: data:; object-src 'none'; base-uri 'none';"
-        " form-action 'self'; frame-ancestors 'none'"
-    ),
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
@@ -23,13 +25,15 @@ _HEADERS = {
 class SameOriginOnly:
     """Keeps other web sites away from a server that has no login."""
 
-    def __init__(self, app: ASGIApp) -> None:
+    def __init__(self, app: ASGIApp, tiles: TileService | None) -> None:
         self._app = app
+        policy = _POLICY.format(tiles=f" {tiles.origin}" if tiles else "")
+        self._headers = _HEADERS | {"Content-Security-Policy": policy}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
+                MutableHeaders(scope=message).update(self._headers)
             await send(message)
 
         problem = scope["type"] == "http" and _objection(Headers(scope=scope), scope["path"])

@@ -1,7 +1,5 @@
 """What a map shows: a marker for each group of pictures, however many pictures there are."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from findsight.catalogue.items import load_items
@@ -10,34 +8,13 @@ from findsight.catalogue.positions import Positions, positions
 from findsight.catalogue.view import View
 from findsight.core.errors import InputError
 from findsight.core.geography import Floats
-from findsight.core.items import Item
+from findsight.core.places import Bounds, Cluster, Map
 
-Bounds = tuple[float, float, float, float]
-"""South, west, north, east. As on a map that repeats, longitudes may lie past 180°."""
-
-WORLD: Bounds = (-90, -180, 90, 180)
 MAX_ZOOM = 22
 
 _CELLS_A_TILE = 3  # a tile has 256 pixels, and a marker needs 85
 _MOST_CELLS = 4_096  # more than a 5K screen holds
 _MERCATOR_LIMIT = 85.0511
-
-
-@dataclass(frozen=True)
-class Cluster:
-    latitude: float
-    longitude: float
-    count: int
-    bounds: Bounds
-    cover: Item
-
-
-@dataclass(frozen=True)
-class Map:
-    clusters: list[Cluster]  # the largest first
-    located: int  # matches that have a position, in view or not
-    unlocated: int
-    extent: Bounds | None  # of all those
 
 
 def map_of(view: View, matches: Mask, bounds: Bounds, zoom: int) -> Map:
@@ -59,7 +36,9 @@ def unwrapped(bounds: Bounds) -> Bounds:
     return south, west, north, east if west <= east else west + (east - west) % 360
 
 
-def _clusters(view: View, known: Positions, chosen: Mask, bounds: Bounds, zoom: int) -> list[Cluster]:
+def _clusters(
+    view: View, known: Positions, chosen: Mask, bounds: Bounds, zoom: int
+) -> list[Cluster]:
     if not 0 <= zoom <= MAX_ZOOM:
         raise InputError(f"zoom must lie between 0 and {MAX_ZOOM}")
     south, west, north, east = bounds
@@ -76,16 +55,24 @@ def _clusters(view: View, known: Positions, chosen: Mask, bounds: Bounds, zoom: 
     inside = np.flatnonzero(chosen[band] & (longitudes < (left + columns) * side))
     if not len(inside):
         return []
-    nodes, latitudes, longitudes = known.nodes[band][inside], known.latitudes[band][inside], longitudes[inside]
+    nodes, latitudes, longitudes = (
+        known.nodes[band][inside],
+        known.latitudes[band][inside],
+        longitudes[inside],
+    )
     # The points are sorted by latitude, so the rows of the grid are runs of them.
-    starts = latitudes.searchsorted([_latitude(n * side) for n in range(int(bottom) + 1, int(top) + 1)])
+    starts = latitudes.searchsorted(
+        [_latitude(n * side) for n in range(int(bottom) + 1, int(top) + 1)]
+    )
     rows = np.repeat(np.arange(len(starts) + 1), np.diff([0, *starts, len(nodes)]))
     cells = rows * columns + (longitudes / side - left).astype(np.int64)
     groups = _merged(cells, latitudes, longitudes, side)[cells]
 
     counts = np.bincount(groups)
     middles = [np.bincount(groups, degrees) / counts for degrees in (latitudes, longitudes)]
-    sides = [_each(pick, groups, d) for pick in (np.minimum, np.maximum) for d in (latitudes, longitudes)]
+    sides = [
+        _each(pick, groups, d) for pick in (np.minimum, np.maximum) for d in (latitudes, longitudes)
+    ]
     covers = load_items(view, _each(np.maximum, groups, nodes).tolist())
     table = np.round(np.transpose([*middles, *sides]), 7).tolist()
     clusters = [
@@ -120,7 +107,9 @@ def _each(pick: np.ufunc, groups: Ids, values: Floats | Ids) -> Floats | Ids:
 
 def _extent(latitudes: Floats, longitudes: Floats) -> Bounds:
     """The narrower of the rectangles that do and do not span the antimeridian."""
-    spans = [(float(d.min()), float(d.max())) for d in (longitudes, longitudes + 360 * (longitudes < 0))]
+    spans = [
+        (float(d.min()), float(d.max())) for d in (longitudes, longitudes + 360 * (longitudes < 0))
+    ]
     west, east = min(spans, key=lambda span: round(span[1] - span[0], 3))
     return float(latitudes[0]), west, float(latitudes[-1]), east
 
@@ -134,4 +123,6 @@ def _mercator(latitudes: Floats | float) -> Floats:
 def _latitude(mercator: float) -> float:
     """The poles belong to the outermost rows."""
     beyond = abs(mercator) >= 180
-    return float(np.sign(mercator) * 90 if beyond else np.degrees(np.arctan(np.sinh(np.radians(mercator)))))
+    return float(
+        np.sign(mercator) * 90 if beyond else np.degrees(np.arctan(np.sinh(np.radians(mercator))))
+    )

@@ -11,8 +11,8 @@ from findsight.catalogue.place_names import name_places
 from findsight.catalogue.values import Source, set_fields
 from findsight.catalogue.view import View
 from findsight.core.geography import Position
+from findsight.core.places import Evidence, Guess, Method
 from findsight.store.database import Database
-from findsight.tasks.places.results import Evidence, Guess, Method
 
 _FIELDS = tuple(f"guessed_{name}" for name in ("latitude", "longitude", "confidence", "by", "from"))
 _BATCH = 1_000

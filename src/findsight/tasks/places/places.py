@@ -8,7 +8,7 @@ from typing import Any, get_args
 import numpy as np
 
 from findsight.catalogue.filters import filter_mask
-from findsight.catalogue.gazetteer import Town, gazetteer
+from findsight.catalogue.gazetteer import gazetteer
 from findsight.catalogue.items import load_item
 from findsight.catalogue.place_names import has_gazetteer
 from findsight.catalogue.positions import positions
@@ -17,11 +17,24 @@ from findsight.core.errors import InputError, LimitError
 from findsight.core.geography import Position, parse_position
 from findsight.core.items import Item
 from findsight.core.paths import PathLike
+from findsight.core.places import (
+    MAX_SERIES,
+    USUAL_GAP,
+    WORLD,
+    Bounds,
+    Guess,
+    GuessReport,
+    Map,
+    Suggestion,
+    Target,
+    Town,
+    WriteReport,
+)
 from findsight.search.fusion import GOOD_SCORE
 from findsight.search.options import Items, SearchOptions, ids_of
 from findsight.search.query import Query
 from findsight.tasks.places import tracks
-from findsight.tasks.places.clusters import WORLD, Bounds, Map, map_of, unwrapped
+from findsight.tasks.places.clusters import map_of, unwrapped
 from findsight.tasks.places.guesses import (
     Estimate,
     as_guesses,
@@ -29,14 +42,11 @@ from findsight.tasks.places.guesses import (
     keep_positions,
     kept_guesses,
 )
-from findsight.tasks.places.results import Guess, GuessReport, Suggestion, WriteReport
 from findsight.tasks.places.shots import interpolate, shots_of
-from findsight.tasks.places.writing import Target, position_of, write_positions
+from findsight.tasks.places.writing import position_of, write_positions
 from findsight.tasks.workspace import Workspace
 
-MAX_SERIES = 100_000
 MAX_TOWNS = 200
-USUAL_GAP = 1800  # seconds
 
 Place = tuple[float, float] | str | Item | int | Suggestion | Town
 """Latitude and longitude, also as text; a town or its name; a suggestion; an item or its id."""
@@ -94,7 +104,9 @@ class Places:
         one where the track lies. `clock_ahead` is the seconds by which that clock was fast.
         """
         _check_seconds(max_gap, abs(clock_ahead))
-        journey = tracks.read_tracks([track] if isinstance(track, str | bytes | os.PathLike) else track)
+        journey = tracks.read_tracks(
+            [track] if isinstance(track, str | bytes | os.PathLike) else track
+        )
         with self._view() as view:
             series = _series(view, items, where)
             found = tracks.match_track(journey, shots_of(view, series), zone, clock_ahead, max_gap)
@@ -119,7 +131,9 @@ class Places:
         keep_guesses(self._database, dict.fromkeys(nodes))
         return nodes
 
-    def pin(self, place: Place, items: Items | None = None, *, where: str | None = None) -> list[int]:
+    def pin(
+        self, place: Place, items: Items | None = None, *, where: str | None = None
+    ) -> list[int]:
         """Put a series at `place`, which may be another item. Returns their ids."""
         with self._view() as view:
             position, series = _position(view, place), _series(view, items, where)

@@ -63,7 +63,11 @@ def interpolate(
         leaps = np.append(times[:-1][journey.is_leap], times[1:][journey.is_leap])
         for shot in shots:
             # Around a leap there are two travellers, and no telling whose shot this is.
-            if shot.position or shot.node not in wanted or (abs(leaps - shot.time) <= max_gap).any():
+            if (
+                shot.position
+                or shot.node not in wanted
+                or (abs(leaps - shot.time) <= max_gap).any()
+            ):
                 continue
             if fix := journey.fix(shot.time, max_gap):
                 evidence = [known[row].node for row in fix.rows]

@@ -6,13 +6,14 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from findsight.catalogue.items import load_item
 from findsight.catalogue.view import View
 from findsight.core.errors import FindsightError, InputError
 from findsight.core.geography import Position
 from findsight.core.items import Item
+from findsight.core.places import Target, WriteReport
 from findsight.core.reports import Skipped
 from findsight.ingest.listing import is_in_cloud
 from findsight.ingest.originals import local_file
@@ -21,9 +22,6 @@ from findsight.media.geotags.files import write_exif, write_sidecar
 from findsight.media.previews import preview_of
 from findsight.media.sidecars import match_sidecars
 from findsight.store.folder import Store
-from findsight.tasks.places.results import WriteReport
-
-Target = Literal["sidecar", "file"]
 
 
 class _Folder(NamedTuple):
