@@ -7,7 +7,8 @@ import numpy as np
 
 from findsight.catalogue.node_table import Ids, parse_ids
 from findsight.catalogue.view import View
-from findsight.core.geography import Floats, to_vectors
+from findsight.core.geography import Floats, Position, to_vectors
+from findsight.core.items import Item
 
 _STEPS_PER_DEGREE = 10**7  # SQLite prints whole numbers several times faster than fractions
 
@@ -23,6 +24,11 @@ class Positions:
     @cached_property
     def vectors(self) -> Floats:
         return to_vectors(self.latitudes, self.longitudes)
+
+    def of(self, nodes: Ids) -> list[Position]:
+        """For a few `nodes`, all of which have one."""
+        rows = {int(self.nodes[row]): row for row in np.flatnonzero(np.isin(self.nodes, nodes))}
+        return [Position.of(self.latitudes[rows[n]], self.longitudes[rows[n]]) for n in nodes]
 
     def band(self, south: float, north: float) -> slice:
         """The rows between two latitudes, ends included."""
@@ -40,6 +46,13 @@ def positions(view: View) -> Positions:
         memo["positions"] = Positions(nodes, latitudes[nodes], longitudes[nodes])
     known: Positions = memo["positions"]
     return known
+
+
+def position_of(item: Item) -> Position | None:
+    match item.fields.get("latitude"), item.fields.get("longitude"):
+        case (int() | float() as latitude, int() | float() as longitude):
+            return Position(latitude, longitude)
+    return None
 
 
 def _degrees(view: View, field: str) -> Floats:

@@ -208,6 +208,7 @@ def unpin(library: Path | None, as_json: bool, **series: Any) -> None:
 @click.option(
     "--to", type=click.Choice(["sidecar", "file"]), default="sidecar", help="Default: sidecar."
 )
+@click.option("--only-entered", is_flag=True, help="Not the positions that came from the files.")
 @_for_a_series
 def write(library: Path | None, as_json: bool, **settings: Any) -> None:
     """Copy positions into XMP sidecars, or into the files' Exif.
@@ -242,7 +243,9 @@ def _show_count(ids: list[int], verb: str, as_json: bool) -> None:
 @lines.register
 def _suggestion_lines(suggestion: Suggestion) -> Iterator[str]:
     yield f"{suggestion.confidence:.2f}  {suggestion.latitude:.6f},{suggestion.longitude:.6f}"
-    yield from (f"      {seen.matches} matches with {seen.path}" for seen in suggestion.evidence)
+    for other in suggestion.evidence:
+        reason = f"{other.matches} matches with" if other.matches else "taken moments from"
+        yield f"      {reason} {other.path}"
 
 
 @lines.register

@@ -67,6 +67,11 @@ def metres_between(a: Floats, b: Floats) -> Floats:
     return np.asarray(2 * EARTH_RADIUS * np.arcsin(np.minimum(chords / 2, 1)))
 
 
+def distance(a: Position, b: Position) -> float:
+    """In metres."""
+    return float(metres_between(to_vectors(*a), to_vectors(*b)))
+
+
 def _degrees(whole: str, minutes: str, seconds: str, hemisphere: str) -> float:
     size = abs(float(whole)) + float(minutes) / 60 + float(seconds) / 3600
     return -size if hemisphere in "SsWw" else size

@@ -66,6 +66,7 @@ class PinBody(SeriesBody):
 
 class WriteBody(SeriesBody):
     to: Target = "sidecar"
+    only_entered: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

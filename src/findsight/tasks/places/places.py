@@ -1,17 +1,14 @@
 """`library.places`."""
 
 import os
-from collections.abc import Mapping, Sequence
-from numbers import Integral
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, get_args
-
-import numpy as np
 
 from findsight.catalogue.filters import filter_mask
 from findsight.catalogue.gazetteer import gazetteer
 from findsight.catalogue.items import load_item
 from findsight.catalogue.place_names import has_gazetteer
-from findsight.catalogue.positions import positions
+from findsight.catalogue.positions import position_of, positions
 from findsight.catalogue.view import View
 from findsight.core.errors import InputError, LimitError
 from findsight.core.geography import Position, parse_position
@@ -32,7 +29,9 @@ from findsight.core.places import (
 )
 from findsight.search.fusion import GOOD_SCORE
 from findsight.search.options import Items, SearchOptions, ids_of
-from findsight.search.query import Query
+from findsight.search.query import Example, Query
+from findsight.core.matching import KeypointScore, Matching
+from findsight.core.progress import Progress
 from findsight.tasks.places import tracks
 from findsight.tasks.places.clusters import map_of, unwrapped
 from findsight.tasks.places.guesses import (
@@ -42,8 +41,8 @@ from findsight.tasks.places.guesses import (
     keep_positions,
     kept_guesses,
 )
+from findsight.tasks.places.series import entered, series_of, unlocated
 from findsight.tasks.places.shots import interpolate, shots_of
-from findsight.tasks.places.writing import position_of, write_positions
 from findsight.tasks.workspace import Workspace
 
 MAX_TOWNS = 200
@@ -64,8 +63,46 @@ class Places:
         self._view = workspace.catalogue.view
         self._database = workspace.store.catalogue
 
-    def suggest(self, *arguments: Any, **options: Any) -> Any:
-        raise NotImplementedError
+    def suggest(
+        self, picture: Any, *, where: str | None = None, k: int = 3, score: KeypointScore = "geometry"
+    ) -> list[Suggestion]:
+        """See `Library.geotag`."""
+        from findsight.tasks.places.recognition import suggest
+
+        example = picture if isinstance(picture, Example) else Example(picture)
+        count, matching = _count(k), Matching(score=score)
+        with self._view() as view:
+            return suggest(self._workspace.engine, view, example, where, matching)[:count]
+
+    def recognise(
+        self,
+        items: Items | None = None,
+        *,
+        where: str | None = None,
+        among: str | None = None,
+        score: KeypointScore = "geometry",
+        progress: Callable[[Progress], None] | None = None,
+    ) -> GuessReport:
+        """Keep the best suggestion for each picture as its guess. `among` filters the references."""
+        with self._view() as view:
+            nodes = unlocated(view, series_of(view, items, where))
+        estimates = {}
+        try:
+            for done, node in enumerate(nodes, start=1):
+                for best in self.suggest(node, where=among, k=1, score=score):
+                    is_seen = any(other.matches for other in best.evidence)
+                    estimates[node] = Estimate(
+                        Position(best.latitude, best.longitude),
+                        best.confidence,
+                        "picture" if is_seen else "time",
+                        [other.id for other in best.evidence if other.matches or not is_seen],
+                    )
+                if progress:
+                    progress(Progress(done, len(nodes)))
+        finally:  # an interrupted run keeps what it has found
+            keep_guesses(self._database, estimates)
+        with self._view() as view:
+            return GuessReport(as_guesses(view, estimates), len(nodes) - len(estimates))
 
     def interpolate(
         self,
@@ -82,7 +119,7 @@ class Places:
         """
         _check_seconds(max_gap)
         with self._view() as view:
-            series = _series(view, items, where)
+            series = series_of(view, items, where)
             estimates = interpolate(view, series, max_gap, any_camera)
             source = "" if any_camera else " from the same camera, in the same folder"
             notice = f"A picture needs a time of day, and a geotagged one close in time{source}."
@@ -108,7 +145,7 @@ class Places:
             [track] if isinstance(track, str | bytes | os.PathLike) else track
         )
         with self._view() as view:
-            series = _series(view, items, where)
+            series = series_of(view, items, where)
             found = tracks.match_track(journey, shots_of(view, series), zone, clock_ahead, max_gap)
             return self._keep(view, series, *found)
 
@@ -127,7 +164,7 @@ class Places:
     def reject(self, items: Items | None = None, *, where: str | None = None) -> list[int]:
         """Forget guesses. Returns the ids of the items that had one."""
         with self._view() as view:
-            nodes = list(kept_guesses(view, _series(view, items, where)))
+            nodes = list(kept_guesses(view, series_of(view, items, where)))
         keep_guesses(self._database, dict.fromkeys(nodes))
         return nodes
 
@@ -136,7 +173,7 @@ class Places:
     ) -> list[int]:
         """Put a series at `place`, which may be another item. Returns their ids."""
         with self._view() as view:
-            position, series = _position(view, place), _series(view, items, where)
+            position, series = _position(view, place), series_of(view, items, where)
         if position == (0, 0):
             raise InputError("(0, 0) is what a receiver with no fix says, so it is no position")
         keep_positions(self._database, dict.fromkeys(series, position))
@@ -145,18 +182,30 @@ class Places:
     def unpin(self, items: Items | None = None, *, where: str | None = None) -> list[int]:
         """Undo `pin` and `confirm`: the items are where their files say, or nowhere."""
         with self._view() as view:
-            series = _series(view, items, where)
+            series = series_of(view, items, where)
         keep_positions(self._database, dict.fromkeys(series))
         return series
 
     def write(
-        self, items: Items | None = None, *, where: str | None = None, to: Target = "sidecar"
+        self,
+        items: Items | None = None,
+        *,
+        where: str | None = None,
+        to: Target = "sidecar",
+        only_entered: bool = False,
     ) -> WriteReport:
-        """Copy positions from the catalogue into XMP sidecars, or with `to="file"` into Exif."""
+        """Copy positions from the catalogue into XMP sidecars, or with `to="file"` into Exif.
+
+        `only_entered` passes over the pictures whose position came from their files.
+        """
+        from findsight.tasks.places.writing import write_positions
+
         if to not in get_args(Target):
             raise InputError('a position is written to "sidecar" or "file"')
         with self._view() as view:
-            return write_positions(self._workspace.store, view, _series(view, items, where), to)
+            series = series_of(view, items, where)
+            series = entered(view, series) if only_entered else series
+            return write_positions(self._workspace.store, view, series, to)
 
     def find(self, name: str, k: int = 10) -> list[Town]:
         """Towns for "Basel", "Paris, Texas" or the start of a name. From GeoNames (CC BY 4.0)."""
@@ -186,38 +235,13 @@ class Places:
         self, view: View, series: list[int], estimates: Mapping[int, Estimate], notice: str | None
     ) -> GuessReport:
         keep_guesses(self._database, estimates)
-        unplaced = len(_unlocated(view, series)) - len(estimates)
+        unplaced = len(unlocated(view, series)) - len(estimates)
         return GuessReport(as_guesses(view, estimates), unplaced, notice)
-
-
-def _series(view: View, items: Items | None, where: str | None) -> list[int]:
-    has_filter = bool(where and where.strip())
-    if items is None and not has_filter:
-        raise InputError("say which pictures: give their ids or a filter, such as folder:trip")
-    # A folder has no identity but its path, so nothing is written about one.
-    passing = filter_mask(view, where) if has_filter else view.visible
-    passing = passing & (view.table.picture > 0)
-    if items is None:
-        nodes: list[int] = np.flatnonzero(passing).tolist()
-    else:
-        if not all(isinstance(id, Integral) for id in (ids := ids_of(items))):
-            raise InputError("pictures are given as hits or ids; for a filter, use where=")
-        for id in ids:
-            view.picture_of(id)
-        nodes = [int(id) for id in dict.fromkeys(ids) if passing[id]]
-    if len(nodes) > MAX_SERIES:
-        raise LimitError(f"a series can have at most {MAX_SERIES:,} pictures; narrow the filter")
-    return nodes
-
-
-def _unlocated(view: View, nodes: list[int]) -> list[int]:
-    located = view.table.mask_of(positions(view).nodes)
-    return [node for node in nodes if not located[node]]
 
 
 def _waiting(view: View, items: Items | None, where: str | None) -> dict[int, Estimate]:
     """A guess is void once its item has a position."""
-    return kept_guesses(view, _unlocated(view, _series(view, items, where)))
+    return kept_guesses(view, unlocated(view, series_of(view, items, where)))
 
 
 def _position(view: View, place: Place) -> Position:

@@ -29,6 +29,27 @@ class Shot(NamedTuple):
     position: Position | None
 
 
+class Traveller:
+    """Whoever took some shots, which come in the order of their times."""
+
+    def __init__(self, shots: Sequence[Shot]) -> None:
+        self._known = [shot for shot in shots if shot.position]
+        times = np.array([shot.time for shot in self._known])
+        vectors = to_vectors(*np.reshape([shot.position for shot in self._known], (-1, 2)).T)
+        self._journey = Journey(times, vectors, np.zeros(len(times), np.int64))
+        is_leap = self._journey.is_leap
+        self._leaps = np.append(times[:-1][is_leap], times[1:][is_leap])
+
+    def estimate(self, time: float, max_gap: float) -> Estimate | None:
+        # Around a leap there are two travellers, and no telling whose shot this is.
+        if (abs(self._leaps - time) <= max_gap).any():
+            return None
+        if (fix := self._journey.fix(time, max_gap)) is None:
+            return None
+        evidence = [self._known[row].node for row in fix.rows]
+        return Estimate(fix.position, fix.confidence, "time", evidence)
+
+
 def shots_of(view: View, nodes: Sequence[int]) -> list[Shot]:
     """Those of `nodes` whose time is known to the minute, earliest first."""
     return [
@@ -55,21 +76,9 @@ def interpolate(
         travellers[None if any_camera else (shot.folder, shot.camera)].append(shot)
     wanted, estimates = set(series), {}
     for shots in travellers.values():
-        if not (known := [shot for shot in shots if shot.position]):
-            continue
-        times = np.array([shot.time for shot in known])
-        vectors = to_vectors(*np.array([shot.position for shot in known]).T)
-        journey = Journey(times, vectors, np.zeros(len(known), np.int64))
-        leaps = np.append(times[:-1][journey.is_leap], times[1:][journey.is_leap])
+        traveller = Traveller(shots)
         for shot in shots:
-            # Around a leap there are two travellers, and no telling whose shot this is.
-            if (
-                shot.position
-                or shot.node not in wanted
-                or (abs(leaps - shot.time) <= max_gap).any()
-            ):
-                continue
-            if fix := journey.fix(shot.time, max_gap):
-                evidence = [known[row].node for row in fix.rows]
-                estimates[shot.node] = Estimate(fix.position, fix.confidence, "time", evidence)
+            is_wanted = shot.node in wanted and not shot.position
+            if is_wanted and (estimate := traveller.estimate(shot.time, max_gap)):
+                estimates[shot.node] = estimate
     return estimates

@@ -12,7 +12,7 @@ from findsight.catalogue.filters import not_among
 from findsight.catalogue.gazetteer import gazetteer
 from findsight.catalogue.place_names import has_gazetteer
 from findsight.core.errors import InputError, LimitError, NotFoundError
-from findsight.core.geography import metres_between, to_vectors
+from findsight.core.geography import distance, to_vectors
 from findsight.core.paths import PathLike, checked
 from findsight.tasks.places.guesses import Estimate
 from findsight.tasks.places.journeys import Journey
@@ -51,7 +51,7 @@ def match_track(
         for shot, fix in fixes.items()
         if fix
         and shot.position
-        and metres_between(to_vectors(*shot.position), to_vectors(*fix.position)) > _ELSEWHERE
+        and distance(shot.position, fix.position) > _ELSEWHERE
     }
     estimates = {
         shot.node: Estimate(fix.position, fix.confidence, "track")

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from findsight.catalogue.items import load_item
+from findsight.catalogue.positions import position_of
 from findsight.catalogue.view import View
 from findsight.core.errors import FindsightError, InputError
 from findsight.core.geography import Position
@@ -27,13 +28,6 @@ from findsight.store.folder import Store
 class _Folder(NamedTuple):
     sidecars: dict[str, list[str]]
     pictures: defaultdict[str, set[str]]  # their names, by stem in lower case
-
-
-def position_of(item: Item) -> Position | None:
-    match item.fields.get("latitude"), item.fields.get("longitude"):
-        case (int() | float() as latitude, int() | float() as longitude):
-            return Position(latitude, longitude)
-    return None
 
 
 def write_positions(store: Store, view: View, nodes: Sequence[int], to: Target) -> WriteReport:
