@@ -20,7 +20,6 @@ from findsight.core.places import (
     WriteReport,
 )
 from findsight.library import Library
-from findsight.search.query import Example
 
 _SECONDS = {"h": 3600, "m": 60, "s": 1, "": 1}
 _PART = r"(\d+(?:\.\d+)?)([hms]|$)"
@@ -58,7 +57,6 @@ _max_gap = click.option(
 
 @click.command()
 @click.argument("file", type=options.PATH)
-@click.option("--box", metavar="X,Y,W,H", help="Look only at this part, in pixels.")
 @click.option("--where", metavar="EXPR", help="A filter on the geotagged pictures.")
 @click.option("-k", default=3, metavar="N", help="How many suggestions at most. Default: 3.")
 @_score
@@ -66,7 +64,7 @@ _max_gap = click.option(
 @options.model
 @options.as_json
 def geotag(
-    file: Path, box: Any, library: Path | None, model: Path | None, as_json: bool, **settings: Any
+    file: Path, library: Path | None, model: Path | None, as_json: bool, **settings: Any
 ) -> None:
     """Suggest where a photo was taken, from geotagged ones that show the same.
 
@@ -75,7 +73,7 @@ def geotag(
     Example: findsight geotag untagged.jpg --where 'near:Basel,20km date:2019..'
     """
     with Library(library, model=model) as opened:
-        suggestions = opened.geotag(Example(file, box=box), **settings)
+        suggestions = opened.geotag(file, **settings)
     show(suggestions, as_json)
     if not suggestions:
         tell("No idea: no geotagged picture clearly shows the same place.")

@@ -4,18 +4,17 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, get_args
 
-from findsight.catalogue.filters import filter_mask
 from findsight.catalogue.gazetteer import gazetteer
 from findsight.catalogue.items import load_item
 from findsight.catalogue.place_names import has_gazetteer
-from findsight.catalogue.positions import position_of, positions
+from findsight.catalogue.positions import position_of
 from findsight.catalogue.view import View
 from findsight.core.errors import InputError, LimitError
 from findsight.core.geography import Position, parse_position
 from findsight.core.items import Item
+from findsight.core.matching import KeypointScore, Matching
 from findsight.core.paths import PathLike
 from findsight.core.places import (
-    MAX_SERIES,
     USUAL_GAP,
     WORLD,
     Bounds,
@@ -27,11 +26,10 @@ from findsight.core.places import (
     Town,
     WriteReport,
 )
+from findsight.core.progress import Progress
 from findsight.search.fusion import GOOD_SCORE
 from findsight.search.options import Items, SearchOptions, ids_of
 from findsight.search.query import Example, Query
-from findsight.core.matching import KeypointScore, Matching
-from findsight.core.progress import Progress
 from findsight.tasks.places import tracks
 from findsight.tasks.places.clusters import map_of, unwrapped
 from findsight.tasks.places.guesses import (
@@ -64,7 +62,12 @@ class Places:
         self._database = workspace.store.catalogue
 
     def suggest(
-        self, picture: Any, *, where: str | None = None, k: int = 3, score: KeypointScore = "geometry"
+        self,
+        picture: Any,
+        *,
+        where: str | None = None,
+        k: int = 3,
+        score: KeypointScore = "geometry",
     ) -> list[Suggestion]:
         """See `Library.geotag`."""
         from findsight.tasks.places.recognition import suggest

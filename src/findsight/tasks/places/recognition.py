@@ -98,7 +98,11 @@ def _sites(seen: list[_Reference]) -> list[_Site]:
             groups.append([reference])
     support = [max(reference.matches or 0 for reference in group) for group in groups]
     return [
-        _Site(group[0].position, 0.95 * own / (sum(support) + _HALF_SURE), {r.node: r.matches for r in group})
+        _Site(
+            group[0].position,
+            0.95 * own / (sum(support) + _HALF_SURE),
+            {r.node: r.matches for r in group},
+        )
         for group, own in zip(groups, support, strict=True)
     ]
 

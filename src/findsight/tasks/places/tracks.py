@@ -49,9 +49,7 @@ def match_track(
     absent = {
         (shot.folder, shot.camera)
         for shot, fix in fixes.items()
-        if fix
-        and shot.position
-        and distance(shot.position, fix.position) > _ELSEWHERE
+        if fix and shot.position and distance(shot.position, fix.position) > _ELSEWHERE
     }
     estimates = {
         shot.node: Estimate(fix.position, fix.confidence, "track")

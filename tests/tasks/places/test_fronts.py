@@ -1,0 +1,62 @@
+import base64
+import json
+
+import pytest
+from click.testing import CliRunner
+from fastapi.testclient import TestClient
+
+from findsight import InputError
+from findsight.cli.main import findsight
+from findsight.server.api.shared import Served
+from findsight.server.app import create_app
+from findsight.server.uploads import Uploads
+from tests.support import ids_by_name, save
+from tests.tasks.places.trip import gpx, street
+
+WALK = gpx([("08:00", 47.55, 7.60), ("08:20", 47.57, 7.60)])
+
+
+def client_of(library):
+    return TestClient(create_app(Served(library, None, Uploads())), base_url="http://localhost")
+
+
+def command(library, *arguments):
+    result = CliRunner().invoke(findsight, [*map(str, arguments), "--library", str(library.path)])
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+def test_the_command_and_http_agree(trip, tmp_path):
+    http, middle = client_of(trip), ids_by_name(trip)["middle.jpg"]
+    (tmp_path / "walk.gpx").write_bytes(WALK)
+    arguments = tmp_path / "walk.gpx", middle, "--clock-ahead", "-1m30s", "--json"
+    report = json.loads(command(trip, "places", "track", *arguments))
+    assert report["guesses"][0]["latitude"] == pytest.approx(47.5565)
+    body = {"track": [base64.b64encode(WALK).decode()], "items": [middle], "clock_ahead": -90}
+    assert http.post("/api/places/track", json=body).json() == report
+    assert "47.556500,7.600000  by track" in command(trip, "places", "guesses")
+    assert command(trip, "places", "confirm", middle) == "1 confirmed\n"
+    assert http.post("/api/places/pin", json={"place": "Basel"}).status_code == 400
+
+    picture = save(tmp_path / "untagged.png", street(3))
+    upload = {"type": "upload", **http.post("/api/uploads", content=picture.read_bytes()).json()}
+    [best] = http.post("/api/geotag", json={"picture": upload}).json()
+    assert f"47.576400,7.592500\n      {best['evidence'][0]['matches']} matches with" in command(
+        trip, "geotag", picture
+    )
+
+
+def test_the_page_may_load_pictures_from_the_tile_service_alone(trip, monkeypatch):
+    def allowed():
+        reply = client_of(trip).get("/api/places/tiles")
+        sources = reply.headers["content-security-policy"].split("img-src ")[1].split(";")[0]
+        return sources.removeprefix("'self' blob: data:").strip(), reply.json()
+
+    assert allowed()[0] == "https://tile.openstreetmap.org"
+    monkeypatch.setenv("FINDSIGHT_TILES", "off")
+    assert allowed() == ("", None)
+    monkeypatch.setenv("FINDSIGHT_TILES", "https://tiles.example:81/a/{z}/{x}/{y}.png")
+    assert allowed()[0] == "https://tiles.example:81"
+    monkeypatch.setenv("FINDSIGHT_TILES", "https://a; script-src */{z}/{x}/{y}")
+    with pytest.raises(InputError, match="FINDSIGHT_TILES"):
+        allowed()
