@@ -48,7 +48,7 @@ def parse_position(text: str) -> Position | None:
 
 
 def to_vectors(latitudes: ArrayLike, longitudes: ArrayLike) -> Floats:
-    """Unit vectors along a new last axis. To them, poles and the antimeridian are nothing special."""
+    """Unit vectors along a new last axis. They know no poles and no antimeridian."""
     north, east = np.radians(latitudes), np.radians(longitudes)
     ring = np.cos(north)
     return np.stack([ring * np.cos(east), ring * np.sin(east), np.sin(north)], axis=-1)

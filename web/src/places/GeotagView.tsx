@@ -60,7 +60,11 @@ export function GeotagView() {
           onChange={(isOn) => go({ at: isOn ? UNPLACED : "" }, { replace: true })}
         />
       </header>
-      <SeriesActions {...state} shots={ticked.length ? ticked : shots} isTicked={ticked.length > 0} />
+      <SeriesActions
+        {...state}
+        shots={ticked.length ? ticked : shots}
+        isTicked={ticked.length > 0}
+      />
       <section class="shots" aria-label="Series">
         <Failure of={loading} />
         {shots.length > 0 && (
@@ -71,7 +75,9 @@ export function GeotagView() {
               indeterminate={ticked.length > 0 && !isAll}
               onChange={() => setTicks(ticked.length ? [] : shots.map(({ id }) => id))}
             />
-            {ticked.length ? `${number(ticked.length)} ticked` : "Tick pictures to place them by hand"}
+            {ticked.length
+              ? `${number(ticked.length)} ticked`
+              : "Tick pictures to place them by hand"}
           </label>
         )}
         <ul>

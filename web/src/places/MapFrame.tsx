@@ -92,8 +92,17 @@ function Credits({ tiles }: { tiles: TileService | null }) {
   const outside = { target: "_blank", rel: "noreferrer" };
   return (
     <p>
-      {href ? <a href={href} {...outside}>{text}</a> : text} ·{" "}
-      <a href="https://www.geonames.org/" {...outside}>GeoNames</a>
+      {href ? (
+        <a href={href} {...outside}>
+          {text}
+        </a>
+      ) : (
+        text
+      )}{" "}
+      ·{" "}
+      <a href="https://www.geonames.org/" {...outside}>
+        GeoNames
+      </a>
     </p>
   );
 }
@@ -109,7 +118,11 @@ function useTowns(atlas: Atlas | null, isWanted: boolean): void {
         const labels = spacedOut(atlas, towns).map(({ name, latitude, longitude }) => ({
           key: `${latitude},${longitude}`,
           point: [latitude, longitude] as Point,
-          content: <span class="map-town" aria-hidden="true">{name}</span>,
+          content: (
+            <span class="map-town" aria-hidden="true">
+              {name}
+            </span>
+          ),
         }));
         atlas.showMarkers("towns", labels);
       });

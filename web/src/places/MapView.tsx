@@ -57,7 +57,11 @@ export function MapView() {
 
   const error = searching.error.value;
   if (error && found.value?.search !== search.value)
-    return <main><SearchFailed error={error} /></main>;
+    return (
+      <main>
+        <SearchFailed error={error} />
+      </main>
+    );
   const inView = (): Area => ({ type: "within", bounds: atlas?.bounds() ?? [-90, -180, 90, 180] });
   return (
     <main class="map-view">
@@ -83,7 +87,11 @@ export function MapView() {
         <Failure of={loading} />
         {atlas && tool && <AreaDrawing key={tool} atlas={atlas} tool={tool} onDone={narrow} />}
         {!tool && markers?.extent && !markers.clusters.length && (
-          <button type="button" class="map-card button" onClick={() => atlas?.fit(markers.extent as Bounds)}>
+          <button
+            type="button"
+            class="map-card button"
+            onClick={() => atlas?.fit(markers.extent as Bounds)}
+          >
             No pictures here. Show them all
           </button>
         )}
@@ -107,7 +115,13 @@ function Headline({ markers }: { markers: Markers | null }) {
   );
 }
 
-function ClusterButton({ cluster: { count, cover }, onClick }: { cluster: Cluster; onClick: () => void }) {
+function ClusterButton({
+  cluster: { count, cover },
+  onClick,
+}: {
+  cluster: Cluster;
+  onClick: () => void;
+}) {
   const name = count > 1 ? counted(count, "picture") : nameOf(cover);
   return (
     <button
@@ -131,7 +145,11 @@ function open(atlas: Atlas, { count, cover, bounds }: Cluster): void {
   if (count === 1) go({ focus: cover.id });
   else if (isOneSpot || atlas.zoom >= CLOSEST_ZOOM) {
     const around: Bounds = [south - SLACK, west - SLACK, north + SLACK, east + SLACK];
-    go({ filters: withArea(route.value.filters, { type: "within", bounds: around }), show: "grid", at: "" });
+    go({
+      filters: withArea(route.value.filters, { type: "within", bounds: around }),
+      show: "grid",
+      at: "",
+    });
   } else {
     const before = atlas.zoom;
     atlas.fit(bounds, CLOSEST_ZOOM);

@@ -51,7 +51,11 @@ export function PlaceSearch({ onChoose }: { onChoose: (point: Point) => void }) 
   }
 
   return (
-    <form class="map-card map-search" onSubmit={submit} onKeyDown={({ key }) => key === "Escape" && close()}>
+    <form
+      class="map-card map-search"
+      onSubmit={submit}
+      onKeyDown={({ key }) => key === "Escape" && close()}
+    >
       <label>
         <Icon name="pin" />
         <input
@@ -63,11 +67,18 @@ export function PlaceSearch({ onChoose }: { onChoose: (point: Point) => void }) 
         />
       </label>
       {choices?.map((choice) => (
-        <button key={`${choice.point}`} type="button" class="clipped" onClick={() => choose(choice)}>
+        <button
+          key={`${choice.point}`}
+          type="button"
+          class="clipped"
+          onClick={() => choose(choice)}
+        >
           {choice.name} <small class="muted">{choice.area}</small>
         </button>
       ))}
-      {choices?.length === 0 && <p role="status">No town is called that. Try a larger one nearby.</p>}
+      {choices?.length === 0 && (
+        <p role="status">No town is called that. Try a larger one nearby.</p>
+      )}
       <Failure of={finding} />
     </form>
   );

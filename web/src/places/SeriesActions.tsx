@@ -37,7 +37,9 @@ export function SeriesActions({ shots, isTicked, working, message, setMessage, c
     run(async (signal) => {
       let found = 0;
       for (let done = 0; done < unplaced.length; done += RECOGNISED_AT_ONCE) {
-        setMessage(`Compared ${number(done)} of ${number(unplaced.length)}, ${number(found)} recognised.`);
+        setMessage(
+          `Compared ${number(done)} of ${number(unplaced.length)}, ${number(found)} recognised.`,
+        );
         const items = unplaced.slice(done, done + RECOGNISED_AT_ONCE);
         found += (await places.recognise({ items }, signal)).guesses.length;
       }
@@ -63,11 +65,21 @@ export function SeriesActions({ shots, isTicked, working, message, setMessage, c
     <div class="series-actions">
       <fieldset aria-label="Guess" disabled={isBusy || !unplaced.length}>
         <span class="muted">{isTicked ? "Guess the ticked" : "Guess"} from</span>
-        <button type="button" class="button" title="Find geotagged pictures that show the same" onClick={recognise}>
+        <button
+          type="button"
+          class="button"
+          title="Find geotagged pictures that show the same"
+          onClick={recognise}
+        >
           <Icon name="picture" />
           Pictures
         </button>
-        <button type="button" class="button" title="Use the geotagged shots before and after" onClick={() => interpolate(false)}>
+        <button
+          type="button"
+          class="button"
+          title="Use the geotagged shots before and after"
+          onClick={() => interpolate(false)}
+        >
           <Icon name="clock" />
           Times
         </button>
@@ -87,7 +99,12 @@ export function SeriesActions({ shots, isTicked, working, message, setMessage, c
             </button>
           </>
         )}
-        <button type="button" class="button" disabled={!placed.length} onClick={() => setDialog("write")}>
+        <button
+          type="button"
+          class="button"
+          disabled={!placed.length}
+          onClick={() => setDialog("write")}
+        >
           Write to files…
         </button>
       </fieldset>

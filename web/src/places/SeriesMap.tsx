@@ -59,7 +59,11 @@ export function SeriesMap({ shots, ticked, change, onTick }: Props) {
       );
       return [{ key: shot.id, point, content, isOnTop: isLarge }];
     });
-    const needle = <span class="map-pin"><Icon name="pin" /></span>;
+    const needle = (
+      <span class="map-pin">
+        <Icon name="pin" />
+      </span>
+    );
     if (pin) markers.push({ key: "pin", point: pin, content: needle, isOnTop: true });
     atlas?.showMarkers("markerPane", markers);
   }, [atlas, shots, `${items}`, pin]);
@@ -71,7 +75,10 @@ export function SeriesMap({ shots, ticked, change, onTick }: Props) {
       return `${counted(items.length, "picture")} ${outcome}.`;
     });
   const place = ([latitude, longitude]: Point) =>
-    finish((signal) => places.pin({ items, place: [latitude, wrapped(longitude)] }, signal), "placed");
+    finish(
+      (signal) => places.pin({ items, place: [latitude, wrapped(longitude)] }, signal),
+      "placed",
+    );
   const reset = () =>
     finish((signal) => places.unpin({ items }, signal), "back to what the files say");
 
@@ -82,7 +89,12 @@ export function SeriesMap({ shots, ticked, change, onTick }: Props) {
     next: known.slice(first).find(Boolean),
   };
   return (
-    <MapFrame atlas={atlas} onReady={setAtlas} isPicking={isPicking} onFound={(point) => isPicking && setPin(point)}>
+    <MapFrame
+      atlas={atlas}
+      onReady={setAtlas}
+      isPicking={isPicking}
+      onFound={(point) => isPicking && setPin(point)}
+    >
       {isPicking && (
         <div class="map-card map-prompt">
           {pin ? (
@@ -101,7 +113,12 @@ export function SeriesMap({ shots, ticked, change, onTick }: Props) {
               ),
           )}
           {ticked.some((shot) => pointOf(shot)) && (
-            <button type="button" class="button" title="Go back to what the files say" onClick={reset}>
+            <button
+              type="button"
+              class="button"
+              title="Go back to what the files say"
+              onClick={reset}
+            >
               Reset
             </button>
           )}

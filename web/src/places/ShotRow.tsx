@@ -16,7 +16,10 @@ interface Props {
 
 export function ShotRow({ shot, isTicked, onTick, onDecide }: Props) {
   const [name, point, guess] = [nameOf(shot), pointOf(shot), guessOf(shot)];
-  const town = ["city", "country"].map((field) => textOf(shot, field)).filter(Boolean).join(", ");
+  const town = ["city", "country"]
+    .map((field) => textOf(shot, field))
+    .filter(Boolean)
+    .join(", ");
   return (
     <li class="shot" data-ticked={isTicked}>
       <input
@@ -40,7 +43,11 @@ export function ShotRow({ shot, isTicked, onTick, onDecide }: Props) {
         {!point && !guess && <small class="muted">No place</small>}
       </label>
       {guess && (
-        <GuessCard guess={guess} onConfirm={() => onDecide("confirm")} onReject={() => onDecide("reject")} />
+        <GuessCard
+          guess={guess}
+          onConfirm={() => onDecide("confirm")}
+          onReject={() => onDecide("reject")}
+        />
       )}
     </li>
   );

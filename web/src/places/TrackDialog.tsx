@@ -1,7 +1,7 @@
+import { useState } from "preact/hooks";
 import { useTask } from "../api/task";
 import { Sheet } from "../ui/Modal";
 import { Failure, Note } from "../ui/messages";
-import { useState } from "preact/hooks";
 import { type GuessReport, places } from "./api";
 
 interface Props {

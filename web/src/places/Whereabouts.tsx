@@ -36,14 +36,25 @@ export function Whereabouts({ item }: { item: Item }) {
   const isBusy = working.isRunning.value;
   return (
     <section class="whereabouts" aria-label="Place">
-      {guess && <GuessCard guess={guess} onConfirm={() => ask("confirm")} onReject={() => ask("reject")} />}
+      {guess && (
+        <GuessCard guess={guess} onConfirm={() => ask("confirm")} onReject={() => ask("reject")} />
+      )}
       {point ? (
         <>
-          <Link class="button" to={{ show: "map", at: `${textOf(point)},${STREET_ZOOM}`, focus: item.id, view: null }}>
+          <Link
+            class="button"
+            to={{ show: "map", at: `${textOf(point)},${STREET_ZOOM}`, focus: item.id, view: null }}
+          >
             <Icon name="map" />
             On the map
           </Link>
-          <Link class="button" to={{ ...HOME, filters: [filterFor({ type: "near", points: [point], metres: NEARBY_METRES })] }}>
+          <Link
+            class="button"
+            to={{
+              ...HOME,
+              filters: [filterFor({ type: "near", points: [point], metres: NEARBY_METRES })],
+            }}
+          >
             Taken nearby
           </Link>
         </>
@@ -60,7 +71,11 @@ export function Whereabouts({ item }: { item: Item }) {
           </Link>
         </>
       )}
-      {isUnknown && <p class="muted" role="status">No geotagged picture clearly shows the same.</p>}
+      {isUnknown && (
+        <p class="muted" role="status">
+          No geotagged picture clearly shows the same.
+        </p>
+      )}
       <Failure of={working} />
     </section>
   );

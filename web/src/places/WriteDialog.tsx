@@ -20,7 +20,9 @@ export function WriteDialog({ items, onClose }: { items: number[]; onClose: () =
 
   function submit(event: Event) {
     event.preventDefault();
-    writing.run(async (signal) => setReport(await places.write({ items, to, only_entered: true }, signal)));
+    writing.run(async (signal) =>
+      setReport(await places.write({ items, to, only_entered: true }, signal)),
+    );
   }
 
   return (

@@ -4,8 +4,7 @@ import { number } from "../ui/format";
 import type { Bounds, Point } from "./api";
 
 export type Area =
-  | { type: "within"; bounds: Bounds }
-  | { type: "near" | "along"; points: Point[]; metres: number };
+  { type: "within"; bounds: Bounds } | { type: "near" | "along"; points: Point[]; metres: number };
 
 const NUMBER = String.raw`-?\d+(?:\.\d+)?`;
 const PAIR = `${NUMBER},${NUMBER}`;

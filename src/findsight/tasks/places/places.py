@@ -86,7 +86,7 @@ class Places:
         score: KeypointScore = "geometry",
         progress: Callable[[Progress], None] | None = None,
     ) -> GuessReport:
-        """Keep the best suggestion for each picture as its guess. `among` filters the references."""
+        """Keep each picture's best suggestion as its guess. `among` filters the references."""
         with self._view() as view:
             nodes = unlocated(view, series_of(view, items, where))
         estimates = {}
