@@ -13,7 +13,7 @@ from findsight.core.geography import Floats, Position, metres_between, to_vector
 from findsight.core.places import Town
 from findsight.core.text import fold
 
-_MOST_NAMESAKES = 2_000  # that are tested against a country or state
+_MOST_NAMESAKES = 1_000
 _TOWN_REACH, _COUNTRY_REACH = 20_000, 100_000  # metres from the nearest town
 _OTHER_NAME_WEIGHT = 0.1  # of the population, for a town that is not mainly known by a name
 _COUNTRY_ALIASES = {"uk": "gb", "england": "gb", "scotland": "gb", "wales": "gb"}
@@ -31,14 +31,14 @@ class Gazetteer:
         if not (key := key_of(name)):
             return []
         first, last = self._keys.searchsorted(key), self._keys.searchsorted(key, "right")
-        exact = sorted(self._named[first:last].tolist(), key=lambda row: -self._fame(row, key))
         end = last if whole else self._keys.searchsorted(key[:-1] + bytes([key[-1] + 1]))
-        longer = np.unique(self._named[last:end])[:_MOST_NAMESAKES].tolist()
-        # Of a name's beginning, only the main name counts: "bas" starts some name of most cities.
-        longer = [row for row in longer if key_of(self._name(row)).startswith(key)] or longer
         wanted = [_COUNTRY_ALIASES.get(word, word) for word in map(fold, qualifiers) if word]
-        rows = [row for row in dict.fromkeys(exact + longer) if self._lies_in(row, wanted)]
-        return [self._town(row) for row in rows[:k]]
+        rows: list[int] = []
+        for namesakes in (self._named[first:last], self._named[last:end]):
+            largest = np.unique(namesakes)[:_MOST_NAMESAKES].tolist()
+            there = (row for row in largest if self._lies_in(row, wanted))
+            rows += sorted(there, key=lambda row: -self._fame(row, key))
+        return [self._town(row) for row in list(dict.fromkeys(rows))[:k]]
 
     def position_of(self, name: str) -> Position:
         for town in self.find(name, 1, whole=True):
@@ -76,7 +76,7 @@ class Gazetteer:
         return str(self._towns["name"][row].decode(errors="ignore"))
 
     def _fame(self, row: int, key: bytes) -> float:
-        weight = 1 if key_of(self._name(row)) == key else _OTHER_NAME_WEIGHT
+        weight = 1 if key_of(self._name(row)).startswith(key) else _OTHER_NAME_WEIGHT
         return weight * int(self._towns["population"][row])
 
     def _lies_in(self, row: int, wanted: list[str]) -> bool:

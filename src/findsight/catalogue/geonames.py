@@ -26,7 +26,7 @@ _TOWN = np.dtype(
 _TRANSLATED_FROM = 15_000  # inhabitants, from which a town is also found by its other names
 _CITY_FROM = 100_000
 _CITY_DENSITY = 0.01  # inhabitants a square metre, which is high, so as to spare the neighbours
-_DISTRICT_SHARE = 0.2
+_DISTRICT_SHARE = 0.1
 
 
 def key_of(name: str) -> bytes:

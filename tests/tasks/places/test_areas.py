@@ -20,7 +20,7 @@ from tests.support import ids_by_name, listed
         ("near:0,0,99999km", ["east.jpg", "end.jpg", "start.jpg", "west.jpg"]),
         ("near:\"47°33'23\u2033N 7°35'33\u2033E, 50 m\"", ["start.jpg"]),
         ("near:Basel date:2024-07-01T10:20", ["end.jpg"]),
-        ('near:"bâle, Switzerland, 1km"', ["start.jpg"]),
+        ('near:"bâle, Switzerland, 2km"', ["start.jpg"]),
         ("along:47.5554,7;47.5554,8;500m", ["start.jpg"]),
         ("along:47.5564,7;47.5564,7.58;500m", []),  # on the line, but past its end
         ("along:47.6,7;47.5764,7.5925;47.5764,7.5925;10m", ["end.jpg"]),

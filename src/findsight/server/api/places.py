@@ -20,7 +20,7 @@ from findsight.core.places import (
     Town,
     WriteReport,
 )
-from findsight.search.parts import Body, ItemPart, PicturePart, UploadPart
+from findsight.search.parts import Body, ItemPart, UploadPart
 from findsight.server.api.shared import Here, Json
 from findsight.server.bodies import ExplainBody
 from findsight.server.guards import MAX_UPLOAD_BYTES
@@ -30,7 +30,7 @@ router = APIRouter()
 
 
 class GeotagBody(Body):
-    picture: ItemPart | UploadPart | PicturePart = Field(discriminator="type")
+    picture: ItemPart | UploadPart = Field(discriminator="type")
     where: str | None = Field(None, description="A filter on the geotagged pictures")
     k: int = 3
     score: KeypointScore = "geometry"

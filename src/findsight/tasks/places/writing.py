@@ -11,12 +11,12 @@ from typing import NamedTuple
 from findsight.catalogue.items import load_item
 from findsight.catalogue.positions import position_of
 from findsight.catalogue.view import View
+from findsight.core.cloud import is_in_cloud
 from findsight.core.errors import FindsightError, InputError
 from findsight.core.geography import Position
 from findsight.core.items import Item
 from findsight.core.places import Target, WriteReport
 from findsight.core.reports import Skipped
-from findsight.ingest.listing import is_in_cloud
 from findsight.ingest.originals import local_file
 from findsight.media.formats import PICTURE_SUFFIXES, RAW_SUFFIXES, suffix_of
 from findsight.media.geotags.files import write_exif, write_sidecar
