@@ -1,5 +1,6 @@
 """The filters `near:`, `within:` and `along:`."""
 
+import math
 import re
 from collections.abc import Callable
 from itertools import pairwise
@@ -80,7 +81,7 @@ def _corridor(known: Positions, points: list[Floats], reach: float) -> Ids:
     inside = np.zeros(len(known.nodes), np.bool_)
     for start, end in pairwise(points):
         middle = to_position(start + end).latitude
-        span = np.degrees((metres_between(start, end) / 2 + reach + 1) / EARTH_RADIUS)
+        span = math.degrees((metres_between(start, end) / 2 + reach + 1) / EARTH_RADIUS)
         rows = known.band(middle - span, middle + span)
         inside[rows] |= _near_arc(known.vectors[rows], start, end, reach)
     return known.nodes[inside]

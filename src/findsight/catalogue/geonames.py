@@ -58,8 +58,8 @@ def _tables() -> Tables:
         code, size = town["countrycode"], town["population"]
         country = countries.get(code, {"name": code, "iso3": code})
         state = states.get(town["admin1code"], {}) if code == "US" else {}
-        area = town["timezone"], country["name"].strip(), state.get("name", "")
-        area += code, country["iso3"], town["admin1code"]
+        codes = code, country["iso3"], town["admin1code"]
+        area = town["timezone"], country["name"].strip(), state.get("name", ""), *codes
         names = {town["name"], *(town["alternatenames"] if size >= _TRANSLATED_FROM else ())}
         row = town["name"].encode(), town["latitude"], town["longitude"], size
         return (*row, areas.setdefault(area, len(areas)), 0), b"\n".join(set(map(key_of, names)))

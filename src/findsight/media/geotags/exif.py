@@ -37,7 +37,7 @@ class _Structure:
         main = self._entries(main_at)
         gps_at = self._unpack("I", main[IFD.GPSInfo] + 8)[0] if IFD.GPSInfo in main else 0
         gps = self._entries(gps_at) if gps_at else {}
-        changes = {}
+        changes: dict[int, bytes] = {}
         if GPS.GPSVersionID not in gps:
             changes[GPS.GPSVersionID] = self._pack("HI4B", _BYTE, 4, 2, 3, 0, 0)
         for tag, hemisphere_tag, degrees, hemispheres in (

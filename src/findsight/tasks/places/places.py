@@ -27,8 +27,7 @@ from findsight.core.places import (
     WriteReport,
 )
 from findsight.core.progress import Progress
-from findsight.search.fusion import GOOD_SCORE
-from findsight.search.options import Items, SearchOptions, ids_of
+from findsight.search.options import Items, ids_of
 from findsight.search.query import Example, Query
 from findsight.tasks.places import tracks
 from findsight.tasks.places.clusters import map_of, unwrapped
@@ -228,10 +227,8 @@ class Places:
         **marks: Any,
     ) -> Map:
         """A search's good matches as markers for a web map. `marks` are as in `Library.search`."""
-        ids = {name: ids_of(marks.get(name, ())) for name in ("relevant", "irrelevant")}
-        options = SearchOptions(where=where, k=0, min_score=GOOD_SCORE, **marks | ids)
         with self._view() as view:
-            matches = self._workspace.engine.find(view, query, options).counted
+            matches = self._workspace.engine.matches(view, query, where, marks)
             return map_of(view, matches, bounds, zoom)
 
     def _keep(

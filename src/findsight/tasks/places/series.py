@@ -42,8 +42,9 @@ def unlocated(view: View, nodes: list[int]) -> list[int]:
 
 def entered(view: View, nodes: list[int]) -> list[int]:
     """Those whose position did not come from their files."""
-    return view.ids(
+    found: list[int] = view.ids(
         "SELECT node FROM json_each(?) AS listed CROSS JOIN fields ON node = listed.value"
         " WHERE name = 'latitude' AND +wins AND source > ? AND fields.value NOT NULL",
         [json.dumps(nodes), Source.FILE],
     ).tolist()
+    return found

@@ -52,9 +52,10 @@ class Traveller:
 
 def shots_of(view: View, nodes: Sequence[int]) -> list[Shot]:
     """Those of `nodes` whose time is known to the minute, earliest first."""
+    rows = view.db.execute(_SHOTS, [json.dumps(nodes)])
     return [
-        Shot(*shot, None if None in (north, east) else Position(north, east))
-        for *shot, north, east in view.db.execute(_SHOTS, [json.dumps(nodes)])
+        Shot(node, time, folder, camera, None if None in degrees else Position(*degrees))
+        for node, time, folder, camera, *degrees in rows
     ]
 
 
