@@ -13,8 +13,9 @@ from findsight.tasks.places.guesses import Estimate
 from findsight.tasks.places.journeys import Journey
 
 _VALUE = "(SELECT value FROM fields WHERE node = nodes.id AND name = '{}' AND +wins)"
+_VALUES = ", ".join(map(_VALUE.format, ("camera", "latitude", "longitude")))
 _SHOTS = f"""
-    SELECT nodes.id, low, nodes.parent, {", ".join(map(_VALUE.format, ("camera", *Position._fields)))}
+    SELECT nodes.id, low, nodes.parent, {_VALUES}
     FROM json_each(?) AS listed CROSS JOIN nodes ON nodes.id = listed.value
     CROSS JOIN fields ON node = nodes.id AND name = 'date' AND +wins
     WHERE +high - +low < 60 ORDER BY +low, nodes.id
