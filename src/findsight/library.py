@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from findsight.catalogue.edits import Changes
     from findsight.catalogue.view import Catalogue
     from findsight.core.items import Hits, Item, Line, Reason, Tracing
+    from findsight.core.matching import KeypointScore
+    from findsight.core.places import Suggestion
     from findsight.core.reports import AddReport, CheckReport, RemoveReport, Skipped, Status
     from findsight.ingest.background import Background
     from findsight.ingest.choices import Descriptors
@@ -206,8 +208,20 @@ class Library:
     def duplicates(self, **options: Any) -> Any:
         return self.copies.groups(**options)
 
-    def geotag(self, *arguments: Any, **options: Any) -> Any:
-        return self.places.suggest(*arguments, **options)
+    def geotag(
+        self,
+        picture: PictureSource | Item | int | Example,
+        *,
+        where: str | None = None,
+        k: int = 3,
+        score: KeypointScore = "geometry",
+    ) -> list[Suggestion]:
+        """Where a picture may have been taken, best first. An empty list means no idea.
+
+        The evidence is the geotagged pictures that pass `where` and show the same, as ranked by
+        `score`, or that the same camera took moments before or after. Nothing is changed.
+        """
+        return self.places.suggest(picture, where=where, k=k, score=score)
 
     def classify(
         self, source: PictureSource | Item | int | Preview, **choices: Unpack[Choices]

@@ -5,6 +5,7 @@ import re
 import sqlite3
 from collections.abc import Mapping, Sequence
 
+from findsight.catalogue.place_names import name_places
 from findsight.catalogue.values import Source, set_fields
 from findsight.core.dates import parse_date
 from findsight.core.errors import InputError, LimitError
@@ -31,6 +32,8 @@ def edit(db: sqlite3.Connection, node: int, changes: Changes) -> None:
         raise LimitError(f"an edit can change at most {MAX_FIELDS} fields")
     named = {_editable(name): given for name, given in changes.items()}
     set_fields(db, node, Source.PERSON, {name: _values(name, named[name]) for name in named})
+    if named.keys() & _DEGREES:
+        name_places(db, [node])
 
 
 def _editable(name: str) -> str:

@@ -39,6 +39,11 @@ KNOWN_FIELDS = {
     "latitude": _NUMBER,
     "longitude": _NUMBER,
     "altitude": _NUMBER,
+    "guessed_latitude": _NUMBER,
+    "guessed_longitude": _NUMBER,
+    "guessed_confidence": _NUMBER,
+    "guessed_by": _TECHNICAL,
+    "guessed_from": Field("number", many=True, keyword=False),  # the ids of the evidence
     "camera": _TECHNICAL,
     "lens": _TECHNICAL,
     "iso": _NUMBER,

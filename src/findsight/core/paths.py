@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from pathlib import Path
 
 from findsight.core.errors import InputError
 
@@ -17,6 +18,15 @@ def checked(path: PathLike) -> str:
     except UnicodeError:
         pass
     raise InputError(f"{text[:200]!r} is not a path")
+
+
+def cache_folder() -> Path:
+    """For what all libraries share, and what can be made again."""
+    import platformdirs
+
+    return Path(
+        os.environ.get("FINDSIGHT_CACHE") or platformdirs.user_cache_dir("findsight", False)
+    )
 
 
 def digest_of(path: PathLike) -> bytes:

@@ -6,10 +6,10 @@ import shutil
 import struct
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from pathlib import Path
 
 import numpy as np
-import platformdirs
+
+from findsight.core.paths import cache_folder
 
 # The payload's length and checksum, padded so that mapped weights stay aligned.
 _HEADER = struct.Struct("<QQ48x")
@@ -21,9 +21,8 @@ class Cache:
     """Named byte strings, in a folder that belongs to one `key`. Processes may share it."""
 
     def __init__(self, key: Iterable[str], notify: Callable[[str], None]) -> None:
-        root = os.environ.get("FINDSIGHT_CACHE") or platformdirs.user_cache_dir("findsight", False)
         digest = hashlib.sha256("\n".join(key).encode()).hexdigest()[:16]
-        self.folder = Path(root) / "models" / digest
+        self.folder = cache_folder() / "models" / digest
         self._notify = notify
 
     def has(self, name: str) -> bool:

@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from pathlib import Path
 
+from findsight.catalogue import place_names
 from findsight.core.errors import StorageError
 from findsight.core.reports import AddReport
 from findsight.core.version import VERSION
@@ -55,6 +56,7 @@ def run(job: Job, model: Path | None, paths: Sequence[str]) -> None:
             _read(job, queued(job.store.catalogue, unread), start_describing)
             # An item that went back to its own drive has left a new file behind.
             _read(job, queued(job.store.catalogue, [State.NEW]), start_describing)
+            place_names.catch_up(job.store.catalogue)
         _follow_copies(job)
         if job.left_orphans:
             from findsight.ingest.removal import collect_garbage

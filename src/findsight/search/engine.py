@@ -23,7 +23,7 @@ from findsight.search import diversity, ranking
 from findsight.search.coverage import open_columns, undescribed
 from findsight.search.feedback import Taught, present, teach
 from findsight.search.fusion import GOOD_SCORE, to_scores
-from findsight.search.options import Marks, SearchOptions
+from findsight.search.options import Marks, SearchOptions, ids_of
 from findsight.search.probes import Probes
 from findsight.search.query import Example, Query, Text
 from findsight.store.database import get_setting
@@ -92,6 +92,16 @@ class Engine:
             ranked = diversity.diversified(ranked, self.probes.embeddings(view), page.stop)
         nodes, strengths, total = ranked
         return Found(nodes[page], to_scores(strengths[page]), total, mask, taught)
+
+    def matches(
+        self, view: View, query: str | Query | None, where: str | None, marks: dict[str, Any]
+    ) -> Mask:
+        """What passes `where` and is a good match. `marks` are as in `Library.search`."""
+        ids: dict[str, Any] = {
+            name: ids_of(marks.get(name, ())) for name in ("relevant", "irrelevant")
+        }
+        options = SearchOptions(where=where, k=0, min_score=GOOD_SCORE, **marks | ids)
+        return self.find(view, query, options).counted
 
     def scorer(self, view: View, query: Query | None, marks: Marks | None = None) -> Taught | None:
         """What `ranking` works with. None if neither the query nor the marks ask for anything."""

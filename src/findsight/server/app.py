@@ -14,6 +14,7 @@ from findsight.server.api import router
 from findsight.server.api.shared import Json, Served
 from findsight.server.bodies import Problem
 from findsight.server.guards import MAX_BODY_BYTES, ExplainTooLarge, SameOriginOnly
+from findsight.server.tiles import tile_service
 
 _PAGE = Path(__file__).with_name("page")
 
@@ -28,7 +29,7 @@ def create_app(served: Served | None = None) -> FastAPI:
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         middleware=[
-            Middleware(SameOriginOnly),
+            Middleware(SameOriginOnly, tile_service()),
             Middleware(ExplainTooLarge),
             Middleware(RequestBodyLimitMiddleware, MAX_BODY_BYTES),
         ],

@@ -3,6 +3,7 @@ export const FACETS = {
   tag: "Tags",
   person: "People",
   country: "Countries",
+  city: "Towns",
   creator: "Creators",
   camera: "Cameras",
   format: "Formats",

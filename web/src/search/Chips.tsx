@@ -4,6 +4,7 @@ import { PaletteDisc } from "../colour/ColourSearch";
 import { inWords } from "../colour/palette";
 import { isBlank } from "../drawing/model";
 import { MarksChip } from "../feedback/MarksChip";
+import { areaInWords } from "../places/areas";
 import { ExampleThumb } from "../regions/ExampleThumb";
 import { drawing, openCanvas } from "../state/drawing";
 import { keyOfExample, weightOf } from "../state/query";
@@ -77,4 +78,5 @@ export function Chips() {
 
 /** A lone condition loses its punctuation. Anything more is shown as it was typed. */
 const inPlainWords = (filter: string): string =>
+  areaInWords(filter) ??
   shortened(filter).replace(/^(\w+):=?(?:"([^"\\]*)"|([^\s"]+))$/, "$1: $2$3");

@@ -45,7 +45,7 @@ export function factsOf(item: Item): [string, string][] {
     ),
   });
   const others = Object.keys(item.fields)
-    .filter((field) => !used.has(field))
+    .filter((field) => !used.has(field) && !field.startsWith("guessed_"))
     .map((field): [string, string] => [capitalised(field.replaceAll("_", " ")), text(field)]);
   return [...worded, ...others].filter(([, value]) => value);
 }

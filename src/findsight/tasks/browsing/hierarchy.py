@@ -15,7 +15,6 @@ from findsight.catalogue.view import View
 from findsight.core.errors import InputError, LimitError, NotFoundError
 from findsight.core.items import Hits, Item
 from findsight.core.paths import PathLike
-from findsight.search.fusion import GOOD_SCORE
 from findsight.search.options import MAX_HITS, Items, SearchOptions, ids_of
 from findsight.search.query import Query
 from findsight.tasks.browsing.orders import ORDERS, Order, Strip, strip_around
@@ -68,7 +67,7 @@ class Browse:
             _check("the length of a level", size, 0, MAX_HITS)
         with self._catalogue.view() as view:
             top = 0 if below is None else _node(view, below)
-            matches = self._matches(view, query, where, marks) & _only(view, among)
+            matches = self._engine.matches(view, query, where, marks) & _only(view, among)
             tree = CountedTree(view, matches, list(filter(view.sees, keep)))
             if named.strip():
                 return tree.named(top, named.strip(), k, offset)
@@ -97,7 +96,7 @@ class Browse:
         """
         _check("periods", periods, 1, MAX_PERIODS)
         with self._catalogue.view() as view:
-            matches = self._matches(view, query, where, marks) & _only(view, among)
+            matches = self._engine.matches(view, query, where, marks) & _only(view, among)
             return timeline_of(view, matches, where, periods)
 
     def sample(
@@ -126,15 +125,6 @@ class Browse:
             raise InputError(f"order must be one of {', '.join(ORDERS)}")
         with self._catalogue.view() as view:
             return strip_around(view, _node(view, item), order, reach)
-
-    def _matches(
-        self, view: View, query: str | Query | None, where: str | None, marks: dict[str, Any]
-    ) -> Mask:
-        ids: dict[str, Any] = {
-            name: ids_of(marks.get(name, ())) for name in ("relevant", "irrelevant")
-        }
-        options = SearchOptions(where=where, k=0, min_score=GOOD_SCORE, **marks | ids)
-        return self._engine.find(view, query, options).counted
 
 
 def _only(view: View, among: Items | None) -> Mask:
