@@ -74,7 +74,8 @@ def _judge_maps(library: Library) -> Result:
     }
     result = {}
     for name, all_spots in maps.items():
-        ours, chance = np.mean([_beside_nearest(spots, vectors) for spots in all_spots], axis=0)
+        shares = [_beside_nearest(spots, vectors) for spots in all_spots]
+        ours, chance = np.mean(shares, axis=0).tolist()
         result |= {f"{name}_beside_nearest": round(ours, 2), f"{name}_by_chance": round(chance, 2)}
     return result
 

@@ -9,8 +9,10 @@ import threading
 from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from findsight.catalogue.node_table import Ids
+from findsight.core.threads import in_parallel
 from findsight.descriptors.distances import Floats
 from findsight.search.embeddings import Embeddings
 from findsight.tasks.exploring import self_organising
@@ -24,7 +26,7 @@ _SAMPLE = 6_000
 _GROWTH = 1.25  # of the library, after which the map is trained again
 _DIMENSIONS = 64
 _RADII = np.geomspace(2, 0.6, 10)  # in cells, at each level
-_BLOCK = 2048  # pictures
+_BLOCK = 256  # pictures, whose distances to all cells stay in the processor's cache
 
 
 class Placement(NamedTuple):
@@ -51,7 +53,8 @@ class Atlas:
         oldest = nodes[: int(_GROWTH ** math.floor(math.log(len(nodes), _GROWTH)))]
         sample = stable_sample(oldest, _SAMPLE)
         founders = embeddings.view.table.picture[sample]
-        with self._working:
+        # While indexing has the cores, the threads of BLAS wait for each other: five times slower.
+        with self._working, threadpool_limits(1, "blas"):
             if self._map is None or not np.array_equal(self._map.founders, founders):
                 self._map = _Map(founders, embeddings.of(sample))
             return self._map.place(embeddings, nodes)
@@ -75,12 +78,15 @@ class _Map:
             self._cells = np.pad(self._cells, (0, growth), constant_values=-1)
             self._misfits = np.pad(self._misfits, (0, growth))
         new = nodes[self._cells[pictures[nodes]] < 0]
-        for start in range(0, len(new), _BLOCK):
+
+        def place_block(start: int) -> None:
             block = new[start : start + _BLOCK]
             found = self_organising.distances(self._reduced(embeddings.of(block)), self._prototypes)
             cells = found.argmin(axis=1)
             self._misfits[pictures[block]] = 1 + found[np.arange(len(block)), cells]
             self._cells[pictures[block]] = cells
+
+        in_parallel(place_block, range(0, len(new), _BLOCK))
         own = pictures[nodes]
         return Placement(self._levels, nodes, self._cells[own], self._misfits[own])
 

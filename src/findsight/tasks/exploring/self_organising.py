@@ -12,7 +12,7 @@ from findsight.descriptors.distances import Floats
 
 Cells = NDArray[np.int64]
 
-_BLOCK = 2**22  # distances worked out at once
+_BLOCK = 2**19  # distances worked out at once
 
 
 def principal_axes(scatter: Floats, count: int) -> tuple[Floats, Floats]:
