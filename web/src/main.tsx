@@ -2,6 +2,7 @@ import "./ui/theme.css";
 import "./ui/controls.css";
 import { render } from "preact";
 import { App } from "./App";
+import { startCollecting } from "./collecting/start";
 import { listenForMarks } from "./feedback/keys";
 import { keepFocusLoaded } from "./state/focus";
 import { keepResultsCurrent } from "./state/results";
@@ -11,7 +12,7 @@ import { pollStatus } from "./state/status";
 
 followHistory();
 pollStatus();
-keepResultsCurrent();
+startCollecting().then(keepResultsCurrent);
 keepFocusLoaded();
 keepPlacesOverReload();
 listenForMarks();

@@ -1,6 +1,7 @@
 """Reading people's text files and tables, as spreadsheets and editors save them."""
 
 import csv
+import math
 import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
@@ -19,6 +20,7 @@ MAX_BYTES = 200_000_000
 _DELIMITERS = ",;\t|"
 _TITLE_ROWS = 30  # that may stand above the header
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # others cannot be told apart reliably
+_TOLERATED_MESS = 0.2  # past which, text read as Windows-1252 is likely something else
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _DEBRIS = re.compile("[\0\x1a\ufeff]")  # padding, the end mark of DOS, and marks of joined files
 _FORMULA = re.compile(r"'*(?:\s*[-+=@\uff0b\uff0d\uff1d\uff20]|[\t\r])")
@@ -43,7 +45,8 @@ class TextFile:
             raise InputError(f"{name} is a workbook; save it as CSV UTF-8")
         from charset_normalizer import from_bytes
 
-        best = from_bytes(source, cp_isolation=[encoding] if encoding else _ENCODINGS).best()
+        tried, doubt = ([encoding], math.inf) if encoding else (_ENCODINGS, _TOLERATED_MESS)
+        best = from_bytes(source, cp_isolation=tried, threshold=doubt).best()
         if best is None:
             raise InputError(
                 f"{name} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}; "

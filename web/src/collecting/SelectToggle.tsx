@@ -1,5 +1,22 @@
+import "./selection.css";
+import { nameOf } from "../api/fields";
 import type { Item } from "../api/types";
+import { Icon } from "../ui/Icon";
+import { isSelected, toggle } from "./selection";
 
-export function SelectToggle(_: { item: Item }) {
-  return null;
+/** On a tile it is no tab stop, since Space does the same there. */
+export function SelectToggle({ item, isOnTile = true }: { item: Item; isOnTile?: boolean }) {
+  return (
+    <button
+      type="button"
+      class="select-toggle"
+      title="Select (X)"
+      aria-label={`Select ${nameOf(item)}`}
+      aria-pressed={isSelected(item.id)}
+      tabIndex={isOnTile ? -1 : undefined}
+      onClick={(event) => toggle(item.id, event.shiftKey)}
+    >
+      <Icon name="check" />
+    </button>
+  );
 }

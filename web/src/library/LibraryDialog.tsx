@@ -2,6 +2,7 @@ import "./library.css";
 import "./settings.css";
 import { useState } from "preact/hooks";
 import type { Status } from "../api/types";
+import { Evaluate } from "../collecting/Evaluate";
 import { status } from "../state/status";
 import { counted, number } from "../ui/format";
 import { Icon } from "../ui/Icon";
@@ -34,6 +35,7 @@ function LibraryDialog({ status, onClose }: { status: Status; onClose: () => voi
       </p>
       <Folders roots={status.roots} gone={status.gone} />
       <Descriptors status={status} />
+      <Evaluate />
       {status.skipped > 0 && <SkippedFiles count={status.skipped} />}
     </Sheet>
   );

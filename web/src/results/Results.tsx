@@ -1,5 +1,6 @@
 import "./results.css";
 import { useMemo } from "preact/hooks";
+import { listsAlbum } from "../collecting/albumState";
 import { Grid } from "../grid/Grid";
 import { isGoodMatch, isRanked } from "../state/query";
 import { type Found, found, loadMore, search, searching } from "../state/results";
@@ -34,7 +35,8 @@ function Hits({ found }: { found: Found }) {
   const { hits, search, isLeastAlike } = found;
   const { canvas } = route.value;
   const sections = useMemo(() => {
-    if (isShuffled(search.sort)) return [{ heading: null, hits }];
+    if (isShuffled(search.sort) || (listsAlbum(search) && !search.sort))
+      return [{ heading: null, hits }];
     if (!isRanked(search)) return byYear(hits);
     const isUndivided = isLeastAlike || (canvas && !hits.some(isGoodMatch));
     return isUndivided ? [{ heading: null, hits }] : byMatch(hits);

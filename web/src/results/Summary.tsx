@@ -1,4 +1,5 @@
 import { Shuffle } from "../browsing/Shuffle";
+import { listsAlbum } from "../collecting/albumState";
 import { SaveSearch } from "../collecting/SaveSearch";
 import { isGoodMatch, isRanked, isScored } from "../state/query";
 import type { Found } from "../state/results";
@@ -11,9 +12,9 @@ const SORT_NAMES: Record<Sort, string> = { best: "Best match", newest: "Newest",
 
 /** How many pictures were found, and their order. */
 export function Summary({ found }: { found: Found }) {
-  const sorts: Sort[] = isScored(found.search)
-    ? ["best", "newest", "oldest"]
-    : ["newest", "oldest"];
+  const isAlbum = listsAlbum(found.search);
+  const sorts: Sort[] =
+    isScored(found.search) || isAlbum ? ["best", "newest", "oldest"] : ["newest", "oldest"];
   const chosen = route.value.sort === "best" ? sorts[0] : route.value.sort;
   return (
     <div class="summary">
@@ -26,7 +27,7 @@ export function Summary({ found }: { found: Found }) {
             aria-pressed={sort === chosen}
             onClick={() => go({ sort })}
           >
-            {SORT_NAMES[sort]}
+            {isAlbum && sort === "best" ? "As arranged" : SORT_NAMES[sort]}
           </button>
         ))}
       </fieldset>

@@ -1,5 +1,6 @@
 import { shortened } from "../browsing/filters";
 import { Marks } from "../canvas/Marks";
+import { SavedChip } from "../collecting/SavedSearches";
 import { PaletteDisc } from "../colour/ColourSearch";
 import { inWords } from "../colour/palette";
 import { isBlank } from "../drawing/model";
@@ -16,6 +17,7 @@ export function Chips() {
   const { filters, examples, palette, unwanted } = route.value;
   return (
     <>
+      <SavedChip />
       {examples.map((example) => (
         <PartChip
           key={example.id}

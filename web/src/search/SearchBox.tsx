@@ -66,7 +66,9 @@ export function SearchBox() {
     input.current?.focus();
   }
 
-  const hasOtherParts = Boolean(unwanted || kindsIn(route.value, drawnParts.value).length);
+  const hasOtherParts = Boolean(
+    unwanted || route.value.saved || kindsIn(route.value, drawnParts.value).length,
+  );
   const hasChips = hasOtherParts || filters.length > 0 || hasMarks();
   const error = submitting.error.value;
   return (

@@ -1,11 +1,12 @@
 /** From the route to the search that the server is asked for. */
 
 import type { DrawnPart, Hit, Part, SearchBody } from "../api/types";
+import { heldByChip } from "../collecting/saved";
 import type { Method } from "./marks";
 import type { Kind } from "./matching";
 import { type Example, isShuffled, type Route } from "./route";
 
-const GOOD_SCORE = 0.5;
+export const GOOD_SCORE = 0.5;
 export const UNWANTED_WEIGHT = -0.5;
 const SORT_FIELDS = { best: null, newest: "-date", oldest: "date" };
 
@@ -70,10 +71,13 @@ export function searchFor(route: Route, drawn: DrawnPart[]): SearchBody {
   const feedback = methodFor(route, parts.length > 0);
   for (const [part, text] of Object.entries({ words, unwanted }))
     if (text) parts.push({ type: "text", text, weight: weightOf(route, part) });
+  const { query: saved, ...savedOptions } = heldByChip(route);
+  if (saved) parts.push({ ...saved, weight: weightOf(route, "saved") });
   return {
+    ...savedOptions,
     query: parts.length > 1 ? { type: "sum", parts, weight: 1 } : parts[0],
     where: filters.length > 1 ? filters.map((filter) => `(${filter})`).join(" ") : filters[0],
-    sort: isShuffled(sort) ? sort : SORT_FIELDS[sort],
+    sort: isShuffled(sort) ? sort : (SORT_FIELDS[sort] ?? savedOptions.sort),
     relevant: route.relevant,
     irrelevant: route.irrelevant,
     targets: route.targets.length ? Object.fromEntries(route.targets) : undefined,

@@ -4,9 +4,13 @@ import { type Signal, signal } from "@preact/signals";
 export function remembered<Value>(name: string, usual: Value): Signal<Value> {
   const key = `findsight preference ${name}`;
   const preference = signal(usual);
-  try {
-    preference.value = JSON.parse(localStorage.getItem(key) ?? "null") ?? usual;
-  } catch {}
+  function recall() {
+    try {
+      preference.value = JSON.parse(localStorage.getItem(key) ?? "null") ?? usual;
+    } catch {}
+  }
+  recall();
+  addEventListener("storage", (fromAnotherTab) => fromAnotherTab.key === key && recall());
   preference.subscribe((value) => {
     try {
       if (value === usual) localStorage.removeItem(key);

@@ -11,6 +11,7 @@ export function PartWeights() {
   return (
     <fieldset>
       <legend>How much each part counts</legend>
+      {route.value.saved !== null && <Weight part="saved" label="Saved search" />}
       {words && <Weight part="words" label={`“${words}”`} />}
       {examples.map((example, index) => (
         <Weight

@@ -3,7 +3,7 @@ import type { ComponentProps } from "preact";
 import { address } from "../api/client";
 import { nameOf } from "../api/fields";
 import type { Item } from "../api/types";
-import { selects } from "../collecting/selection";
+import { isSelected, selects } from "../collecting/selection";
 import { pick } from "../state/focus";
 import { route } from "../state/route";
 
@@ -14,7 +14,7 @@ export function Thumb({ item, ...rest }: Props) {
   return (
     <button
       type="button"
-      class="thumb"
+      class={isSelected(item.id) ? "thumb selected" : "thumb"}
       data-item={item.id}
       title={nameOf(item)}
       aria-current={route.value.focus === item.id}

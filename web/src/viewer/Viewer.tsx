@@ -3,6 +3,7 @@ import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { address } from "../api/client";
 import type { Item } from "../api/types";
 import { trace } from "../canvas/importing";
+import { SelectToggle } from "../collecting/SelectToggle";
 import { MarkButtons } from "../feedback/MarkButtons";
 import { LassoButton } from "../regions/LassoButton";
 import { focused, loadingFocus } from "../state/focus";
@@ -97,6 +98,7 @@ export function Viewer({ id }: { id: number }) {
 function Actions({ item }: { item: Item }) {
   return (
     <>
+      <SelectToggle item={item} isOnTile={false} />
       <FindSimilar id={item.id} />
       <LassoButton item={item} />
       <button type="button" class="button" onClick={() => trace({ type: "item", id: item.id })}>

@@ -59,6 +59,11 @@ def album(here: Here, id: int) -> Response:
     return Json(here.library.albums.get(id))
 
 
+@router.get("/albums/{id}/ids", response_model=list[int])
+def album_members(here: Here, id: int) -> Response:
+    return Json(here.library.albums.ids(id))
+
+
 @router.patch("/albums/{id}", response_model=Album)
 def rename_album(here: Here, id: int, body: NameBody) -> Response:
     return Json(here.library.albums.rename(id, body.name))

@@ -12,11 +12,13 @@ from findsight.catalogue.albums import album_names, create_album, members, name_
 from findsight.catalogue.filter_syntax import quote
 from findsight.catalogue.items import load_items
 from findsight.catalogue.naming import items_named
+from findsight.catalogue.node_table import Ids
 from findsight.catalogue.view import View
 from findsight.core.errors import InputError, NotFoundError
 from findsight.core.items import Item
 from findsight.core.paths import PathLike
 from findsight.core.text import name_key
+from findsight.search.feedback import present
 from findsight.tasks.collecting.names import id_of, new_name
 from findsight.tasks.collecting.searches import follow_renamed_album
 from findsight.tasks.workspace import Workspace
@@ -58,8 +60,12 @@ class Albums:
     def items(self, album: AnyAlbum) -> builtins.list[Item]:
         """In order. `search(where=album.where)` gives them a page at a time."""
         with self._catalogue.view() as view:
-            nodes = members(view.db, _id(album, album_names(view.db)))
-            return load_items(view, nodes[view.visible[nodes]].tolist())
+            return load_items(view, _shown(view, _id(album, album_names(view.db))).tolist())
+
+    def ids(self, album: AnyAlbum) -> builtins.list[int]:
+        with self._catalogue.view() as view:
+            ids: builtins.list[int] = _shown(view, _id(album, album_names(view.db))).tolist()
+        return ids
 
     def create(self, name: str, items: Members = ()) -> Album:
         nodes = self._nodes(items)
@@ -117,11 +123,12 @@ class Albums:
         return self.get(id)
 
     def _nodes(self, items: Members) -> builtins.list[int]:
+        """Without those that have left the library since someone selected them."""
         with self._catalogue.view() as view:
             nodes = nodes_of(view, items)
-            for node in nodes:
+            for node in filter(view.sees, nodes):
                 view.picture_of(node)  # a folder has none, and no identity but its path
-        return nodes
+            return present(view, nodes)
 
 
 def nodes_of(view: View, items: Members) -> list[int]:
@@ -148,8 +155,12 @@ def _id(album: AnyAlbum, names: dict[int, str]) -> int:
     return id_of(album.id if isinstance(album, Album) else album, names, "album")
 
 
+def _shown(view: View, album: int) -> Ids:
+    nodes = members(view.db, album)
+    return nodes[view.visible[nodes]]
+
+
 def _album(view: View, id: int, name: str) -> Album:
-    nodes = members(view.db, id)
-    nodes = nodes[view.visible[nodes]]
+    nodes = _shown(view, id)
     cover = int(nodes[0]) if len(nodes) else None
     return Album(id, name, len(nodes), cover, f"album:{quote(name)}")

@@ -67,9 +67,7 @@ def evaluate_runs(
     seconds: dict[str, list[float]] = {name: [] for name in runs}
     curves = {name: np.zeros(11) for name in runs}
     rankings = []
-    for done, topic in enumerate(topics):
-        if progress:
-            progress(Progress(done, len(topics), unit="topics"))
+    for done, topic in enumerate(topics, 1):
         for number, (name, settings) in enumerate(runs.items()):
             start = time.perf_counter()
             with workspace.catalogue.view() as view:
@@ -80,6 +78,8 @@ def evaluate_runs(
             curves[name] += curve
             if number == 0:
                 rankings.append(ranked)
+        if progress:
+            progress(Progress(done, len(topics), unit="topics"))
     first = next(iter(runs))
     evaluated = [
         EvaluatedRun(

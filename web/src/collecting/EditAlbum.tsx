@@ -1,0 +1,84 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import { useTask } from "../api/task";
+import { Confirm } from "../library/Confirm";
+import { Icon } from "../ui/Icon";
+import { Sheet } from "../ui/Modal";
+import { Failure } from "../ui/messages";
+import { Arrangement, moved } from "./Arrangement";
+import { loadAlbums, replaceFilter, showChange } from "./albumState";
+import { NameForm } from "./NameForm";
+import { closeSheet } from "./overlays";
+import { type Album, albumApi } from "./requests";
+import { loadSavedSearches } from "./saved";
+
+export function EditAlbum({ album }: { album: Album }) {
+  const [ids, setIds] = useState<number[] | null>(null);
+  const [isDeleting, setDeleting] = useState(false);
+  const working = useTask();
+  const load = () => albumApi.members(album).then(setIds);
+  useEffect(() => void working.run(load), [album]);
+
+  // Changes show at once, and reach the server one after the other.
+  const queue = useRef<Promise<unknown>>(Promise.resolve());
+  function change(next: number[], send: () => Promise<unknown>) {
+    setIds(next);
+    const sent = queue.current.then(send);
+    queue.current = sent.catch(load).catch(() => {});
+    working.run(() => sent.then(showChange));
+  }
+
+  async function finish(renamed: Album | null) {
+    replaceFilter(album, renamed);
+    await Promise.all([loadAlbums(), loadSavedSearches()]);
+    closeSheet();
+  }
+
+  return (
+    <Sheet label="Edit the album" class="keeping wide" onClose={closeSheet}>
+      <NameForm
+        label="Name"
+        name={album.name}
+        verb="Rename"
+        hasFocus={false}
+        work={(name) => albumApi.rename(album, name).then(finish)}
+      />
+      <p class="muted">
+        {!ids
+          ? "Loading…"
+          : ids.length
+            ? "Drag the pictures into order, or move one with Shift and the arrow keys."
+            : "This album is empty. Select some pictures, and press Add to album."}
+      </p>
+      <Failure of={working} />
+      {ids && (
+        <Arrangement
+          label="Pictures in the album"
+          ids={ids}
+          onMove={(id, before) =>
+            change(moved(ids, id, before), () => albumApi.reorder(album, [id], before))
+          }
+          onRemove={(leaving) =>
+            change(
+              ids.filter((id) => !leaving.includes(id)),
+              () => albumApi.remove(album, leaving),
+            )
+          }
+        />
+      )}
+      {isDeleting ? (
+        <Confirm
+          verb="Delete"
+          work={() => albumApi.delete(album).then(() => finish(null))}
+          onClose={() => setDeleting(false)}
+        >
+          The album and its order are lost. Its pictures stay in the library.
+        </Confirm>
+      ) : (
+        <button type="button" class="button deleting" onClick={() => setDeleting(true)}>
+          <Icon name="bin" />
+          Delete this album
+        </button>
+      )}
+    </Sheet>
+  );
+}

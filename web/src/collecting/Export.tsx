@@ -1,0 +1,108 @@
+import "./keeping.css";
+import { useState } from "preact/hooks";
+import { ApiError } from "../api/client";
+import { useTask } from "../api/task";
+import { GOOD_SCORE, isScored } from "../state/query";
+import { remembered } from "../state/remembered";
+import { counted, number, sentence } from "../ui/format";
+import { Sheet } from "../ui/Modal";
+import { Failure, Note } from "../ui/messages";
+import { closeSheet } from "./overlays";
+import { type Chosen, type ExportReport, exportApi, type Format } from "./requests";
+
+const POLL_MS = 500;
+const SKIPPED_SHOWN = 5;
+const AMOUNTS = [20, 100, 1000];
+const FORMATS: Record<Format, [name: string, meaning: string]> = {
+  zip: ["Originals", "The files themselves, in a ZIP"],
+  pdf: ["Contact sheet", "A PDF with twenty captioned pictures to a page"],
+  xlsx: ["Excel", "A row for each picture, with all its fields"],
+  csv: ["CSV", "The same table, for any program"],
+  json: ["JSON", "The same fields, for scripts"],
+  trec: ["TREC run", "The ranking, for evaluation tools"],
+};
+
+const format = remembered<Format>("export format", "zip");
+
+export function Export({ chosen, title }: { chosen: Chosen; title?: string }) {
+  const [k, setK] = useState<number>();
+  const [report, setReport] = useState<ExportReport | null>(null);
+  const exporting = useTask();
+
+  function download(event: Event) {
+    event.preventDefault();
+    setReport(null);
+    exporting.run(async (signal) => {
+      const searched = "search" in chosen ? chosen : null;
+      // A TREC run would otherwise go on past the good matches.
+      const good = searched && !k && { search: { min_score: GOOD_SCORE, ...searched.search } };
+      const body = { ...chosen, ...good, format: format.value, k, title };
+      const { id, filename, items } = await exportApi.prepare(body, signal);
+      if (!items) throw new ApiError("there are no good matches; ask for the best few instead");
+      const link = { href: exportApi.address(id), download: filename };
+      Object.assign(document.createElement("a"), link).click();
+      for (let latest: ExportReport | null = null; !latest?.finished; setReport(latest)) {
+        await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+        latest = await exportApi.report(id, signal);
+      }
+    });
+  }
+
+  const what = "ids" in chosen ? counted(chosen.ids.length, "picture") : "the results";
+  return (
+    <Sheet label={`Export ${what}`} class="keeping" onClose={closeSheet}>
+      <form class="export" onSubmit={download}>
+        <fieldset aria-label="Format">
+          {Object.entries(FORMATS).map(([value, [name, meaning]]) => (
+            <label key={value}>
+              <input
+                type="radio"
+                name="format"
+                checked={format.value === value}
+                onChange={() => {
+                  format.value = value as Format;
+                }}
+              />
+              <b>{name}</b> <span class="muted">{meaning}</span>
+            </label>
+          ))}
+        </fieldset>
+        {"search" in chosen && isScored(chosen.search) && (
+          <select
+            class="field"
+            aria-label="How many"
+            onChange={({ currentTarget }) => setK(Number(currentTarget.value) || undefined)}
+          >
+            <option value="">All good matches</option>
+            {AMOUNTS.map((amount) => (
+              <option key={amount} value={amount}>
+                The best {number(amount)}
+              </option>
+            ))}
+          </select>
+        )}
+        <button type="submit" class="button primary">
+          Download
+        </button>
+      </form>
+      <Failure of={exporting} />
+      <p class="muted" role="status">
+        {report?.finished
+          ? `Done: ${number(report.exported)} exported.`
+          : exporting.isRunning.value &&
+            `${number(report?.exported ?? 0)} so far. The download goes on if you close this.`}
+      </p>
+      {report?.finished && report.skipped.length > 0 && (
+        <Note>
+          {counted(report.skipped.length, "file")} could not be exported in full. If a drive is
+          missing, connect it and download again.
+          {report.skipped.slice(0, SKIPPED_SHOWN).map(({ path, reason }) => (
+            <small key={path}>
+              {path}: {sentence(reason)}
+            </small>
+          ))}
+        </Note>
+      )}
+    </Sheet>
+  );
+}
