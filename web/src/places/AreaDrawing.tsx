@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { Icon } from "../ui/Icon";
 import type { Point } from "./api";
 import { type Area, boundsOf, distance } from "./areas";
@@ -7,7 +7,7 @@ import type { Atlas } from "./atlas";
 export type Tool = Area["type"];
 
 export const TOOLS = {
-  within: { icon: "all", label: "Rectangle", hint: "Click two opposite corners" },
+  within: { icon: "rectangle", label: "Rectangle", hint: "Click two opposite corners" },
   near: { icon: "ellipse", label: "Circle", hint: "Click the middle, then the edge" },
   along: { icon: "draw", label: "Path", hint: "Click along the way" },
 } as const;
@@ -32,7 +32,7 @@ export function AreaDrawing({ atlas, tool, onDone }: Props) {
     return { type: tool, points: [first], metres: atlas.metresBetween(first, last) };
   }
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     const preview = (...more: Point[]) =>
       atlas.showAreas(points.length ? [areaThrough([...points, ...more])] : []);
     const cancelOnEscape = ({ key }: KeyboardEvent) => key === "Escape" && onDone(null);

@@ -60,11 +60,7 @@ export function GeotagView() {
           onChange={(isOn) => go({ at: isOn ? UNPLACED : "" }, { replace: true })}
         />
       </header>
-      <SeriesActions
-        {...state}
-        shots={ticked.length ? ticked : shots}
-        isTicked={ticked.length > 0}
-      />
+      <SeriesActions {...state} shots={ticked.length ? ticked : shots} />
       <section class="shots" aria-label="Series">
         <Failure of={loading} />
         {shots.length > 0 && (

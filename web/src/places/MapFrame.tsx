@@ -78,7 +78,7 @@ export function MapFrame({ atlas, onReady, isPicking, onFound, children }: Props
               isOn={Boolean(tiles)}
               onChange={(isOn) => allowTiles(isOn ? service.origin : "")}
             />
-            {!tiles && <small>Shows {new URL(service.origin).host} where you look</small>}
+            {!tiles && <small>Loads from {new URL(service.origin).host}</small>}
           </div>
         )}
         <Credits tiles={tiles} />

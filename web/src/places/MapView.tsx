@@ -3,6 +3,7 @@ import { address } from "../api/client";
 import { nameOf } from "../api/fields";
 import { useTask } from "../api/task";
 import { SearchFailed } from "../results/placeholders";
+import { pick } from "../state/focus";
 import { found, search, searching } from "../state/results";
 import { go, route } from "../state/route";
 import { counted, number } from "../ui/format";
@@ -12,11 +13,10 @@ import { Link } from "../ui/Link";
 import { Failure } from "../ui/messages";
 import { AreaDrawing, TOOLS, type Tool } from "./AreaDrawing";
 import { type Bounds, type Cluster, type Markers, places } from "./api";
-import { type Area, areaOf, textOf, withArea } from "./areas";
+import { type Area, areaOf, MAX_ZOOM, textOf, withArea } from "./areas";
 import type { Atlas } from "./atlas";
 import { MapFrame } from "./MapFrame";
 
-const CLOSEST_ZOOM = 19;
 const SAME_SPOT_METRES = 20; // no zoom would part these
 const SLACK = 1e-6; // degrees, by which a filter's rounding could lose the pictures at its edge
 
@@ -142,8 +142,8 @@ function ClusterButton({
 function open(atlas: Atlas, { count, cover, bounds }: Cluster): void {
   const [south, west, north, east] = bounds;
   const isOneSpot = atlas.metresBetween([south, west], [north, east]) < SAME_SPOT_METRES;
-  if (count === 1) go({ focus: cover.id });
-  else if (isOneSpot || atlas.zoom >= CLOSEST_ZOOM) {
+  if (count === 1) pick(cover.id);
+  else if (isOneSpot || atlas.zoom >= MAX_ZOOM) {
     const around: Bounds = [south - SLACK, west - SLACK, north + SLACK, east + SLACK];
     go({
       filters: withArea(route.value.filters, { type: "within", bounds: around }),
@@ -152,7 +152,7 @@ function open(atlas: Atlas, { count, cover, bounds }: Cluster): void {
     });
   } else {
     const before = atlas.zoom;
-    atlas.fit(bounds, CLOSEST_ZOOM);
+    atlas.fit(bounds, MAX_ZOOM);
     if (atlas.zoom <= before) atlas.goTo(atlas.middle, before + 1);
   }
 }

@@ -9,7 +9,7 @@ import type { Series } from "./series";
 import { TrackDialog } from "./TrackDialog";
 import { WriteDialog } from "./WriteDialog";
 
-type Props = Series & { shots: Item[]; isTicked: boolean };
+type Props = Series & { shots: Item[] };
 
 const RECOGNISED_AT_ONCE = 4; // so that progress shows, and stopping is quick
 
@@ -21,7 +21,7 @@ const outcome = (guessed: number, unplaced: number, notice?: string | null): str
 const outcomeOf = ({ guesses, unplaced, notice }: GuessReport) =>
   outcome(guesses.length, unplaced, notice);
 
-export function SeriesActions({ shots, isTicked, working, message, setMessage, change }: Props) {
+export function SeriesActions({ shots, working, message, setMessage, change }: Props) {
   const [dialog, setDialog] = useState<"track" | "write" | null>(null);
   const [mayMixCameras, setMayMixCameras] = useState(false);
   const placed = idsOf(shots.filter((shot) => pointOf(shot)));
@@ -64,7 +64,7 @@ export function SeriesActions({ shots, isTicked, working, message, setMessage, c
   return (
     <div class="series-actions">
       <fieldset aria-label="Guess" disabled={isBusy || !unplaced.length}>
-        <span class="muted">{isTicked ? "Guess the ticked" : "Guess"} from</span>
+        <span class="muted">Guess from</span>
         <button
           type="button"
           class="button"

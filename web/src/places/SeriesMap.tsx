@@ -2,7 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import { address } from "../api/client";
 import { nameOf } from "../api/fields";
 import type { Item } from "../api/types";
-import { counted } from "../ui/format";
+import { counted, number } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { type Point, places } from "./api";
 import { boundsOf, unbroken, wrapped } from "./areas";
@@ -99,10 +99,10 @@ export function SeriesMap({ shots, ticked, change, onTick }: Props) {
         <div class="map-card map-prompt">
           {pin ? (
             <button type="button" class="button primary" onClick={() => place(pin)}>
-              Place {counted(items.length, "picture")} here
+              Place {items.length > 1 && `${number(items.length)} `}here
             </button>
           ) : (
-            <span>Click the map, or find a town</span>
+            <span>Click the map</span>
           )}
           {Object.entries(neighbours).map(
             ([which, point]) =>

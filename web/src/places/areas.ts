@@ -6,6 +6,8 @@ import type { Bounds, Point } from "./api";
 export type Area =
   { type: "within"; bounds: Bounds } | { type: "near" | "along"; points: Point[]; metres: number };
 
+export const MAX_ZOOM = 19;
+
 const NUMBER = String.raw`-?\d+(?:\.\d+)?`;
 const PAIR = `${NUMBER},${NUMBER}`;
 const WITHIN = new RegExp(`^within:(${PAIR},${PAIR})$`);

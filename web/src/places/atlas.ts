@@ -4,7 +4,7 @@ import "leaflet/dist/leaflet.css";
 import L from "leaflet";
 import { type ComponentChild, render } from "preact";
 import type { Bounds, Point, TileService } from "./api";
-import { type Area, wrapped } from "./areas";
+import { type Area, MAX_ZOOM, wrapped } from "./areas";
 import { landOf } from "./land";
 
 export interface Marker {
@@ -14,7 +14,6 @@ export interface Marker {
   isOnTop?: boolean;
 }
 
-export const MAX_ZOOM = 19;
 const COAST_ZOOM = 9; // closer in, the coasts are too coarse to tell land from sea
 const EQUATOR_METRES = 40_075_000;
 

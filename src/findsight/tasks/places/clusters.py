@@ -106,11 +106,10 @@ def _each(pick: np.ufunc, groups: Ids, values: Floats | Ids) -> Floats | Ids:
 
 
 def _extent(latitudes: Floats, longitudes: Floats) -> Bounds:
-    """The narrower of the rectangles that do and do not span the antimeridian."""
-    spans = [
-        (float(d.min()), float(d.max())) for d in (longitudes, longitudes + 360 * (longitudes < 0))
-    ]
-    west, east = min(spans, key=lambda span: round(span[1] - span[0], 3))
+    """It spans the antimeridian only if that makes it much narrower."""
+    turned = longitudes + 360 * (longitudes < 0)
+    degrees = turned if 2 * np.ptp(turned) < np.ptp(longitudes) else longitudes
+    west, east = float(degrees.min()), float(degrees.max())
     return float(latitudes[0]), west, float(latitudes[-1]), east
 
 
