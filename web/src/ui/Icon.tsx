@@ -39,6 +39,7 @@ const PATHS = {
   play: "M8 5v14l11-7z",
   plus: "M5 12h14m-7-7v14",
   previous: "m15 5-7 7 7 7",
+  rectangle: "M4 6h16v12H4z",
   redo: "m15 5 5 5-5 5m5-5H9a4.5 4.5 0 0 0 0 9h2",
   search: "M10.5 4a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13m5 11.5L20 20",
   select: "m5 4 5.5 16 2.5-7 7-2.5z",
