@@ -75,8 +75,12 @@ def classify(
     """
     if accept is None and (into or replace):
         raise InputError("--into and --replace need --accept")
+    if accept is not None and not (into or settings["field"]):
+        raise InputError("--accept needs a field to save in; give --field or --into")
     choices = _choices(settings)
     with Library(library, model=model) as opened, progress_bar() as progress:
+        if accept is not None:  # so that a mistake shows before the work
+            opened.labels.accept({}, field=into or choices["field"], min_confidence=accept)
         is_one = len(paths) == 1 and paths[0].is_file() and not choices["where"]
         if is_one and accept is None:
             del choices["where"], choices["relabel"]

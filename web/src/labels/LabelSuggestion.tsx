@@ -1,5 +1,52 @@
+import "./labels.css";
+import { useState } from "preact/hooks";
 import type { Item } from "../api/types";
+import { route } from "../state/route";
+import { Icon } from "../ui/Icon";
+import { Failure } from "../ui/messages";
+import { FieldChoice } from "./Controls";
+import { Evidence, useClassification } from "./Evidence";
+import { Outcome } from "./Outcome";
+import { isFromWords, useFields } from "./settings";
+import { saved, saving, suggested } from "./suggestions";
 
-export function LabelSuggestion(_: { item: Item }) {
-  return null;
+/** The inspector. Outside the Labels view it stays folded, and costs nothing, until it is wanted. */
+export function LabelSuggestion({ item }: { item: Item }) {
+  const isAtHome = route.value.show === "labels";
+  const [isOpen, setOpen] = useState(isAtHome);
+  if (item.kind === "folder") return null;
+  return (
+    <details
+      class={isAtHome ? "fold label-suggestion first" : "fold label-suggestion"}
+      open={isOpen}
+      onToggle={({ currentTarget }) => setOpen(currentTarget.open)}
+    >
+      <summary>
+        <Icon name="next" />
+        Suggested label
+      </summary>
+      {isOpen && <Inspector item={item} isAtHome={isAtHome} />}
+    </details>
+  );
+}
+
+function Inspector({ item, isAtHome }: { item: Item; isAtHome: boolean }) {
+  const listed = isAtHome ? suggested.value.find((one) => one.item.id === item.id) : undefined;
+  const [asked, task] = useClassification(listed ? null : { type: "item", id: item.id });
+  const result = listed ?? asked;
+  const isCovered = !isAtHome || route.value.view !== null;
+  return (
+    <div>
+      {!isAtHome && <OwnChoice />}
+      <Failure of={task} />
+      {task.isRunning.value && <p class="muted">Comparing…</p>}
+      {result && <Evidence of={result} item={item} />}
+      {isCovered && (saved.value?.labels[item.id] || saving.error.value) && <Outcome />}
+    </div>
+  );
+}
+
+function OwnChoice() {
+  useFields();
+  return isFromWords.value ? <p class="muted">From the words in Labels</p> : <FieldChoice />;
 }

@@ -66,7 +66,7 @@ def withdraw(workspace: Workspace, labels: Mapping[int, str], field: str) -> Acc
 def writable(name: str) -> str:
     if (field := canonical(name)) in PLACES:
         raise InputError(
-            f"files are never moved, so labels cannot be saved as {field}; name a field"
+            f"files are never moved, so labels cannot be saved as {field}; name another field"
         )
     return field
 

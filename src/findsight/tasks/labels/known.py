@@ -13,7 +13,7 @@ from findsight.catalogue.values import Source
 from findsight.catalogue.view import View
 from findsight.core.errors import InputError
 from findsight.core.fields import canonical
-from findsight.core.text import readable
+from findsight.core.text import name_key, readable
 from findsight.tasks.labels.hierarchies import common_start
 
 PLACES = ("folder", "path")
@@ -40,7 +40,8 @@ class Known:
         ]
 
     def among(self, mask: Mask) -> list[str]:
-        return [self.labels[number] for number in np.unique(self.numbers[mask[self.nodes]])]
+        counts = np.bincount(self.numbers[mask[self.nodes]])
+        return [self.labels[number] for number in np.flatnonzero(counts)]
 
 
 def known_labels(view: View, field: str) -> Known:
@@ -66,7 +67,7 @@ def existing_field(view: View, name: str) -> str:
 
 def same_label(label: object) -> str:
     """What is equal for two spellings of one value."""
-    return readable(str(label)).casefold()
+    return name_key(str(label))
 
 
 def _owners_by_value(view: View, field: str) -> dict[str, Ids]:
@@ -91,8 +92,8 @@ def _folders_by_path(view: View) -> dict[str, Ids]:
     ).fetchall()
     steps = [PurePath(os.fsdecode(path)).parts for path, _ in rows]
     shared = len(common_start(steps))
-    # A folder that is itself that top keeps its own name, so that no label is empty.
-    return {
-        readable("/".join(parts[shared:] or parts[-1:])): parse_ids(nodes)
-        for parts, (_, nodes) in zip(steps, rows, strict=True)
-    }
+    files = defaultdict(list)
+    for parts, (_, nodes) in zip(steps, rows, strict=True):
+        # A folder that is itself that top keeps its own name, so that no label is empty.
+        files[readable("/".join(parts[shared:] or parts[-1:]))].append(nodes)
+    return {label: parse_ids(",".join(nodes)) for label, nodes in files.items()}

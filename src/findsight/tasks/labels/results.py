@@ -26,7 +26,7 @@ class Classification:
     """A suggestion, of which nothing is saved until it is accepted."""
 
     label: str | None = None  # None if nothing could vote; `problem` says why
-    confidence: float = 0  # from 0 to 1: the label's share of the vote × its best score
+    confidence: float = 0  # 0 to 1: its share of the vote × the root of its best voter's score
     candidates: list[RankedLabel] = dataclasses.field(default_factory=list)  # best first, in full
     neighbours: list[Voter] = dataclasses.field(default_factory=list, repr=False)
     field: str | None = None

@@ -50,6 +50,7 @@ class Classifier:
         best, *others = (
             RankedLabel(label, poll.confidence_in([label])) for label in poll.labels[:_CANDIDATES]
         )
+        others.sort(key=lambda one: -one.confidence)
         chosen = verdict(poll, self._voters.hierarchy, self._method)
         return about(
             label=chosen.label,

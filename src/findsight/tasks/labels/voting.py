@@ -1,5 +1,6 @@
 """From the strengths of a picture's neighbours to their shares of the vote."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass
@@ -66,7 +67,8 @@ class Poll:
     def confidence_in(self, labels: Collection[str]) -> float:
         """Their share of the vote, lowered where even their nearest voter is a poor match."""
         voters = sorted({voter for label in labels for voter in self._voters[label]})
-        return min(1.0, self._share(voters) * self.scores[voters[0]]) if voters else 0.0
+        # The root, since two things of one kind, such as cars, are often far from a good match.
+        return min(1.0, self._share(voters) * math.sqrt(self.scores[voters[0]])) if voters else 0.0
 
     @cached_property
     def _voters(self) -> dict[str, list[int]]:
