@@ -40,7 +40,7 @@ class Probes:
     def __init__(self, store: Store, encoder: Siglip) -> None:
         self._store = store
         self._encoder = encoder
-        self.text_embedding = lru_cache(maxsize=256)(encoder.encode_text)
+        self.text_embedding = lru_cache(maxsize=2048)(encoder.encode_text)
         self._encodings: dict[tuple[tuple[int, int], bytes], Encoding] = {}
 
     def columns(self, view: View) -> dict[Descriptor, Column]:
