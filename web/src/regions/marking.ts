@@ -1,0 +1,30 @@
+/** The boxes that are being drawn in the viewer. */
+
+import { signal } from "@preact/signals";
+import type { Item } from "../api/types";
+import { type Box, go, HOME, route } from "../state/route";
+
+/** Null while the lasso is put away. */
+export const marked = signal<Box[] | null>(null);
+
+/** It starts from the boxes of the present search, so that they can be corrected. */
+export function startMarking(item: Item): void {
+  marked.value = exampleOf(item)?.boxes ?? [];
+}
+
+export function stopMarking(): void {
+  marked.value = null;
+}
+
+/** A correction keeps the rest of the search. A new detail starts a new one. */
+export function searchMarked(item: Item): void {
+  const [boxes, corrected] = [marked.value, exampleOf(item)];
+  if (!boxes?.length) return;
+  stopMarking();
+  const example = { type: "item" as const, id: item.id, boxes };
+  const examples = route.value.examples.map((other) => (other === corrected ? example : other));
+  go(corrected ? { examples, view: null } : { ...HOME, examples: [example] });
+}
+
+const exampleOf = (item: Item) =>
+  route.value.examples.find(({ type, id, boxes }) => type === "item" && id === item.id && boxes);
