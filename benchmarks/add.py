@@ -1,4 +1,7 @@
-"""`findsight add` as a whole process, against ONNX Runtime float32 with Pillow."""
+"""`findsight add` as a whole process, against ONNX Runtime float32 with Pillow.
+
+`ratio` is against a peer that runs both encoders, and `ratio_to_siglip_alone` against one with one.
+"""
 
 import hashlib
 import shutil
@@ -21,16 +24,21 @@ def run(setting: Setting) -> Result:
 def compare(setting: Setting, folder: Path) -> Result:
     """The model's download and tuning happen once on a machine, so they come before the clock."""
     peer, peer_vectors = peer_index(setting, folder)
+    models = setting.onnx_folder() / "pictures.onnx", setting.dinov2_onnx()
+    output = setting.scratch / "both.npy"
+    both = timed([sys.executable, PEERS / "onnx_index.py", models[0], folder, output, models[1]])
     timed([*FINDSIGHT, "add", min(folder.iterdir()), "--library", setting.scratch / "warm-up"])
     ours = timed([*FINDSIGHT, "add", folder, "--library", setting.scratch / "library"])
     cosines = np.vecdot(vectors_by_name(setting.scratch / "library"), peer_vectors)
     return {
-        "ratio": round(peer.seconds / ours.seconds, 2),
+        "ratio": round(both.seconds / ours.seconds, 2),
+        "ratio_to_siglip_alone": round(peer.seconds / ours.seconds, 2),
         "rows": len(cosines),
         "seconds": ours.seconds,
-        "peer_seconds": peer.seconds,
+        "peer_seconds": both.seconds,
+        "siglip_alone_seconds": peer.seconds,
         "peak_mb": ours.peak_mb,
-        "peer_peak_mb": peer.peak_mb,
+        "peer_peak_mb": both.peak_mb,
         "mean_cosine_to_peer": round(float(cosines.mean()), 4),
     }
 

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple, Self
 import platformdirs
 import psutil
 
+from findsight.encoders import dinov2
 from findsight.encoders.checkpoint import locate
 from findsight.encoders.siglip_files import CHECKPOINT
 
@@ -77,6 +78,20 @@ class Setting:
             timed([*self.torch_script("export_onnx.py"), model_folder(), folder])
             (folder / "complete").touch()
         return folder
+
+    def dinov2_onnx(self) -> Path:
+        from huggingface_hub import snapshot_download
+
+        repository, revision = dinov2.CHECKPOINT.repository, dinov2.CHECKPOINT.revision
+        folder = platformdirs.user_cache_path("findsight-benchmarks") / revision
+        if not (folder / "complete").exists():
+            note("Exporting DINOv2 to ONNX, once")
+            folder.mkdir(parents=True, exist_ok=True)
+            files = ["config.json", dinov2.WEIGHTS.name]
+            source = snapshot_download(repository, revision=revision, allow_patterns=files)
+            timed([*self.torch_script("export_dinov2.py"), source, folder / "pictures.onnx"])
+            (folder / "complete").touch()
+        return folder / "pictures.onnx"
 
 
 def model_folder() -> Path:

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from findsight.core.paths import PathLike
-from findsight.encoders.siglip import Siglip, holds_model
+from findsight.encoders.models import Encoders
+from findsight.encoders.siglip import holds_model
 from findsight.store.disk import default_library
 from findsight.store.folder import Store
 
@@ -53,7 +54,7 @@ class Library:
     def __init__(self, path: PathLike | None = None, *, model: PathLike | None = None) -> None:
         self._store = Store(default_library() if path is None else path)
         self._model = self._store.model_folder(model, holds_model)
-        self._encoder = Siglip(self._model)
+        self._encoders = Encoders(self._model)
 
     def __enter__(self) -> Self:
         return self
@@ -64,7 +65,7 @@ class Library:
     def close(self) -> None:
         for cached in ("explore", "_engine", "_catalogue"):
             vars(self).pop(cached, None)
-        self._encoder.close()
+        self._encoders.close()
         self._store.close()
 
     @property
@@ -423,7 +424,7 @@ class Library:
     def _engine(self) -> Engine:
         from findsight.search.engine import Engine
 
-        return Engine(self._store, self._encoder)
+        return Engine(self._store, self._encoders)
 
     @property
     def _workspace(self) -> Workspace:

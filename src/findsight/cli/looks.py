@@ -1,12 +1,13 @@
 """The options of `search` that say what a picture looks like, and how loosely to match that."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, get_args
 
 import click
 
 from findsight.cli.options import PATH
 from findsight.core.errors import InputError
+from findsight.core.matching import KeypointScore
 from findsight.search.query import Colour, Example, Paint, Query, Sketch
 
 _SWITCHES = {
@@ -24,6 +25,18 @@ _SOURCES = [
     click.option(
         "--like", multiple=True, type=PATH, metavar="FILE", help="An example. Repeatable."
     ),
+    click.option(
+        "--box",
+        multiple=True,
+        metavar="X,Y,W,H",
+        help="Find this part of the example, in its pixels. Repeatable.",
+    ),
+    click.option(
+        "--verify/--no-verify", default=None, help="Check hits by keypoints. Default: with a box."
+    ),
+    click.option("--keypoints", type=click.Choice(get_args(KeypointScore)), help="Their score."),
+    click.option("--max-rotation", type=float, metavar="DEGREES", help="Of the part in a hit."),
+    click.option("--max-scale", type=float, metavar="FACTOR", help="Likewise, larger or smaller."),
     click.option("--sketch", type=PATH, metavar="FILE", help="A line drawing, or a photo of one."),
     click.option("--paint", type=PATH, metavar="FILE", help="Colour patches on transparency."),
     click.option(
@@ -57,7 +70,7 @@ def take_queries(settings: dict[str, Any]) -> list[Query]:
     areas: dict[str, Any] = {
         name: [_numbers(area.split(",")) for area in settings.pop(name)] for name in _AREAS
     }
-    matching = take_matching(settings)
+    region, matching = _take_region(settings, len(like)), take_matching(settings)
     using = matching.pop("using", {})
     if any(areas.values()) and not (sketch or paint):
         raise InputError("--unknown and --unwanted mark areas of a --sketch or --paint")
@@ -71,6 +84,7 @@ def take_queries(settings: dict[str, Any]) -> list[Query]:
             using=(_answering(kind, using) if is_mixed else using) or None,
             **matching,
             **(areas if kind in (Sketch, Paint) else {}),
+            **(region if kind is Example else {}),
         )
         for kind, source in given
     ]
@@ -85,6 +99,17 @@ def take_matching(settings: dict[str, Any]) -> dict[str, Any]:
 
 def uses_of(texts: tuple[str, ...]) -> dict[str, Any] | None:
     return dict(map(_use, texts)) or None
+
+
+def _take_region(settings: dict[str, Any], examples: int) -> dict[str, Any]:
+    region = {n: settings.pop(n) for n in ("verify", "keypoints", "max_rotation", "max_scale")}
+    region["box"] = [_numbers(box.split(",")) for box in settings.pop("box")] or None
+    region = {name: value for name, value in region.items() if value is not None}
+    if "box" in region and examples != 1:
+        raise InputError("--box marks a part of the example, so it needs exactly one --like")
+    if region and not examples:
+        raise InputError(f"--{next(iter(region)).replace('_', '-')} needs an example: --like FILE")
+    return region
 
 
 def _answering(kind: type, using: dict[str, Any]) -> dict[str, Any]:

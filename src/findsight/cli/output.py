@@ -140,7 +140,9 @@ def _hit_line(hit: Hit) -> str:
     """Piped, just the path, for the next program."""
     if not sys.stdout.isatty():
         return str(hit.path)
-    return f"{hit.score:.2f} {hit.id:>7}  {hit.path}" + (f"  page {hit.page}" if hit.page else "")
+    page = f"  page {hit.page}" if hit.page else ""
+    box = f"  box {','.join(map(str, hit.box))}" if hit.box else ""
+    return f"{hit.score:.2f} {hit.id:>7}  {hit.path}{page}{box}"
 
 
 def _status_lines(status: Status) -> Iterator[str]:

@@ -9,6 +9,7 @@ from findsight.core.errors import InputError, LimitError
 MAX_BOXES = 8
 
 Size = tuple[int, int]
+Outline = tuple[tuple[float, float], ...]  # the corners of a polygon
 
 
 class Box(NamedTuple):
@@ -28,13 +29,19 @@ class Box(NamedTuple):
         xs, ys = (list(map(float, values)) for values in zip(*points, strict=True))
         return cls(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
 
+    def widened(self, share: float, pixels: float = 0) -> "Box":
+        """Each side moves out by a `share` of the box's extent, and by `pixels`."""
+        across, down = share * self.width + pixels, share * self.height + pixels
+        return Box(self.x - across, self.y - down, self.width + 2 * across, self.height + 2 * down)
+
+    def rounded(self) -> "Box":
+        left, top, right, bottom = map(round, (*self.corners[0], *self.corners[2]))
+        return Box(left, top, right - left, bottom - top)
+
     def clipped(self, size: Size) -> "Box":
         """The whole pixels that it covers in a picture of `size`. There may be none."""
-        left, top, right, bottom = (
-            round(min(max(value, 0), most))
-            for value, most in zip((*self.corners[0], *self.corners[2]), size * 2, strict=True)
-        )
-        return Box(left, top, right - left, bottom - top)
+        inside = [(min(max(x, 0), size[0]), min(max(y, 0), size[1])) for x, y in self.corners]
+        return Box.around(inside).rounded()
 
 
 def boxes_of(given: Any) -> list[Box]:

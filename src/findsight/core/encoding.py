@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import numpy as np
 
-MOST_PATCHES = 196  # of a model that keeps a picture's shape
+DINOV2 = "facebook/dinov2-small@ed25f3a31f01632728cabb09d1542f84ab7b0056"
+MOST_PATCHES = 196  # into which DINOv2 cuts a picture
 
 _MOST_ASPECT = 8
 
@@ -18,17 +19,17 @@ class Encoding:
     """The result of one forward pass. All arrays are float32.
 
     `embedding` has shape (dimensions,) and unit length. `layers` maps the number of a layer,
-    counted from 0, to the patch tokens that enter it: shape (rows, columns, dimensions), each
-    token with zero mean and unit variance.
+    counted from 0, to the patch tokens that enter it: shape (rows, columns, dimensions).
+    SigLIP's tokens each have zero mean and unit variance.
     """
 
     embedding: np.ndarray
     layers: dict[int, np.ndarray]
 
 
-def grid_for(size: tuple[int, int], patches: int = MOST_PATCHES) -> tuple[int, int]:
-    """The rows and columns of at most so many `patches`, in about the shape of a picture."""
+def grid_for(size: tuple[int, int]) -> tuple[int, int]:
+    """The rows and columns of DINOv2's patches, which keep about the shape of the picture."""
     aspect = min(max(size) / min(size), _MOST_ASPECT)
-    short = max(1, round((patches / aspect) ** 0.5))
-    long = min(patches // short, round(short * aspect * 1.1))
+    short = max(1, round((MOST_PATCHES / aspect) ** 0.5))
+    long = MOST_PATCHES // short
     return (short, long) if size[0] >= size[1] else (long, short)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from findsight.core.boxes import Box, Outline
 from findsight.core.fields import Value
 
 Naming = Literal["name", "stem", "path", "identifier", "id"]
@@ -32,6 +33,9 @@ class Hit(Item):
     """An item with a score from 0 to 1. From 0.5 up, it is a good match."""
 
     score: float
+    # Where it holds the region of an example, in the pixels of the upright picture.
+    box: Box | None = None
+    outlines: tuple[Outline, ...] = field(default=(), repr=False)  # one for each region
 
 
 @dataclass(frozen=True)

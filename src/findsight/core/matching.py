@@ -1,6 +1,7 @@
 """How the keypoints of a region are matched."""
 
 from dataclasses import dataclass
+from numbers import Real
 from typing import Literal, TypeAlias, get_args
 
 from findsight.core.errors import InputError
@@ -16,9 +17,9 @@ class Matching:
 
     def __post_init__(self) -> None:
         if self.score not in get_args(KeypointScore):
-            raise InputError(f"the score must be one of {', '.join(get_args(KeypointScore))}")
-        if not (isinstance(self.max_rotation, int | float) and 0 <= self.max_rotation <= 180):
+            raise InputError(f"keypoints must be one of {', '.join(get_args(KeypointScore))}")
+        if not (isinstance(self.max_rotation, Real) and 0 <= self.max_rotation <= 180):
             raise InputError("max_rotation must lie between 0 and 180 degrees")
         scale = 1 if self.max_scale is None else self.max_scale
-        if not (isinstance(scale, int | float) and scale >= 1):
+        if not (isinstance(scale, Real) and scale >= 1):
             raise InputError("max_scale must be 1 or more")

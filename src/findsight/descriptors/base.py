@@ -61,6 +61,7 @@ class Descriptor(ABC):
     dtype: ClassVar[str] = "<f4"
     shape: ClassVar[tuple[int, ...]]
     needs_encoder: ClassVar[bool] = False
+    model: ClassVar[str | None] = None  # `core.encoding.DINOV2`, if that encoder is not SigLIP
 
     answers: ClassVar[Mapping[str, float]] = {"example": 0}
     """Of "text", "example", "sketch", "paint" and "colour", each with its default weight."""
@@ -118,7 +119,7 @@ class Descriptor(ABC):
         return rows
 
     def layout(self, model: str) -> Layout:
-        maker = f"{self.version} {model}" if self.needs_encoder else str(self.version)
+        maker = f"{self.version} {self.model or model}" if self.needs_encoder else str(self.version)
         return Layout(
             self.name, maker, self.dtype, self.shape, None, self.compact_size, self.compact
         )

@@ -32,11 +32,9 @@ _DEVIATION = 255 * np.array([0.229, 0.224, 0.225])
 _IGNORED = -1e4  # as an attention logit
 
 
-def to_inputs(
-    weights: Weights, picture: Image.Image, patches: int = MOST_PATCHES
-) -> tuple[np.ndarray, ...]:
-    """The graph's inputs for a picture that is cut into at most so many `patches`."""
-    rows, columns = grid_for(picture.size, patches)
+def to_inputs(weights: Weights, picture: Image.Image) -> tuple[np.ndarray, ...]:
+    """The graph's inputs: a row of bytes for each slot, then the positions and the mask."""
+    rows, columns = grid_for(picture.size)
     size = columns * PATCH_SIDE, rows * PATCH_SIDE
     pixels = np.asarray(picture.resize(size, Image.Resampling.BICUBIC))
     cut = pixels.reshape(rows, PATCH_SIDE, columns, -1).swapaxes(1, 2).reshape(rows * columns, -1)

@@ -1,6 +1,6 @@
 """Filling the descriptor columns from the stored previews, for new pictures and old alike."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from itertools import compress, tee
 from typing import Any, NamedTuple
@@ -14,13 +14,16 @@ from findsight.core.errors import ModelError
 from findsight.core.threads import map_ahead
 from findsight.descriptors.base import Descriptor, Picture
 from findsight.descriptors.registry import switched_on
-from findsight.encoders.siglip import MODEL_ID, Siglip
+from findsight.encoders.models import Encoders
+from findsight.encoders.siglip import MODEL_ID
 from findsight.ingest.job import Job, in_batches
 from findsight.media.previews import open_preview
 from findsight.store.database import get_setting, scalar
 from findsight.store.disk import require_space
 from findsight.store.folder import Store
 from findsight.store.previews import PreviewKey
+
+_Opened = tuple[int, Image.Image, dict[str, NDArray[Any]]]
 
 
 class _Described(NamedTuple):
@@ -30,10 +33,10 @@ class _Described(NamedTuple):
 
 
 class Describer:
-    def __init__(self, job: Job, encoder: Siglip, choices: dict[str, bool]) -> None:
+    def __init__(self, job: Job, encoders: Encoders, choices: dict[str, bool]) -> None:
         self._job = job
         self._store = job.store
-        self._encoder = encoder
+        self._encoders = encoders
         self._last_picture = 0
         self.descriptors = switched_on(choices)
         self._usable = self.descriptors
@@ -47,16 +50,29 @@ class Describer:
         lacking = np.stack([~column.holds(pictures) for column in columns], axis=1)
         due = self._job.described + int(lacking.any(axis=1).sum())
         self._job.to_describe = max(self._job.to_describe, due)
+        for pattern in np.unique(lacking[lacking.any(axis=1)], axis=0):
+            descriptors = list(compress(self._usable, pattern))
+            if not all(map(self._loads, _models_of(descriptors))):
+                return True  # the next call does without that model
+            self._fill(pictures[(lacking == pattern).all(axis=1)], descriptors)
+        self._last_picture = int(pictures[-1])
+        return True
+
+    def _loads(self, model: str | None) -> bool:
+        """If it does not, its descriptors are given up. Without SigLIP, DINOv2's are too."""
         try:
-            for pattern in np.unique(lacking[lacking.any(axis=1)], axis=0):
-                alike = pictures[(lacking == pattern).all(axis=1)]
-                self._fill(alike, list(compress(self._usable, pattern)))
+            _ = self._encoders.named(model).precision
         except ModelError as error:
-            self._job.report.notice = str(error)
+            self._job.is_blind = is_blind = model is None
+            harm = (
+                "" if is_blind else "Searching for details is less exact without a second model: "
+            )
+            self._job.report.notice = f"{harm}{error}"
             self._job.say("The model is unavailable")
-            self._usable = [d for d in self._usable if not d.needs_encoder]
-        else:
-            self._last_picture = int(pictures[-1])
+            self._usable = [
+                d for d in self._usable if not (d.needs_encoder if is_blind else d.model)
+            ]
+            return False
         return True
 
     def _fill(self, pictures: Ids, descriptors: Sequence[Descriptor]) -> None:
@@ -71,7 +87,6 @@ class Describer:
 
     def _describe(self, pictures: Ids, descriptors: Sequence[Descriptor]) -> Generator[_Described]:
         plain = [d for d in descriptors if not d.needs_encoder]
-        neural = [d for d in descriptors if d.needs_encoder]
 
         def open_and_describe(picture: int) -> _Described:
             with self._store.catalogue.read() as db:
@@ -82,13 +97,28 @@ class Describer:
             return _Described(picture, image, {d.name: d.describe(Picture(image)) for d in plain})
 
         with closing(map_ahead(open_and_describe, map(int, pictures))) as opened:
-            ahead, behind = tee((picture, image, rows) for picture, image, rows in opened if image)
-            images = (image for _, image, _ in ahead)
-            encodings = self._encoder.encode_pictures(images) if neural else (None for _ in images)
-            for encoding, (picture, image, rows) in zip(encodings, behind, strict=True):
-                rows |= {d.name: d.describe(Picture(image, encoding)) for d in neural}
+            stream: Iterator[_Opened] = ((p, image, rows) for p, image, rows in opened if image)
+            for model in _models_of(descriptors):
+                fed = [d for d in descriptors if d.needs_encoder and d.model == model]
+                stream = self._encoded(stream, model, fed)
+            for picture, _, rows in stream:
                 self._job.described += 1
                 yield _Described(picture, None, rows)
+
+    def _encoded(
+        self, stream: Iterator[_Opened], model: str | None, descriptors: Sequence[Descriptor]
+    ) -> Iterator[_Opened]:
+        """`stream`, with the rows of the `descriptors` that this model feeds."""
+        ahead, behind = tee(stream)
+        encodings = self._encoders.named(model).encode_pictures(image for _, image, _ in ahead)
+        for encoding, (picture, image, rows) in zip(encodings, behind, strict=True):
+            rows |= {d.name: d.describe(Picture(image, encoding)) for d in descriptors}
+            yield picture, image, rows
+
+
+def _models_of(descriptors: Sequence[Descriptor]) -> list[str | None]:
+    """SigLIP, which is None, comes first."""
+    return sorted({d.model for d in descriptors if d.needs_encoder}, key=bool)
 
 
 def descriptors_of(store: Store) -> list[Descriptor]:

@@ -16,7 +16,8 @@ from findsight.catalogue import place_names
 from findsight.core.errors import StorageError
 from findsight.core.reports import AddReport
 from findsight.core.version import VERSION
-from findsight.encoders.siglip import MODEL_ID, Siglip
+from findsight.encoders.models import Encoders
+from findsight.encoders.siglip import MODEL_ID
 from findsight.ingest.entries import Entry, State, count_unread, list_skipped, queued
 from findsight.ingest.job import Job, OnProgress, Stopped, in_batches
 from findsight.ingest.walk import Walk
@@ -40,8 +41,10 @@ def index(
     with store.catalogue.read() as db:
         job.report.skipped = list_skipped(db, paths)
     job.report.gone = len(job.gone)
-    if job.report.notice:
+    if job.is_blind:
         _log.warning("Words and filters work, but not visual search: %s", job.report.notice)
+    elif job.report.notice:
+        _log.warning("%s", job.report.notice)
     return job.report
 
 
@@ -142,14 +145,14 @@ def _describing(job: Job, model: Path | None) -> Iterator[Callable[[], None]]:
 
 
 def _describe(job: Job, model: Path | None, all_read: threading.Event) -> None:
-    encoder = Siglip(model, notify=job.say)
+    encoders = Encoders(model, job.say)
     try:
         from findsight.descriptors.registry import OWN
         from findsight.ingest.describing import Describer
 
         with job.store.catalogue.read() as db:
             choices = get_setting(db, "descriptors", {})
-        describer = Describer(job, encoder, choices)
+        describer = Describer(job, encoders, choices)
         while not job.failure:
             job.pictures_arrived.clear()
             is_last_round = all_read.is_set()
@@ -158,12 +161,14 @@ def _describe(job: Job, model: Path | None, all_read: threading.Event) -> None:
             if is_last_round:
                 break
             job.pictures_arrived.wait()
-        if job.failure or job.report.notice:
+        if job.failure or job.is_blind:
             return
         job.store.columns.keep_only([d.layout(MODEL_ID) for d in describer.descriptors])
         if job.described:
-            encoder.close()
-            encoder.prepare_text()  # so that the first search is as quick as any other
+            encoders.close()
+            encoders.siglip.prepare_text()  # so that the first search is as quick as any other
+        if job.report.notice:
+            return
         # Another package's descriptor can change without our release, so it is always checked.
         if all(descriptor.name in OWN for descriptor in describer.descriptors):
             with job.store.catalogue.write() as db:
@@ -173,7 +178,7 @@ def _describe(job: Job, model: Path | None, all_read: threading.Event) -> None:
     except BaseException as error:
         job.fail(error)
     finally:
-        encoder.close()
+        encoders.close()
 
 
 def _described_mark(db: sqlite3.Connection, choices: dict[str, bool]) -> list[object]:

@@ -30,6 +30,7 @@ class Job:
         self.store = store
         self.report = AddReport()
         self.gone: set[int] = set()  # nodes; a file leaves it by turning up elsewhere
+        self.is_blind = False  # SigLIP is unavailable
         self.left_orphans = False  # pictures that no item shows any more
         self.unread = self.to_describe = self.described = 0
         self.message: str | None = None

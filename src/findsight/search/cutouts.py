@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from PIL import Image
 
 from findsight.catalogue.items import load_item
 from findsight.catalogue.view import View
@@ -17,9 +19,6 @@ from findsight.media.reading import decode_page
 from findsight.search.probes import stored_preview
 from findsight.search.query import Preview
 from findsight.store.folder import Store
-
-if TYPE_CHECKING:
-    from PIL import Image
 
 _WANTED_SIDE = 400  # pixels of a box; more would match nothing in a preview
 _LONGEST_SIDE = 4096
@@ -38,11 +37,14 @@ class Cutout:
 
     def crop(self, margin: float = 0) -> tuple[Image.Image, Box]:
         """Its pixels, widened by a share of each side, and where they lie in those at hand."""
-        x, y, width, height = (value / self.scale for value in self.box)
-        across, down = margin * width + 0.5, margin * height + 0.5
-        wider = Box(x - across, y - down, width + 2 * across, height + 2 * down)
+        wider = Box(*(value / self.scale for value in self.box)).widened(margin, pixels=0.6)
         place = wider.clipped(self.picture.pixels.size)
         return self.picture.pixels.crop((*place.corners[0], *place.corners[2])), place
+
+    def mirrored(self) -> Cutout:
+        pixels = self.picture.pixels.transpose(Image.Transpose.FLIP_LEFT_RIGHT)
+        left = self.picture.size[0] - self.box.x - self.box.width
+        return Cutout(Picture(pixels, self.picture.size), self.box._replace(x=left))
 
 
 def cut_out(store: Store, view: View, source: Any, boxes: list[Box]) -> list[Cutout]:

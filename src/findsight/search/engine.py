@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -16,9 +17,10 @@ from findsight.catalogue.items import load_items
 from findsight.catalogue.node_table import Ids, Mask
 from findsight.catalogue.spelling import respell
 from findsight.catalogue.view import View
+from findsight.core.boxes import Box
 from findsight.core.errors import InputError
-from findsight.core.items import Hit, Hits, Reason, Tracing
-from findsight.encoders.siglip import Siglip
+from findsight.core.items import Hit, Hits, Item, Reason, Tracing
+from findsight.encoders.models import Encoders
 from findsight.search import diversity, ranking
 from findsight.search.coverage import open_columns, undescribed
 from findsight.search.feedback import Taught, present, teach
@@ -42,10 +44,10 @@ class Found(NamedTuple):
 
 
 class Engine:
-    def __init__(self, store: Store, encoder: Siglip) -> None:
+    def __init__(self, store: Store, encoders: Encoders) -> None:
         self._store = store
-        self._encoder = encoder
-        self.probes = Probes(store, encoder)
+        self._encoder = encoders.siglip
+        self.probes = Probes(store, encoders)
 
     @cached_property
     def verifier(self) -> Verifier:
@@ -68,7 +70,7 @@ class Engine:
         if not (hits.total or view.visible.any()):
             hits.notice = f"The library {self._store.folder} is empty; add a folder to it."
         items = load_items(view, nodes.tolist())
-        hits += (Hit(**vars(item), score=float(s)) for item, s in zip(items, scores, strict=True))
+        hits += (_hit(item, score, taught) for item, score in zip(items, scores, strict=True))
         hits.facets = {name: count_facet(view, name, mask) for name in options.facets}
         return hits
 
@@ -137,6 +139,12 @@ class Engine:
             return None
         reason = get_setting(view.db, "notice") or "indexing has not finished"
         return f"{count:,} of the pictures can so far be found only by words and filters: {reason}"
+
+
+def _hit(item: Item, score: float, taught: Taught | None) -> Hit:
+    outlines = taught.tree.outlines(item.id) if taught and taught.tree else ()
+    box = Box.around(chain(*outlines)).rounded() if outlines else None
+    return Hit(**vars(item), score=float(score), box=box, outlines=outlines)
 
 
 def _as_query(query: object) -> Query | None:

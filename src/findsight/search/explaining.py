@@ -14,6 +14,7 @@ from findsight.media.previews import open_preview
 from findsight.search.comparison import Comparison
 from findsight.search.feedback import Taught
 from findsight.search.fusion import Strengths, to_scores
+from findsight.search.leaves import RegionLeaf
 from findsight.search.probes import stored_preview
 from findsight.search.tree import Tree
 from findsight.store.folder import Store
@@ -50,6 +51,10 @@ def _of_query(view: View, tree: Tree, nodes: Ids, image: Image.Image) -> Iterato
         if query.kind == "text" and (own := leaf.score(nodes))[0] - seen > _NEGLIGIBLE:
             share = influences[query] * (float(own[0]) - seen)
             yield Reason(part, number, "keywords", "Names and captions", 1, share, _score(own), {})
+        if isinstance(leaf, RegionLeaf) and leaf.outlines.get(picture[0]):
+            own = leaf.score(nodes)
+            share = influences[query] * max(float(own[0]) - seen, 0)
+            yield Reason(part, number, "keypoints", "Matching points", 1, share, _score(own), {})
 
 
 def _compare(

@@ -7,6 +7,7 @@ import numpy as np
 
 from findsight.catalogue.keywords import KeywordMatches
 from findsight.catalogue.node_table import Ids, NodeTable
+from findsight.core.boxes import Outline
 from findsight.search.comparison import Comparison
 from findsight.search.fusion import Strengths
 
@@ -76,7 +77,7 @@ class Leaf:
 
 @dataclass(frozen=True)
 class RankedLeaf:
-    """A leaf fused by rank, whose strengths are all known beforehand."""
+    """A leaf whose strengths are all known beforehand, such as one that is fused by rank."""
 
     strengths: Strengths
     comparisons: list[Comparison]
@@ -89,3 +90,9 @@ class RankedLeaf:
         return self.strengths[nodes]
 
     score = sift
+
+
+@dataclass(frozen=True)
+class RegionLeaf(RankedLeaf):
+    outlines: dict[int, tuple[Outline, ...]]  # by picture id
+    notice: str | None

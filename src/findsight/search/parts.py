@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Protocol
 from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, TypeAdapter
 
 from findsight.core.errors import InputError
+from findsight.core.matching import KeypointScore
 from findsight.search.query import (
     MAX_LEAVES,
     Area,
@@ -67,26 +68,35 @@ class _VisualPart(Matching, _Part):
         return self.model_dump(include={*Matching.model_fields, *others}, exclude_none=True)
 
 
-class ItemPart(_VisualPart):
+class _ExamplePart(_VisualPart):
+    box: Area | list[Area] | None = Field(None, description="x, y, width, height in pixels")
+    verify: bool | None = None
+    keypoints: KeypointScore | None = None
+    max_rotation: float | None = None
+    max_scale: float | None = None
+
+    def _example(self, source: int | Preview) -> Query:
+        return Example(source, **self._settings(*_ExamplePart.model_fields))
+
+
+class ItemPart(_ExamplePart):
     """An item of the library as the example."""
 
     type: Literal["item"]
     id: int
-    box: Area | list[Area] | None = None
 
     def _unweighted(self, uploads: Uploads) -> Query:
-        return Example(self.id, **self._settings("box"))
+        return self._example(self.id)
 
 
-class UploadPart(_VisualPart):
+class UploadPart(_ExamplePart):
     """A picture sent to /api/uploads as the example."""
 
     type: Literal["upload"]
     id: str
-    box: Area | list[Area] | None = None
 
     def _unweighted(self, uploads: Uploads) -> Query:
-        return Example(Preview(uploads.get(self.id)), **self._settings("box"))
+        return self._example(Preview(uploads.get(self.id)))
 
 
 class PicturePart(_VisualPart):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +15,7 @@ from findsight.core.encoding import Encoding
 from findsight.core.errors import StorageError
 from findsight.core.items import Item
 from findsight.descriptors.base import Context, Descriptor, Picture
-from findsight.encoders.siglip import Siglip
+from findsight.encoders.models import Encoders
 from findsight.search.comparison import Comparison
 from findsight.search.coverage import open_columns
 from findsight.search.embeddings import Embeddings
@@ -37,14 +37,14 @@ _REMEMBERED_PICTURES = 2 * len(_ANGLES) + 4
 class Probes:
     """Remembers the last few encodings, since paging and filtering repeat a query."""
 
-    def __init__(self, store: Store, encoder: Siglip) -> None:
-        self._store = store
-        self._encoder = encoder
-        self.text_embedding = lru_cache(maxsize=2048)(encoder.encode_text)
-        self._encodings: dict[tuple[tuple[int, int], bytes], Encoding] = {}
+    def __init__(self, store: Store, encoders: Encoders) -> None:
+        self.store = store
+        self._encoders = encoders
+        self.text_embedding = lru_cache(maxsize=2048)(encoders.siglip.encode_text)
+        self._encodings: dict[Hashable, Encoding] = {}
 
     def columns(self, view: View) -> dict[Descriptor, Column]:
-        return open_columns(self._store, view)
+        return open_columns(self.store, view)
 
     def embeddings(self, view: View) -> Embeddings:
         [use] = uses(self.columns(view), "example", "subject")
@@ -62,21 +62,12 @@ class Probes:
 
     def for_example(self, view: View, example: Example) -> list[Comparison]:
         source = in_library(view, example.source)
+        own = view.picture_of(source) if isinstance(source, int) else 0
+        return self._for_picture(view, example, cache(partial(self.image_of, view, example)), own)
 
-        image = cache(partial(self.image_of, view, example))
-
-        def probe(use: Use, context: Context, mirrored: bool, angle: int) -> Any:
-            own = np.array([view.picture_of(source) if isinstance(source, int) else 0])
-            if use.column.holds(own) and not (mirrored or angle):
-                return use.descriptor.probe_example(use.column.rows(own)[0], context)
-            from findsight.search.drawn import posed_image
-
-            posed = posed_image(image(), mirrored, angle)
-            encoding = self._encode([posed])[0] if use.descriptor.needs_encoder else None
-            row = use.descriptor.describe(Picture(posed, encoding))
-            return use.descriptor.probe_example(np.asarray(row, use.descriptor.dtype), context)
-
-        return self._compare(view, example, probe)
+    def for_image(self, view: View, example: Example, image: Image.Image) -> list[Comparison]:
+        """With `image`, such as a part of it, in place of the example's picture."""
+        return self._for_picture(view, example, lambda: image, 0)
 
     def for_drawing(self, view: View, query: Drawn, drawing: Drawing) -> list[Comparison]:
         from findsight.search.drawn import posed_drawing
@@ -108,24 +99,44 @@ class Probes:
 
         source = in_library(view, example.source)
         if isinstance(source, int):
-            return open_preview(stored_preview(self._store, view, source))
+            return open_preview(stored_preview(self.store, view, source))
         return open_preview(Preview.of(source).jpeg)
+
+    def _for_picture(
+        self, view: View, example: Example, image: Callable[[], Image.Image], picture: int
+    ) -> list[Comparison]:
+        """Where the library's `picture` has a row, `image` is not needed."""
+        own = np.array([picture])
+
+        def probe(use: Use, context: Context, mirrored: bool, angle: int) -> Any:
+            if use.column.holds(own) and not (mirrored or angle):
+                return use.descriptor.probe_example(use.column.rows(own)[0], context)
+            from findsight.search.drawn import posed_image
+
+            posed = posed_image(image(), mirrored, angle)
+            encoding = context.encode([posed])[0] if use.descriptor.needs_encoder else None
+            row = use.descriptor.describe(Picture(posed, encoding))
+            return use.descriptor.probe_example(np.asarray(row, use.descriptor.dtype), context)
+
+        return self._compare(view, example, probe)
 
     def _compare(self, view: View, query: Visual, probe: ProbeMaker) -> list[Comparison]:
         comparisons = []
         for use in uses(self.columns(view), query.kind, query.using):
-            context = Context(query, use.options, self._encode)
+            context = Context(query, use.options, partial(self._encode, use.descriptor.model))
             probes = [
                 probe(use, context, *pose) for pose in _poses(query, use.descriptor.tolerates)
             ]
             comparisons.append(Comparison(use.descriptor, use.column, probes, use.weight))
         return comparisons
 
-    def _encode(self, images: Sequence[Image.Image]) -> list[Encoding]:
-        keys = [(image.size, image.tobytes()) for image in images]
+    def _encode(self, model: str | None, images: Sequence[Image.Image]) -> list[Encoding]:
+        keys = [(model, image.size, image.tobytes()) for image in images]
         known = self._encodings  # replaced and never changed, so threads need no lock
         new = {key: image for key, image in zip(keys, images, strict=True) if key not in known}
-        known = known | dict(zip(new, self._encoder.encode_pictures(new.values()), strict=True))
+        known = known | dict(
+            zip(new, self._encoders.named(model).encode_pictures(new.values()), strict=True)
+        )
         self._encodings = dict(list(known.items())[-_REMEMBERED_PICTURES:])
         return [known[key] for key in keys]
 

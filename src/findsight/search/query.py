@@ -9,8 +9,10 @@ from functools import reduce
 from numbers import Real
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
+from findsight.core.boxes import boxes_of
 from findsight.core.errors import InputError, LimitError
 from findsight.core.items import Item
+from findsight.core.matching import KeypointScore, Matching
 from findsight.core.paths import PathLike
 from findsight.core.tolerance import Tolerance
 
@@ -116,14 +118,37 @@ class Visual(Query, Tolerance):
 
 @dataclass(frozen=True, eq=False)
 class Example(Visual):
-    """A picture to find more of: a path, bytes, an array, a PIL image, or a hit or its id."""
+    """A picture to find more of: a path, bytes, an array, a PIL image, or a hit or its id.
+
+    With a `box`, which is (x, y, width, height) in the pixels of the upright picture, it finds
+    that very thing, and hits say where it is. With several boxes, a hit must hold each of them.
+    `verify` is whether keypoints check the likeliest hits; by default they do if there is a box.
+    `keypoints` names their score. `max_rotation`, in degrees, and `max_scale`, a factor in either
+    direction, limit how the thing may differ.
+    """
 
     source: PictureSource | Item | int | Preview
     _: KW_ONLY
     box: Area | Sequence[Area] | None = None
+    verify: bool | None = None
+    keypoints: KeypointScore = "geometry"
+    max_rotation: float = 180
+    max_scale: float | None = None
     position: bool = False
     size: bool = False
     blank: Literal["unknown", "empty"] = "empty"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "box", boxes_of(self.box) or None)
+        if self.matching != Matching() and self.verify is None:
+            object.__setattr__(self, "verify", True)
+
+    @property
+    def matching(self) -> Matching:
+        return Matching(
+            score=self.keypoints, max_rotation=self.max_rotation, max_scale=self.max_scale
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,11 +9,12 @@ from findsight.catalogue.filters import filter_mask
 from findsight.catalogue.keywords import match_keywords
 from findsight.catalogue.node_table import Ids
 from findsight.catalogue.view import View
+from findsight.core.boxes import Outline
 from findsight.core.errors import InputError, ModelError
 from findsight.search import ranking
 from findsight.search.comparison import Comparison
 from findsight.search.fusion import Strengths, fuse
-from findsight.search.leaves import Leaf, RankedLeaf
+from findsight.search.leaves import Leaf, RankedLeaf, RegionLeaf
 from findsight.search.probes import Probes
 from findsight.search.query import Colour, Combination, Drawn, Example, Query, Text, Visual
 
@@ -63,6 +64,16 @@ class Tree:
 
         return {leaf: (nudged(leaf, _NUDGE) - nudged(leaf, -_NUDGE)) / (2 * _NUDGE) for leaf in own}
 
+    def outlines(self, node: int) -> tuple[Outline, ...]:
+        """Where `node` holds the regions that are wanted."""
+        picture = self._view.table.picture[node]
+        return tuple(
+            outline
+            for query in _wanted(self._query)
+            if isinstance(leaf := self.leaves[query], RegionLeaf)
+            for outline in leaf.outlines.get(picture, ())
+        )
+
     def _prepare(self, query: Query) -> Query:
         """Make the leaves of `query`, and return it with drawings' unwanted parts subtracted."""
         view, probes = self._view, self._probes
@@ -75,6 +86,11 @@ class Tree:
             case Text(text):
                 comparisons, keywords = self._for_text(text), match_keywords(view, text)
                 self.leaves[query] = Leaf(view.table, comparisons, keywords, self._is_one_leaf)
+            case Example() if query.box or query.verify:
+                from findsight.search.regions import region_leaf
+
+                self.leaves[query] = leaf = region_leaf(view, probes, query)
+                self.notice = self.notice or leaf.notice
             case Example():
                 self.leaves[query] = self._fused(query, probes.for_example(view, query))
             case Colour():
@@ -121,6 +137,12 @@ class Tree:
         strengths = np.full(len(table), falling.min(initial=0) - 0.01, np.float32)
         strengths[nodes] = falling
         return RankedLeaf(strengths, comparisons)
+
+
+def _wanted(query: Query) -> list[Query]:
+    if not isinstance(query, Combination):
+        return [query]
+    return [leaf for weight, part in query.parts if weight > 0 for leaf in _wanted(part)]
 
 
 def _lifted(terms: list[tuple[float, Query]]) -> tuple[tuple[float, Query], ...]:

@@ -3,20 +3,22 @@
 Pictures' keypoints come from their previews, so their drives need not be there.
 """
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from findsight.catalogue.view import View
-from findsight.core.boxes import Box, Size, boxes_of
+from findsight.core.boxes import Box, Outline, Size, boxes_of
 from findsight.core.errors import InputError
 from findsight.core.matching import Matching
 from findsight.core.threads import in_parallel
 from findsight.descriptors.keypoints.detection import VERSION, Keypoints, detect
-from findsight.descriptors.keypoints.fitting import Floats, projected
+from findsight.descriptors.keypoints.fitting import Floats, outline_of
 from findsight.descriptors.keypoints.matching import VERIFIED, compare
 from findsight.media.previews import open_preview
 from findsight.search.cutouts import Cutout, cut_out, size_of
@@ -56,9 +58,26 @@ class Match:
     def is_verified(self) -> bool:
         return self.matches >= VERIFIED
 
+    @cached_property
+    def visible_outline(self) -> Outline:
+        """The part of the outline that lies within the picture. Empty unless it is verified."""
+        import cv2
+
+        if self.outline is None:
+            return ()
+        frame = np.array(Box(0, 0, *self.size).corners, np.float32)
+        area, corners = cv2.intersectConvexConvex(self.outline.astype(np.float32), frame)
+        corners = corners.reshape(-1, 2) if area > 0 else self.outline.clip(0, self.size)
+        return tuple((round(x, 1), round(y, 1)) for x, y in corners.tolist())
+
     @property
     def box(self) -> Box | None:
-        return None if self.outline is None else Box.around(self.outline).clipped(self.size)
+        return Box.around(self.visible_outline).clipped(self.size) if self.is_verified else None
+
+    @property
+    def share(self) -> float:
+        """Of the picture's area, that of the box."""
+        return self.box.width * self.box.height / math.prod(self.size) if self.box else 0
 
 
 class Verifier:
@@ -76,7 +95,7 @@ class Verifier:
             sought = self.in_item(view, source)
         else:
             sought = in_cutout(*cut_out(self._store, view, source, boxes))
-        return [match for [match] in self.find(view, [sought], nodes, matching or Matching())]
+        return [match for [match] in self.find(view, [sought], nodes, matching or example.matching)]
 
     def in_item(self, view: View, node: int, outline: Floats | None = None) -> Sought:
         """An item, or what lies within an `outline` in it."""
@@ -158,4 +177,6 @@ def _match(
     score, points, transform = compare(sought.keypoints, keypoints, max(size), matching)
     if len(points) < VERIFIED:
         return Match(node, size, score, points, None, None)
-    return Match(node, size, score, points, transform, projected(transform, sought.corners))
+    return Match(
+        node, size, score, points, transform, outline_of(sought.corners, transform, points)
+    )

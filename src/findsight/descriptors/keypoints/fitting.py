@@ -23,6 +23,7 @@ _PAIRS_FOR_PERSPECTIVE = 16
 _LEAST_COSINE = math.cos(math.radians(30))
 _MOST_SIZE_ERROR = 1.8
 _MOST_SQUEEZE = 3.5  # of one direction against the other
+_MOST_FORESHORTENING = 2.5  # of one corner against another
 
 
 class Fit(NamedTuple):
@@ -47,10 +48,17 @@ def fit(ours: NDArray[np.float32], theirs: NDArray[np.float32], tolerance: float
     return Fit(transform, np.isin(np.arange(len(ours)), np.flatnonzero(inliers)[spots]))
 
 
-def projected(transform: Floats, points: NDArray[np.floating]) -> Floats:
-    """`points` (count, 2) under `transform`. Any beyond its horizon land far outside."""
-    x, y, depth = transform @ np.vstack([points.T, np.ones(len(points))])
-    return np.transpose(np.array([x, y]) / np.maximum(depth, 0.05))
+def outline_of(corners: Floats, transform: Floats, points: NDArray[np.float32]) -> Floats:
+    """`corners` (4, 2) under `transform`, which was fitted to `points` (pairs, 2 sides, 2).
+
+    Far from those points, perspective can run away to its horizon. It is then left out.
+    """
+    ours = np.column_stack([corners, np.ones(len(corners))])
+    mapped = ours @ transform.T
+    if mapped[:, 2].min() > mapped[:, 2].max() / _MOST_FORESHORTENING:
+        return mapped[:, :2] / mapped[:, 2:]
+    known = np.column_stack([points[:, 0], np.ones(len(points))])
+    return np.asarray(ours @ np.linalg.lstsq(known, points[:, 1])[0])
 
 
 def _pairs(source: Floats, target: Floats) -> NDArray[np.complex128]:

@@ -1,0 +1,37 @@
+"""Which very building or object a picture shows, as DINOv2's class token (Oquab et al., 2024)."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from findsight.core.encoding import DINOV2
+from findsight.descriptors.base import Context, LinearDescriptor, Picture, Projection
+from findsight.descriptors.dinov2_statistics import statistics, unit
+
+_UNIT = 32767
+# The cosines that have the strengths 0 and 1. A good match then starts at 0.55, which fewer than
+# 1 in 100 photos of other buildings in the same town reach.
+_UNRELATED, _MATCHING = 0.2, 0.7
+
+
+class Instance(LinearDescriptor):
+    name = "instance"
+    label = "Same object"
+    dtype = "<i2"
+    shape = (384,)
+    needs_encoder = True
+    model = DINOV2
+    answers: ClassVar = {"example": 0}
+
+    def describe(self, picture: Picture) -> NDArray[Any]:
+        assert picture.encoding is not None
+        centred = unit(picture.encoding.embedding - statistics().mean_embedding)
+        return np.array(np.rint(centred * _UNIT), np.int16)
+
+    def probe_example(self, row: NDArray[Any], context: Context) -> Projection:
+        span = _MATCHING - _UNRELATED
+        return Projection(self.export(row) / (span * _UNIT), -_UNRELATED / span)
+
+    def export(self, rows: NDArray[Any]) -> NDArray[np.float32]:
+        return rows.astype(np.float32) / np.float32(_UNIT)
