@@ -76,7 +76,8 @@ class _ExamplePart(_VisualPart):
     max_scale: float | None = None
 
     def _example(self, source: int | Preview) -> Query:
-        return Example(source, **self._settings(*_ExamplePart.model_fields))
+        region = _ExamplePart.model_fields.keys() - _VisualPart.model_fields.keys()
+        return Example(source, **self._settings(*region))
 
 
 class ItemPart(_ExamplePart):

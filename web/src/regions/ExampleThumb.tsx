@@ -32,3 +32,8 @@ export function ExampleThumb({ example }: { example: Example }) {
     </svg>
   ));
 }
+
+export function wordsFor({ boxes }: Example, isUnwanted: boolean): string {
+  if (!boxes) return isUnwanted ? "Unlike this" : "Like this";
+  return `${isUnwanted ? "Without" : "With"} ${boxes.length > 1 ? "these details" : "this detail"}`;
+}

@@ -72,7 +72,12 @@ function Marking({ item, boxes }: { item: Item; boxes: Box[] }) {
         <p role="status">
           {boxes.length ? "Drag again for one more detail" : "Drag a box around a detail"}
         </p>
-        <button type="button" class="button add" disabled={boxes.length >= MOST_BOXES} onClick={add}>
+        <button
+          type="button"
+          class="button add"
+          disabled={boxes.length >= MOST_BOXES}
+          onClick={add}
+        >
           <Icon name="plus" />
           Add a box
         </button>
@@ -97,7 +102,12 @@ function Shade({ boxes, size }: { boxes: Box[]; size: Size }) {
         <rect width="100%" height="100%" fill="white" />
         <path d={boxes.map((box) => `M${cornersOf(box).join(" ")}z`).join("")} />
       </mask>
-      <rect width="100%" height="100%" mask="url(#lasso-holes)" opacity={boxes.length ? 0.55 : 0.2} />
+      <rect
+        width="100%"
+        height="100%"
+        mask="url(#lasso-holes)"
+        opacity={boxes.length ? 0.55 : 0.2}
+      />
     </svg>
   );
 }
@@ -158,7 +168,8 @@ function drag(down: PointerEvent, boxes: Box[], size: Size): void {
   let hasMoved = false;
 
   function follow(event: PointerEvent) {
-    hasMoved ||= Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > LEAST_DRAG;
+    hasMoved ||=
+      Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > LEAST_DRAG;
     if (!hasMoved || !event.isPrimary) return;
     const [x, y] = pointOf(event);
     if (anchor) put(index, between(anchor, [x, y], size));

@@ -1,11 +1,21 @@
-import type { Part, SearchBody } from "../api/types";
+/** A search for a detail can take seconds the first time, so its shortlist is shown meanwhile. */
 
-/** The same search without the slow check of its details, or null if it has none. */
-export function shortlistOf(search: SearchBody): SearchBody | null {
+import { api } from "../api/client";
+import type { Part, SearchBody, SearchResult } from "../api/types";
+
+const PATIENCE_MS = 250; // an answer that is this quick needs nothing before it
+
+export async function searchInSteps(
+  search: SearchBody,
+  signal: AbortSignal,
+  showShortlist: (shortlist: SearchResult) => void,
+): Promise<SearchResult> {
   const { query } = search;
-  if (!query || typeof query === "string") return null;
-  const quick = unverified(query);
-  return JSON.stringify(quick) === JSON.stringify(query) ? null : { ...search, query: quick };
+  const quick = query && typeof query !== "string" ? unverified(query) : query;
+  if (JSON.stringify(quick) === JSON.stringify(query)) return api.search(search, signal);
+  const shortlist = await api.search({ ...search, query: quick }, signal);
+  const timer = setTimeout(() => signal.aborted || showShortlist(shortlist), PATIENCE_MS);
+  return api.search(search, signal).finally(() => clearTimeout(timer));
 }
 
 function unverified(part: Part): Part {

@@ -32,15 +32,15 @@ export function Results() {
 }
 
 function Hits({ found }: { found: Found }) {
-  const { hits, search, isLeastAlike } = found;
+  const { hits, search, isLeastAlike, isShortlist } = found;
   const { canvas } = route.value;
   const sections = useMemo(() => {
     if (isShuffled(search.sort) || (listsAlbum(search) && !search.sort))
       return [{ heading: null, hits }];
     if (!isRanked(search)) return byYear(hits);
-    const isUndivided = isLeastAlike || (canvas && !hits.some(isGoodMatch));
+    const isUndivided = isLeastAlike || isShortlist || (canvas && !hits.some(isGoodMatch));
     return isUndivided ? [{ heading: null, hits }] : byMatch(hits);
-  }, [hits, search, canvas, isLeastAlike]);
+  }, [hits, search, canvas, isLeastAlike, isShortlist]);
   // A request for more is dropped while another runs, so the grid must ask again afterwards.
   const onNearEnd = searching.isRunning.value ? () => {} : loadMore;
   return (

@@ -18,7 +18,7 @@ export function Summary({ found }: { found: Found }) {
   const chosen = route.value.sort === "best" ? sorts[0] : route.value.sort;
   return (
     <div class="summary">
-      <h1 aria-live="polite">{headline(found)}</h1>
+      <h1 aria-live="polite">{found.isShortlist ? "Looking closer…" : headline(found)}</h1>
       <fieldset class="sorts" aria-label="Sort" hidden={!found.total && !isScored(found.search)}>
         {sorts.map((sort) => (
           <button
@@ -38,8 +38,9 @@ export function Summary({ found }: { found: Found }) {
 }
 
 /** What else there is to say about a search. */
-export function Remarks({ found: { suggestion, notice, hits, isLeastAlike } }: { found: Found }) {
-  const onlyWeak = !isLeastAlike && hits.length > 0 && !hits.some(isGoodMatch);
+export function Remarks({ found }: { found: Found }) {
+  const { suggestion, notice, hits, isLeastAlike, isShortlist } = found;
+  const onlyWeak = !isLeastAlike && !isShortlist && hits.length > 0 && !hits.some(isGoodMatch);
   return (
     <div class="remarks">
       {suggestion && (

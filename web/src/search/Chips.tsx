@@ -6,7 +6,7 @@ import { inWords } from "../colour/palette";
 import { isBlank } from "../drawing/model";
 import { MarksChip } from "../feedback/MarksChip";
 import { areaInWords } from "../places/areas";
-import { ExampleThumb } from "../regions/ExampleThumb";
+import { ExampleThumb, wordsFor } from "../regions/ExampleThumb";
 import { drawing, openCanvas } from "../state/drawing";
 import { keyOfExample, weightOf } from "../state/query";
 import { go, route } from "../state/route";
@@ -26,7 +26,7 @@ export function Chips() {
           without={{ examples: examples.filter((other) => other !== example) }}
         >
           <ExampleThumb example={example} />
-          {weightOf(route.value, keyOfExample(example)) < 0 ? "Unlike this" : "Like this"}
+          {wordsFor(example, weightOf(route.value, keyOfExample(example)) < 0)}
         </PartChip>
       ))}
       {!isBlank(drawing.value) && (

@@ -6,6 +6,7 @@ import { Task } from "../api/task";
 import type { Hit, Item, SearchBody, SearchResult } from "../api/types";
 import { wantsAnything } from "../drawing/parts";
 import { FACETS } from "../facets/names";
+import { searchInSteps } from "../regions/shortlist";
 import { drawing, drawnParts } from "./drawing";
 import { isOnlyDrawn, isRanked, searchFor } from "./query";
 import { route, step } from "./route";
@@ -29,6 +30,8 @@ export interface Found extends SearchResult {
   nextOffset: number;
   /** Nothing is asked for but what is unwanted. */
   isLeastAlike: boolean;
+  /** The hits look like the detail that is searched for, but are not yet checked. */
+  isShortlist?: boolean;
 }
 
 /** The last search's hits stay until the next one's arrive, so that nothing flashes. */
@@ -71,8 +74,12 @@ export function refresh(): Promise<void> {
   stateWhenSearched.value = libraryState.value;
   return searching.run(async (signal) => {
     const k = Math.min(before?.nextOffset ?? depth, MOST_HITS);
-    const result = await api.search({ ...asked, k, facets: Object.keys(FACETS) }, signal);
-    let fresh = { ...result, search: asked, searchText: text, nextOffset: k, isLeastAlike };
+    const known = { search: asked, searchText: text, nextOffset: k, isLeastAlike };
+    const body = { ...asked, k, facets: Object.keys(FACETS) };
+    const result = await searchInSteps(body, signal, (shortlist) => {
+      if (!before) found.value = { ...shortlist, ...known, isShortlist: true };
+    });
+    let fresh: Found = { ...result, ...known };
     // New pictures may have pushed those on screen past the end of what was fetched.
     const growth = before && k > PAGE_SIZE ? result.total - before.total : 0;
     if (growth > 0) fresh = await extended(fresh, Math.min(growth, MOST_HITS), signal);

@@ -56,7 +56,7 @@ def outline_of(corners: Floats, transform: Floats, points: NDArray[np.float32]) 
     ours = np.column_stack([corners, np.ones(len(corners))])
     mapped = ours @ transform.T
     if mapped[:, 2].min() > mapped[:, 2].max() / _MOST_FORESHORTENING:
-        return mapped[:, :2] / mapped[:, 2:]
+        return np.asarray(mapped[:, :2] / mapped[:, 2:])
     known = np.column_stack([points[:, 0], np.ones(len(points))])
     return np.asarray(ours @ np.linalg.lstsq(known, points[:, 1])[0])
 

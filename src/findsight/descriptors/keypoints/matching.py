@@ -12,11 +12,10 @@ from numpy.typing import NDArray
 from findsight.core.matching import Matching
 from findsight.descriptors.keypoints.detection import Keypoints
 from findsight.descriptors.keypoints.fitting import Floats, fit
-from findsight.descriptors.keypoints.pairing import Neighbours, distinct_pairs, neighbours
+from findsight.descriptors.keypoints.pairing import distinct_pairs, neighbours
 
 VERIFIED = 8  # inliers, which unrelated photos hardly ever reach
 
-_BY_CHANCE = 4
 _LOOSE_RATIO = 0.9  # façades repeat themselves, so the geometry has to sort the pairs out
 _TOLERANCE = 0.01  # of the longer side of the picture
 _TURN_SLACK = 10  # degrees by which one keypoint may be off its object
@@ -25,7 +24,13 @@ _RATIO = 0.8
 _THRESHOLD = 0.3
 _SPRINGMANN_TURN = 15
 _LEAST_DISTANCE = 0.05
-_BY_CHANCE_DISTANCE = 0.5
+# Each measure's value for unrelated photos, and the one that scores 0.5.
+_SCALES = {
+    "geometry": (4, VERIFIED),
+    "ratio": (0.005, 0.06),
+    "threshold": (0, 0.03),
+    "inverse_square": (3.2, 4.4),
+}
 
 
 class Agreement(NamedTuple):
@@ -43,9 +48,10 @@ def compare(query: Keypoints, other: Keypoints, side: float, matching: Matching)
     points = np.stack([ours[inliers, :2], theirs[inliers, :2]], axis=1)
     if len(points) and not _is_within_limits(points, matching):
         points = points[:0]
-    if matching.score != "geometry":
-        return Agreement(_springmann(query, other, matching), points, transform)
-    return Agreement(_saturated(len(points) - _BY_CHANCE, VERIFIED - _BY_CHANCE), points, transform)
+    measure = len(points) if matching.score == "geometry" else _springmann(query, other, matching)
+    chance, half = _SCALES[matching.score]
+    excess = max(measure - chance, 0)
+    return Agreement(excess / (excess + half - chance), points, transform)
 
 
 def _is_within_limits(points: NDArray[np.float32], matching: Matching) -> bool:
@@ -58,20 +64,14 @@ def _is_within_limits(points: NDArray[np.float32], matching: Matching) -> bool:
 
 
 def _springmann(query: Keypoints, other: Keypoints, matching: Matching) -> float:
+    """The mean of what each keypoint of the query contributes."""
     turn = matching.max_rotation
     if matching.score == "inverse_square" and turn == 180:
         turn = _SPRINGMANN_TURN
-    found: Neighbours = neighbours(query, other, max_turn=math.radians(turn), exact=True)
-    if not len(query):
-        return 0
-    if matching.score == "ratio":
-        return _saturated(np.mean(found.distance < _RATIO * found.second_distance), 0.08)
-    if matching.score == "threshold":
-        return _saturated(np.mean(found.distance <= _THRESHOLD), 0.08)
-    closeness = (_BY_CHANCE_DISTANCE / np.maximum(found.distance, _LEAST_DISTANCE)) ** 2
-    return _saturated(np.mean(closeness), 2)
-
-
-def _saturated(amount: float | np.floating, half: float) -> float:
-    """From 0 towards 1, and 0.5 at `half`."""
-    return float(max(amount, 0) / (max(amount, 0) + half))
+    _, first, second = neighbours(query, other, max_turn=math.radians(turn), exact=True)
+    contributions: dict[str, NDArray[np.generic]] = {
+        "ratio": first < _RATIO * second,
+        "threshold": first <= _THRESHOLD,
+        "inverse_square": np.maximum(first, _LEAST_DISTANCE) ** -2,
+    }
+    return float(np.sum(contributions[matching.score], dtype=float)) / max(len(query), 1)
