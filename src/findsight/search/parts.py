@@ -100,18 +100,17 @@ class UploadPart(_ExamplePart):
         return self._example(Preview(uploads.get(self.id)))
 
 
-class PicturePart(_VisualPart):
+class PicturePart(_ExamplePart):
     """An example as a saved search keeps it: a preview in Base64, like that of an upload."""
 
     type: Literal["picture"]
     preview: Base64Bytes
-    box: Area | list[Area] | None = None
 
     def _unweighted(self, uploads: Uploads) -> Query:
         from findsight.media.previews import require_preview
 
         require_preview(self.preview)
-        return Example(Preview(self.preview), **self._settings("box"))
+        return self._example(Preview(self.preview))
 
 
 class _DrawnPart(_VisualPart):
