@@ -4,6 +4,7 @@ import pytest
 
 from findsight import FilterError, InputError
 from tests.support import ids_by_name, listed
+from tests.tasks.places.trip import BASEL, photo
 
 
 @pytest.mark.parametrize(
@@ -97,3 +98,10 @@ def test_the_map_goes_on_past_the_antimeridian(trip):
     [cluster] = fiji.clusters
     assert (cluster.count, cluster.longitude) == (2, 180)
     assert fiji.extent == pytest.approx((-16.8, 179.99, -16.8, 180.01))
+
+
+def test_pictures_added_after_a_removal_are_named_too(library, photos):
+    library.add(photo(photos / "a/first.jpg", 1, position=BASEL).parent)
+    library.remove(photos / "a")
+    library.add(photo(photos / "b/second.jpg", 1, position=BASEL).parent)
+    assert listed(library, "city:Basel") == ["second.jpg"]
