@@ -52,14 +52,16 @@ def run(job: Job, model: Path | None, paths: Sequence[str]) -> None:
     """The body of `index`, for a caller whose job is already running."""
     leave_notice(job.store, None)
     try:
-        with _describing(job, model) as start_describing:
+        with (
+            _describing(job, model) as start_describing,
+            place_names.catching_up(job.store.catalogue),
+        ):
             _walk(job, paths, start_describing)
             # Blocked files come first, or those that fail in this run would be tried twice.
             unread = [State.BLOCKED, State.NEW, State.CHANGED]
             _read(job, queued(job.store.catalogue, unread), start_describing)
             # An item that went back to its own drive has left a new file behind.
             _read(job, queued(job.store.catalogue, [State.NEW]), start_describing)
-            place_names.catch_up(job.store.catalogue)
         _follow_copies(job)
         if job.left_orphans:
             from findsight.ingest.removal import collect_garbage
