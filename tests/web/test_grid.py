@@ -63,6 +63,9 @@ def test_back_forward_and_reload_restore_the_place_and_the_focus(window, huge_se
     def scroll_deep():
         return window.results.evaluate("(main) => (main.scrollTo(0, 20000), main.scrollTop)") > 19e3
 
+    page.route("**/api/search", lambda route: route.fulfill(status=500), times=1)
+    scroll_deep()
+    window.button("Try again").click()
     eventually(scroll_deep)
     id, _ = wide = topmost(window)
     clicked = page.locator(f".tile[data-item='{int(id) + 14}']")

@@ -7,8 +7,13 @@ import { go, route } from "../state/route";
 /** All marks as they are shown, whether the search uses them yet or not. */
 export const verdicts = computed(() => verdictsOf(route.value));
 
-/** What each state of the marks was changed from, so that undoing also works after Back. */
-const formerMarks = new Map<string, Marks>();
+/** Each names the marks that it led to, so that undoing finds the right one after Back. */
+const changes: { from: Marks; to: string }[] = [];
+
+function lastChange(): number {
+  const now = keyOf(route.value);
+  return changes.findLastIndex(({ to }) => to === now);
+}
 
 /** The same verdict a second time takes it back. */
 export function toggleMark(id: number, verdict: Verdict): void {
@@ -31,11 +36,11 @@ export const removeMark = (id: number): void => change(withoutItem(route.value, 
 export const discardPending = (): void => change({ pending: [] }, { replace: true });
 export const clearMarks = (): void => change(NO_MARKS);
 
-export const canUndo = (): boolean => formerMarks.has(keyOf(route.value));
+export const canUndo = (): boolean => lastChange() >= 0;
 
 export function undo(): void {
-  const former = formerMarks.get(keyOf(route.value));
-  if (former) go(former, { replace: route.value.pending.length > 0 });
+  const [last] = canUndo() ? changes.splice(lastChange(), 1) : [];
+  if (last) go(last.from, { replace: route.value.pending.length > 0 });
 }
 
 /** The marks with the pending ones in use. A verdict replaces a place on the spiral. */
@@ -51,7 +56,7 @@ function change(next: Partial<Marks>, options?: { replace: boolean }): void {
   go(next, options);
   // Once pending marks are in use, they are undone together.
   const isRound = former.pending.length > 0 && !route.value.pending.length && !options;
-  formerMarks.set(keyOf(route.value), isRound ? { ...former, pending: [] } : former);
+  changes.push({ from: isRound ? { ...former, pending: [] } : former, to: keyOf(route.value) });
 }
 
 function verdictsOf({ relevant, irrelevant, pending }: Marks): Map<number, number> {

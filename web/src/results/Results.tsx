@@ -5,8 +5,7 @@ import { Grid } from "../grid/Grid";
 import { isGoodMatch, isRanked } from "../state/query";
 import { type Found, found, loadMore, search, searching } from "../state/results";
 import { isShuffled, route } from "../state/route";
-import { Failure } from "../ui/messages";
-import { NothingFound, SearchFailed, Searching } from "./placeholders";
+import { MoreToCome, NothingFound, SearchFailed, Searching } from "./placeholders";
 import { Remarks, Summary } from "./Summary";
 import { byMatch, byYear } from "./sections";
 
@@ -52,7 +51,7 @@ function Hits({ found }: { found: Found }) {
       ) : (
         <NothingFound />
       )}
-      <Failure of={searching} />
+      <MoreToCome found={found} />
     </>
   );
 }

@@ -4,12 +4,12 @@ import { type ApiError, ServerGone } from "../api/client";
 import { AddFolder } from "../library/AddFolder";
 import { FilterFault } from "../search/FilterFault";
 import { isScored } from "../state/query";
-import { refresh, search } from "../state/results";
+import { type Found, refresh, search, searching } from "../state/results";
 import { go, HOME } from "../state/route";
 import { isIndexing, status } from "../state/status";
 import { sentence } from "../ui/format";
 import { Link } from "../ui/Link";
-import { Placeholder } from "../ui/messages";
+import { Failure, Placeholder } from "../ui/messages";
 
 export function Searching() {
   return (
@@ -86,6 +86,19 @@ export function SearchFailed({ error }: { error: ApiError }) {
       </Link>
     </Placeholder>
   );
+}
+
+/** Below the grid, while further pictures are on their way or have failed to come. */
+export function MoreToCome({ found: { nextOffset, total } }: { found: Found }) {
+  if (searching.error.value) {
+    return (
+      <div class="more-to-come">
+        <Failure of={searching} />
+        <Retry />
+      </div>
+    );
+  }
+  return nextOffset < total ? <p class="more-to-come muted">Fetching more…</p> : null;
 }
 
 function Retry() {
