@@ -54,7 +54,7 @@ export function MarksPanel() {
   const groups = groupsOfMarks();
   return (
     <PopoverPanel id="marks" title="Your marks">
-      <div class="marks">
+      <div class="marked-pictures">
         {groups.map((group) => (
           <Marked key={group.title} {...group} />
         ))}
