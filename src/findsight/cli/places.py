@@ -10,6 +10,7 @@ import click
 
 from findsight.cli import options
 from findsight.cli.output import lines, progress_bar, show, tell
+from findsight.core.boxes import boxes_of
 from findsight.core.matching import KeypointScore
 from findsight.core.places import (
     USUAL_GAP,
@@ -20,6 +21,7 @@ from findsight.core.places import (
     WriteReport,
 )
 from findsight.library import Library
+from findsight.search.query import Example
 
 _SECONDS = {"h": 3600, "m": 60, "s": 1, "": 1}
 _PART = r"(\d+(?:\.\d+)?)([hms]|$)"
@@ -40,8 +42,8 @@ def _for_a_series(command: Callable[..., None]) -> Callable[..., None]:
     return ids(where(options.library(options.as_json(command))))
 
 
-_score = click.option(
-    "--score",
+_keypoints = click.option(
+    "--keypoints",
     type=click.Choice(get_args(KeypointScore)),
     default="geometry",
     help="How keypoint matches rank the geotagged pictures.",
@@ -57,14 +59,20 @@ _max_gap = click.option(
 
 @click.command()
 @click.argument("file", type=options.PATH)
+@click.option("--box", metavar="X,Y,W,H", help="Look only at this part, in its pixels.")
 @click.option("--where", metavar="EXPR", help="A filter on the geotagged pictures.")
 @click.option("-k", default=3, metavar="N", help="How many suggestions at most. Default: 3.")
-@_score
+@_keypoints
 @options.library
 @options.model
 @options.as_json
 def geotag(
-    file: Path, library: Path | None, model: Path | None, as_json: bool, **settings: Any
+    file: Path,
+    box: str | None,
+    library: Path | None,
+    model: Path | None,
+    as_json: bool,
+    **settings: Any,
 ) -> None:
     """Suggest where a photo was taken, from geotagged ones that show the same.
 
@@ -72,8 +80,9 @@ def geotag(
 
     Example: findsight geotag untagged.jpg --where 'near:Basel,20km date:2019..'
     """
+    example = Example(file, box=boxes_of([box.split(",")]) if box else None)
     with Library(library, model=model) as opened:
-        suggestions = opened.geotag(file, **settings)
+        suggestions = opened.geotag(example, **settings)
     show(suggestions, as_json)
     if not suggestions:
         tell("No idea: no geotagged picture clearly shows the same place.")
@@ -93,7 +102,7 @@ def places() -> None:
 
 @places.command()
 @click.option("--among", metavar="EXPR", help="A filter on the geotagged pictures.")
-@_score
+@_keypoints
 @_for_a_series
 def recognise(library: Path | None, as_json: bool, **settings: Any) -> None:
     """Guess from geotagged pictures that show the same.

@@ -1,6 +1,8 @@
+import numpy as np
 import pytest
+from PIL import Image
 
-from findsight import InputError, NotFoundError
+from findsight import Example, InputError, NotFoundError
 from tests.support import ids_by_name, listed, names
 from tests.tasks.places.trip import BASEL, gpx, photo, street
 
@@ -11,13 +13,19 @@ def latitudes(report):
     return {guess.path.name: round(guess.latitude, 4) for guess in report.guesses}
 
 
-@pytest.mark.parametrize("score", ["geometry", "inverse_square"])
-def test_another_view_is_placed_at_the_picture_that_shows_the_same(trip, score):
-    [best] = trip.geotag(street(1).rotate(8).crop((30, 30, 290, 210)), score=score)
+@pytest.mark.parametrize("keypoints", ["geometry", "inverse_square"])
+def test_another_view_is_placed_at_the_picture_that_shows_the_same(trip, keypoints):
+    [best] = trip.geotag(street(1).rotate(8).crop((30, 30, 290, 210)), keypoints=keypoints)
     assert (best.latitude, best.longitude) == BASEL
     assert best.confidence > 0.5
     assert names(best.evidence) == ["start.jpg"]
     assert best.evidence[0].matches >= 8
+
+
+def test_a_box_chooses_the_part_to_go_by(trip):
+    both = Image.fromarray(np.hstack([street(1), street(3)]))
+    [best] = trip.geotag(Example(both, box=(320, 0, 320, 240)))
+    assert names(best.evidence) == ["end.jpg"]
 
 
 def test_it_has_no_idea_of_a_lookalike_or_outside_the_filter(trip):

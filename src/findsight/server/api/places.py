@@ -33,7 +33,7 @@ class GeotagBody(Body):
     picture: ItemPart | UploadPart = Field(discriminator="type")
     where: str | None = Field(None, description="A filter on the geotagged pictures")
     k: int = 3
-    score: KeypointScore = "geometry"
+    keypoints: KeypointScore = "geometry"
 
 
 class SeriesBody(Body):
@@ -45,7 +45,7 @@ class SeriesBody(Body):
 
 class RecogniseBody(SeriesBody):
     among: str | None = Field(None, description="A filter on the geotagged pictures")
-    score: KeypointScore = "geometry"
+    keypoints: KeypointScore = "geometry"
 
 
 class InterpolateBody(SeriesBody):

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, get_args
 
 from findsight.catalogue.gazetteer import gazetteer
@@ -12,7 +13,7 @@ from findsight.catalogue.view import View
 from findsight.core.errors import InputError, LimitError
 from findsight.core.geography import Position, parse_position
 from findsight.core.items import Item
-from findsight.core.matching import KeypointScore, Matching
+from findsight.core.matching import KeypointScore
 from findsight.core.paths import PathLike
 from findsight.core.places import (
     USUAL_GAP,
@@ -66,15 +67,17 @@ class Places:
         *,
         where: str | None = None,
         k: int = 3,
-        score: KeypointScore = "geometry",
+        keypoints: KeypointScore = "geometry",
     ) -> list[Suggestion]:
         """See `Library.geotag`."""
         from findsight.tasks.places.recognition import suggest
 
         example = picture if isinstance(picture, Example) else Example(picture)
-        count, matching = _count(k), Matching(score=score)
+        if keypoints != "geometry":
+            example = replace(example, keypoints=keypoints)
+        count = _count(k)
         with self._view() as view:
-            return suggest(self._workspace.engine, view, example, where, matching)[:count]
+            return suggest(self._workspace.engine, view, example, where)[:count]
 
     def recognise(
         self,
@@ -82,7 +85,7 @@ class Places:
         *,
         where: str | None = None,
         among: str | None = None,
-        score: KeypointScore = "geometry",
+        keypoints: KeypointScore = "geometry",
         progress: Callable[[Progress], None] | None = None,
     ) -> GuessReport:
         """Keep each picture's best suggestion as its guess. `among` filters the references."""
@@ -91,7 +94,7 @@ class Places:
         estimates = {}
         try:
             for done, node in enumerate(nodes, start=1):
-                for best in self.suggest(node, where=among, k=1, score=score):
+                for best in self.suggest(node, where=among, k=1, keypoints=keypoints):
                     is_seen = any(other.matches for other in best.evidence)
                     estimates[node] = Estimate(
                         Position(best.latitude, best.longitude),

@@ -5,6 +5,7 @@ camera took geotagged shots moments before or after, those settle the position.
 """
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,7 +17,6 @@ from findsight.catalogue.view import View
 from findsight.core.boxes import Box
 from findsight.core.dates import parse_date
 from findsight.core.geography import Position, distance
-from findsight.core.matching import Matching
 from findsight.core.places import USUAL_GAP, Evidence, Suggestion
 from findsight.media.reading import read
 from findsight.search import ranking
@@ -51,9 +51,7 @@ class _Site(NamedTuple):
     evidence: dict[int, int | None]  # nodes, and their matches
 
 
-def suggest(
-    engine: Engine, view: View, example: Example, where: str | None, matching: Matching
-) -> list[Suggestion]:
+def suggest(engine: Engine, view: View, example: Example, where: str | None) -> list[Suggestion]:
     """Best first. Pictures with a position that pass `where` are the references."""
     source = in_library(view, example.source)
     references = filter_mask(view, where) & view.table.mask_of(positions(view).nodes)
@@ -62,7 +60,7 @@ def suggest(
         references[source] = False
     shortlist = _shortlist(engine, view, example, references)
     hopeful = shortlist[: max(_ALWAYS_VERIFIED, sum(r.likeness >= _HOPELESS for r in shortlist))]
-    matches = engine.verifier.verify(view, example, [r.node for r in hopeful], matching)
+    matches = engine.verifier.verify(view, example, [r.node for r in hopeful], example.matching)
     ranked = sorted(zip(hopeful, matches, strict=True), key=lambda pair: -pair[1].score)
     seen = [r._replace(matches=m.matches) for r, m in ranked if _is_convincing(m, r.likeness)]
     sites = _sites(seen)
@@ -73,7 +71,11 @@ def suggest(
 
 
 def _shortlist(engine: Engine, view: View, example: Example, references: Mask) -> list[_Reference]:
-    scorer = engine.scorer(view, example)
+    """By looks alone. SigLIP knows the kind of scene, and DINOv2 the very building."""
+    looks = replace(example, verify=False)
+    described = {d.name for d, column in engine.probes.columns(view).items() if len(column)}
+    uses_both = "instance" in described and not (example.box or example.using)
+    scorer = engine.scorer(view, looks | replace(looks, using="instance") if uses_both else looks)
     assert scorer is not None
     nodes, strengths, _ = ranking.best(scorer, references, _SHORTLIST)
     places = positions(view).of(nodes)
