@@ -215,14 +215,14 @@ class Library:
         *,
         where: str | None = None,
         k: int = 3,
-        score: KeypointScore = "geometry",
+        keypoints: KeypointScore = "geometry",
     ) -> list[Suggestion]:
         """Where a picture may have been taken, best first. An empty list means no idea.
 
         The evidence is the geotagged pictures that pass `where` and show the same, as ranked by
-        `score`, or that the same camera took moments before or after. Nothing is changed.
+        `keypoints`, or that the same camera took moments before or after. Nothing is changed.
         """
-        return self.places.suggest(picture, where=where, k=k, score=score)
+        return self.places.suggest(picture, where=where, k=k, keypoints=keypoints)
 
     def classify(
         self, source: PictureSource | Item | int | Preview, **choices: Unpack[Choices]
