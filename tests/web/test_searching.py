@@ -148,6 +148,9 @@ def test_on_a_phone_the_facets_are_in_a_drawer(window, server):
     window.page.touchscreen.tap(PHONE["width"] - 10, 400)
     expect(window.page.get_by_role("dialog")).to_have_count(0)
     expect(window.tiles).to_have_text(["c.jpg", "d.png"])
+    window.button("Clear the search").tap()
+    window.page.get_by_role("combobox", name="Sort").select_option("Oldest")
+    expect(window.tiles).to_have_text(["c.jpg", "b.jpg", "Harbour", "d.png"])
 
 
 def test_every_example_in_the_help_is_understood(window, server):

@@ -6,7 +6,7 @@ import { found, search } from "../state/results";
 import { route } from "../state/route";
 import { status } from "../state/status";
 import { number } from "../ui/format";
-import { isPlainKey } from "../ui/keys";
+import { isPlainKey, itemWithKeyboard } from "../ui/keys";
 import { say, sayFailure } from "./overlays";
 import { idsOf } from "./requests";
 
@@ -93,6 +93,3 @@ function extendFrom(id: number): void {
     toggle(itemWithKeyboard() || id, true);
   });
 }
-
-const itemWithKeyboard = (): number =>
-  Number(document.activeElement?.closest<HTMLElement>("[data-item]")?.dataset.item);

@@ -1,12 +1,11 @@
 import { route } from "../state/route";
-import { isPlainKey } from "../ui/keys";
+import { isPlainKey, itemWithKeyboard } from "../ui/keys";
 import { applyMarks, toggleMark } from "./marking";
 
-/** A key acts on the picture that has the keyboard, which any view tells with `data-item`. */
+/** A key acts on the picture that has the keyboard. */
 export function listenForMarks(): void {
   addEventListener("keydown", (event) => {
-    const holder = document.activeElement?.closest<HTMLElement>("[data-item]");
-    const id = route.value.view ?? Number(holder?.dataset.item);
+    const id = route.value.view ?? itemWithKeyboard();
     if (!id || event.repeat || !isPlainKey(event)) return;
     const key = event.key.toLowerCase();
     if (key === "m") toggleMark(id, 1);

@@ -1,36 +1,19 @@
 import { Shuffle } from "../browsing/Shuffle";
-import { listsAlbum } from "../collecting/albumState";
 import { SaveSearch } from "../collecting/SaveSearch";
 import { isGoodMatch, isRanked, isScored } from "../state/query";
 import type { Found } from "../state/results";
-import { go, route, type Sort } from "../state/route";
+import { route } from "../state/route";
 import { counted, sentence } from "../ui/format";
 import { Link } from "../ui/Link";
 import { Note } from "../ui/messages";
-
-const SORT_NAMES: Record<Sort, string> = { best: "Best match", newest: "Newest", oldest: "Oldest" };
+import { Sorts } from "./Sorts";
 
 /** How many pictures were found, and their order. */
 export function Summary({ found }: { found: Found }) {
-  const isAlbum = listsAlbum(found.search);
-  const sorts: Sort[] =
-    isScored(found.search) || isAlbum ? ["best", "newest", "oldest"] : ["newest", "oldest"];
-  const chosen = route.value.sort === "best" ? sorts[0] : route.value.sort;
   return (
     <div class="summary">
       <h1 aria-live="polite">{found.isShortlist ? "Looking closer…" : headline(found)}</h1>
-      <fieldset class="sorts" aria-label="Sort" hidden={!found.total && !isScored(found.search)}>
-        {sorts.map((sort) => (
-          <button
-            key={sort}
-            type="button"
-            aria-pressed={sort === chosen}
-            onClick={() => go({ sort })}
-          >
-            {isAlbum && sort === "best" ? "As arranged" : SORT_NAMES[sort]}
-          </button>
-        ))}
-      </fieldset>
+      {(found.total > 0 || isScored(found.search)) && <Sorts search={found.search} />}
       <Shuffle />
       <SaveSearch />
     </div>

@@ -3,3 +3,7 @@ export function isPlainKey(event: KeyboardEvent): boolean {
   if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return false;
   return !document.activeElement?.matches("input, textarea, select");
 }
+
+/** Any view tells it with `data-item`. NaN if the keyboard is on no picture. */
+export const itemWithKeyboard = (): number =>
+  Number(document.activeElement?.closest<HTMLElement>("[data-item]")?.dataset.item);
