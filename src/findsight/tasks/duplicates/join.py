@@ -1,0 +1,206 @@
+"""Each picture's likeliest copies, from a self-join of the fingerprints.
+
+All marks are sorted by some of their bits, and each meets only the next few (after Charikar, 2002),
+so the work stays in proportion however many pictures look alike. Two marks that nearly agree
+propose how one picture lies on the other, and the other marks of the two vote on that.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+from findsight.core.intrinsics import popcount
+from findsight.descriptors.methods.fingerprint import MARKS, SIZE_STEPS, unpack
+
+PARTNERS = 4  # that a picture keeps
+_ORDERS = 16
+_WINDOW = 3
+_STRETCH = 100_000  # marks between two ticks
+_SEED_BITS = 10  # in which two marks may differ and still propose a pose
+_FRAME_BITS = 6  # the same, for the marks of two whole frames
+_VOTE_BITS = 18
+_LEAST_VOTES = 4
+_SIZES = 2 ** (np.arange(128) / SIZE_STEPS)
+_TURNS = np.exp(2j * np.pi * np.arange(256) / 256)
+
+
+class Partners(NamedTuple):
+    """For each row, the best first. All have the shape (rows, PARTNERS)."""
+
+    rows: NDArray[np.int32]  # -1 for none
+    seeds: NDArray[np.int16]  # the mark of the earlier row × MARKS + that of the later
+    scores: NDArray[np.float32]
+
+
+def find_partners(
+    rows: NDArray[np.uint8], groups: NDArray[np.int64], tick: Callable[[float], None]
+) -> Partners:
+    """Partners from other `groups` than a row's own. `tick` hears the share that is done."""
+    codes, poses = unpack(rows)
+    shape = len(rows), PARTNERS
+    found = Partners(np.full(shape, -1, np.int32), np.zeros(shape, np.int16), np.zeros(shape, "f4"))
+    keys = np.empty(codes.size, np.uint64)
+    index_bits = codes.size.bit_length()
+    random = np.random.default_rng(0)
+    weights = np.full(codes.shape, 255, np.uint8)
+    for number in range(_ORDERS):
+        order = keys[: _fill_keys(codes, _shuffling(random), index_bits, keys)]
+        order.sort()
+        if number == 0:
+            _weigh(codes, order, index_bits, weights)
+        for start in range(0, len(order), _STRETCH):
+            tick((number + start / len(order)) / _ORDERS)
+            stretch = order[start : start + _STRETCH + _WINDOW]
+            _meet(codes, poses, weights, groups, stretch, index_bits, *found)
+    return found
+
+
+def pose_of(rows: NDArray[np.uint8], seed: int) -> NDArray[np.float64] | None:
+    """The 3 × 3 matrix from the first of two rows to the second, in lengths of their longer sides.
+
+    None stands for frame upon frame.
+    """
+    if seed == 0:
+        return None
+    codes, poses = unpack(rows)
+    voters = np.empty(MARKS, np.int64)
+    _vote(codes, poses, np.ones(codes.shape, np.uint8), 0, 1, seed // MARKS, seed % MARKS, voters)
+    own, other = (
+        (marks[:, 0] + 0.5 + 1j * (marks[:, 1] + 0.5)) / 256
+        for marks in (poses[0, voters >= 0], poses[1, voters[voters >= 0]])
+    )
+    flip = -1 if (poses[0, seed // MARKS, 2] ^ poses[1, seed % MARKS, 2]) & 1 else 1
+    own = own.real + 1j * flip * own.imag
+    weights = np.ones(len(own))
+    for _ in range(4):  # a similarity, fitted with less and less regard for the outliers
+        here, there = weights @ own / weights.sum(), weights @ other / weights.sum()
+        turn = weights @ ((other - there) * (own - here).conj())
+        turn /= weights @ abs(own - here) ** 2 + 1e-12
+        weights = 1 / (1 + (abs(turn * (own - here) + there - other) / 0.01) ** 2)
+    shift = there - turn * here
+    across, down = (
+        [turn.real, -flip * turn.imag, shift.real],
+        [turn.imag, flip * turn.real, shift.imag],
+    )
+    return np.array([across, down, [0, 0, 1]])
+
+
+def _shuffling(random: np.random.Generator) -> NDArray[np.uint64]:
+    """For each byte of a code and each of its values, the bits in new places."""
+    places = np.uint64(1) << random.permutation(64).astype(np.uint64).reshape(8, 8)
+    bits = np.unpackbits(np.arange(256, dtype=np.uint8)[None], axis=0)
+    return places @ bits
+
+
+@numba.njit(nogil=True, cache=True)
+def _fill_keys(codes: Any, shuffling: Any, index_bits: int, keys: Any) -> int:
+    """A key is the start of a shuffled code, followed by the number of its mark."""
+    count, shift = 0, np.uint64(index_bits)
+    for row in range(len(codes)):
+        for mark in range(MARKS):
+            code = np.int64(codes[row, mark])
+            key = np.uint64(0)
+            for byte in range(8):
+                key |= shuffling[byte, (code >> 8 * byte) & 255]
+            keys[count] = key >> shift << shift | np.uint64(row * MARKS + mark)
+            count += code != 0
+    return count
+
+
+@numba.njit(nogil=True, cache=True)
+def _weigh(codes: Any, order: Any, index_bits: int, weights: Any) -> None:
+    """Marks that many pictures share, such as those of a letterhead, count for little."""
+    mask = np.uint64((1 << index_bits) - 1)
+    for place in range(len(order)):
+        alike = 0
+        for other in order[max(0, place - 16) : place + 16]:
+            alike += popcount((other ^ order[place]) & ~mask) <= (64 - index_bits) // 8
+        row, mark = divmod(np.int64(order[place] & mask), MARKS)
+        weights[row, mark] = 255 // max(1, alike - 1)
+
+
+@numba.njit(nogil=True, cache=True)
+def _meet(
+    codes: Any,
+    poses: Any,
+    weights: Any,
+    groups: Any,
+    order: Any,
+    index_bits: int,
+    partners: Any,
+    seeds: Any,
+    scores: Any,
+) -> None:
+    mask = np.uint64((1 << index_bits) - 1)
+    voters = np.empty(MARKS, np.int64)
+    for place in range(len(order)):
+        own = order[place]
+        for key in order[place + 1 : place + 1 + _WINDOW]:
+            if popcount((key ^ own) & ~mask) > _SEED_BITS // 2:  # spares a look-up
+                continue
+            a, i = divmod(np.int64(min(own & mask, key & mask)), MARKS)
+            b, j = divmod(np.int64(max(own & mask, key & mask)), MARKS)
+            gap = popcount(codes[a, i] ^ codes[b, j])
+            if groups[a] == groups[b] or (i == 0) != (j == 0) or gap > _SEED_BITS:
+                continue
+            if i:
+                score = _vote(codes, poses, weights, a, b, i, j, voters)
+            else:
+                score = max(0, _FRAME_BITS + 1 - gap)
+            if score:
+                _keep(partners[a], seeds[a], scores[a], b, i * MARKS + j, score)
+                _keep(partners[b], seeds[b], scores[b], a, i * MARKS + j, score)
+
+
+@numba.njit(nogil=True, cache=True)
+def _vote(
+    codes: Any, poses: Any, weights: Any, a: int, b: int, i: int, j: int, voters: Any
+) -> float:
+    """How well the pictures agree when mark `i` of `a` lies on mark `j` of `b`; 0 if too little.
+
+    Notes in `voters` the mark of `b` that each mark of `a` has found, or -1.
+    """
+    own, other = poses[a], poses[b]
+    mirrored = (own[i, 2] ^ other[j, 2]) & 1
+    flip = -1 if mirrored else 1
+    angle = (np.int64(other[j, 3]) - flip * np.int64(own[i, 3])) & 255
+    turn = _TURNS[angle] * _SIZES[other[j, 2] >> 1] / _SIZES[own[i, 2] >> 1]
+    votes, score = 0, 0.0
+    voters[:] = -1
+    for mark in range(1, MARKS):
+        code = codes[a, mark]
+        nearest = 64 * MARKS
+        for candidate in range(1, MARKS):
+            nearest = min(nearest, popcount(code ^ codes[b, candidate]) * MARKS + candidate)
+        gap, match = divmod(nearest, MARKS)
+        if gap > _VOTE_BITS or not code or (own[mark, 2] ^ other[match, 2]) & 1 != mirrored:
+            continue
+        twist = (np.int64(other[match, 3]) - flip * np.int64(own[mark, 3]) - angle + 20) & 255
+        here = complex(float(own[mark, 0]) - own[i, 0], flip * (float(own[mark, 1]) - own[i, 1]))
+        there = complex(float(other[match, 0]) - other[j, 0], float(other[match, 1]) - other[j, 1])
+        if twist <= 40 and abs(turn * here - there) <= 3 + 0.2 * abs(there):
+            voters[mark] = match
+            votes += 1
+            score += (_VOTE_BITS + 2 - gap) * min(weights[a, mark], weights[b, match])
+    return score if votes >= _LEAST_VOTES else 0.0
+
+
+@numba.njit(nogil=True, cache=True)
+def _keep(partners: Any, seeds: Any, scores: Any, partner: int, seed: int, score: float) -> None:
+    """Insert into one picture's short list, in place of its last or of the same partner."""
+    slot = 0
+    while slot < PARTNERS - 1 and partners[slot] != partner:
+        slot += 1
+    if score <= scores[slot]:
+        return
+    while slot and scores[slot - 1] < score:
+        partners[slot], seeds[slot], scores[slot] = (
+            partners[slot - 1],
+            seeds[slot - 1],
+            scores[slot - 1],
+        )
+        slot -= 1
+    partners[slot], seeds[slot], scores[slot] = partner, seed, score

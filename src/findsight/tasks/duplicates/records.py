@@ -1,0 +1,78 @@
+"""What searches for copies have found. All of it is derived, and goes with its pictures."""
+
+import hashlib
+import sqlite3
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from findsight.catalogue.node_table import Ids, parse_ids
+from findsight.store.database import get_setting, set_setting
+
+VERSION = 1  # of the method; raise it, and all is compared again
+
+_PICTURE = "INTEGER NOT NULL REFERENCES pictures ON DELETE CASCADE"
+_TABLES = (
+    "DROP TABLE IF EXISTS verdicts",
+    "DROP TABLE IF EXISTS copies",
+    # Pairs that were compared. The verdict is a row of numbers, or NULL where they differ.
+    f"CREATE TABLE verdicts (own {_PICTURE}, other {_PICTURE}, verdict BLOB,"
+    " PRIMARY KEY (own, other)) WITHOUT ROWID",
+    "CREATE INDEX verdicts_by_other ON verdicts (other)",
+    # The last result. The pictures of a family have one hub, and each a pose that leads to it.
+    f"CREATE TABLE copies (picture {_PICTURE} PRIMARY KEY, hub INTEGER NOT NULL,"
+    " pose BLOB NOT NULL, content REAL NOT NULL, retoned INTEGER NOT NULL)",
+)
+
+
+def prepare(db: sqlite3.Connection) -> None:
+    if not _is_prepared(db):
+        for statement in _TABLES:
+            db.execute(statement)
+        set_setting(db, "copies", {"version": VERSION, "of": None})
+
+
+def is_current(db: sqlite3.Connection, pictures: Ids) -> bool:
+    """Whether the last search was among just these pictures."""
+    return len(pictures) < 2 or get_setting(db, "copies") == _stamp(pictures)
+
+
+def save_verdicts(db: sqlite3.Connection, rows: Iterable[tuple[int, int, bytes | None]]) -> None:
+    db.executemany(
+        "REPLACE INTO verdicts SELECT a.id, b.id, ?3 FROM pictures a, pictures b"
+        " WHERE a.id = ?1 AND b.id = ?2",  # either may have been removed meanwhile
+        rows,
+    )
+
+
+def save_copies(db: sqlite3.Connection, pictures: Ids, rows: Iterable[Sequence[Any]]) -> None:
+    db.execute("DELETE FROM copies")
+    db.executemany("INSERT INTO copies SELECT id, ?2, ?3, ?4, ?5 FROM pictures WHERE id = ?1", rows)
+    set_setting(db, "copies", _stamp(pictures))
+
+
+def hubs_of(db: sqlite3.Connection, pictures: Ids) -> Ids:
+    """For each picture the hub of its family, which is itself where it has no copy."""
+    hubs = np.arange(pictures.max(initial=0) + 1)
+    if _is_prepared(db):
+        query = "SELECT group_concat(picture), group_concat(hub) FROM copies WHERE picture < ?"
+        members, theirs = map(parse_ids, db.execute(query, [len(hubs)]).fetchone())
+        hubs[members] = theirs
+    return hubs[pictures]
+
+
+def placing_of(db: sqlite3.Connection, picture: int) -> tuple[np.ndarray, float, bool]:
+    """Its pose to the hub, the share of it that is no border, and whether its tones differ."""
+    query = "SELECT pose, content, retoned FROM copies WHERE picture = ?"
+    if _is_prepared(db) and (row := db.execute(query, [picture]).fetchone()):
+        return np.frombuffer(row[0], "<f8").reshape(3, 3), row[1], bool(row[2])
+    return np.eye(3), 1, False
+
+
+def _is_prepared(db: sqlite3.Connection) -> bool:
+    return bool(get_setting(db, "copies", {}).get("version") == VERSION)
+
+
+def _stamp(pictures: Ids) -> dict[str, Any]:
+    return {"version": VERSION, "of": hashlib.sha256(pictures.tobytes()).hexdigest()}
