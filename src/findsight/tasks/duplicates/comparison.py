@@ -67,12 +67,12 @@ def _compare(own: Sheet, other: Sheet, pose: Pose) -> Verdict:
         if (misfit := _misfit(residue)) > HOPELESS:
             return DIFFERENT
     assert common is not None
-    mine, theirs = _colours(own, other, pose, common)
+    mine, theirs = _chromas(own, other, pose, common)
     if _is_bare(residue) or _hues_clash(mine, theirs):
         return DIFFERENT
     first, second = (area_of(sheet.outline) / area_of(sheet.frame) for sheet in (own, other))
-    quantiles = [np.quantile(colours, [0.2, 0.5, 0.8], axis=0) for colours in (mine, theirs)]
-    return Verdict(misfit, pose, (first, second), bool(np.ptp(quantiles, axis=0).max() > 6))
+    recoloured = max(abs(np.mean(mine - theirs)), abs(np.mean(abs(mine) - abs(theirs))) / 1.5)
+    return Verdict(misfit, pose, (first, second), bool(max(residue.tone_shift, recoloured) > 4))
 
 
 def _common(own: Sheet, other: Sheet, pose: Pose) -> Polygon | None:
@@ -86,7 +86,7 @@ def _common(own: Sheet, other: Sheet, pose: Pose) -> Polygon | None:
 
 
 def _misfit(residue: Residue) -> float:
-    gaps, detail, _ = residue
+    gaps, detail = residue.gaps, residue.detail
     if not len(gaps):
         return np.inf
     overall = np.linalg.norm(gaps) / (np.linalg.norm(detail) + 1e-6)
@@ -107,23 +107,22 @@ def _is_bare(residue: Residue) -> bool:
     return bool(fainter > 0.02 and shared < 0.3 * fainter)
 
 
-def _colours(own: Sheet, other: Sheet, pose: Pose, common: Polygon) -> list[np.ndarray]:
-    """Luma and two chromas of each picture, at the same points."""
+def _chromas(own: Sheet, other: Sheet, pose: Pose, common: Polygon) -> list[np.ndarray]:
+    """Of each picture at the same points, as complex numbers whose angle is the hue."""
     corner, end = common.min(axis=0), common.max(axis=0)
     points = corner + (end - corner) * (np.indices((24, 24)).reshape(2, -1).T + 1) / 25
     samples = []
     for sheet, to_sheet in (own, np.eye(3)), (other, pose):
         places = moved(points, sheet.to_pixels(sheet.colours) @ to_sheet)[None]
         seen = cv2.remap(sheet.colours, places, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
-        samples.append(seen[0] - np.array([0.0, 128, 128]))
+        samples.append((seen[0, :, 1:] - 128.0) @ [1, 1j])
     return samples
 
 
-def _hues_clash(*pictures: np.ndarray) -> bool:
+def _hues_clash(first: np.ndarray, second: np.ndarray) -> bool:
     """The same thing in another colour is no copy. A sepia or blue print is."""
-    first, second = chromas = [colours[:, 1] + 1j * colours[:, 2] for colours in pictures]
-    for chroma in chromas:
-        if np.median(abs(chroma)) > 8 and abs(chroma.sum()) > 0.95 * abs(chroma).sum():
+    for chroma in first, second:
+        if 8 < np.median(abs(chroma)) < 50 and abs(chroma.sum()) > 0.95 * abs(chroma).sum():
             return False
     vivid = np.minimum(abs(first), abs(second)) > _VIVID
     return bool(np.mean(vivid & (abs(np.angle(first * second.conj())) > np.radians(50))) > 0.03)

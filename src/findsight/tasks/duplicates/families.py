@@ -5,26 +5,18 @@ Without this, a slow time lapse would be one family, and so would the photos in 
 
 from collections import deque
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
 from findsight.tasks.duplicates.comparison import HOPELESS, Verdict
 from findsight.tasks.duplicates.judge import Judge
-from findsight.tasks.duplicates.sheets import Pose, area_of, frame_of, intersection, moved
+from findsight.tasks.duplicates.records import Member
+from findsight.tasks.duplicates.sheets import area_of, frame_of, intersection, moved
 
 Links = dict[int, dict[int, Verdict]]
 """For a picture, those that were found to be its copies."""
 
 _LEAST_CORE = 0.04  # of the hub, that all of a family show
-
-
-class Member(NamedTuple):
-    picture: int
-    hub: int
-    pose: Pose  # to the hub
-    content: float  # the share of it that is no border
-    retoned: bool
 
 
 def families_in(chain: list[int], links: Links, judge: Judge) -> list[Member]:

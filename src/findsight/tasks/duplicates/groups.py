@@ -31,7 +31,7 @@ class Grouping:
 
     def members(self, key: int) -> list[int]:
         start, end = np.searchsorted(self.keys, [key, key + 1])
-        return self.nodes[start:end].tolist()
+        return list(self.nodes[start:end].tolist())
 
     def company_of(self, node: int) -> list[int]:
         """The whole group that `node` is in."""

@@ -23,6 +23,8 @@ _SEED_BITS = 10  # in which two marks may differ and still propose a pose
 _FRAME_BITS = 6  # the same, for the marks of two whole frames
 _VOTE_BITS = 18
 _LEAST_VOTES = 4
+_COMMON = 64  # a weight, of 255
+_COMMON_SEEDS = 3  # that a picture may try in one order
 _SIZES = 2 ** (np.arange(128) / SIZE_STEPS)
 _TURNS = np.exp(2j * np.pi * np.arange(256) / 256)
 
@@ -51,10 +53,11 @@ def find_partners(
         order.sort()
         if number == 0:
             _weigh(codes, order, index_bits, weights)
+        tried = np.zeros(len(rows), np.int32)
         for start in range(0, len(order), _STRETCH):
             tick((number + start / len(order)) / _ORDERS)
             stretch = order[start : start + _STRETCH + _WINDOW]
-            _meet(codes, poses, weights, groups, stretch, index_bits, *found)
+            _meet(codes, poses, weights, groups, tried, stretch, index_bits, *found)
     return found
 
 
@@ -128,6 +131,7 @@ def _meet(
     poses: Any,
     weights: Any,
     groups: Any,
+    tried: Any,
     order: Any,
     index_bits: int,
     partners: Any,
@@ -141,11 +145,16 @@ def _meet(
         for key in order[place + 1 : place + 1 + _WINDOW]:
             if popcount((key ^ own) & ~mask) > _SEED_BITS // 2:  # spares a look-up
                 continue
-            a, i = divmod(np.int64(min(own & mask, key & mask)), MARKS)
-            b, j = divmod(np.int64(max(own & mask, key & mask)), MARKS)
+            a, i = divmod(numba.int64(min(own & mask, key & mask)), MARKS)
+            b, j = divmod(numba.int64(max(own & mask, key & mask)), MARKS)
             gap = popcount(codes[a, i] ^ codes[b, j])
             if groups[a] == groups[b] or (i == 0) != (j == 0) or gap > _SEED_BITS:
                 continue
+            if i and max(weights[a, i], weights[b, j]) < _COMMON:
+                if min(tried[a], tried[b]) >= _COMMON_SEEDS:
+                    continue
+                tried[a] += 1
+                tried[b] += 1
             if i:
                 score = _vote(codes, poses, weights, a, b, i, j, voters)
             else:

@@ -22,6 +22,7 @@ class Residue(NamedTuple):
 
     gaps: NDArray[Any]  # how much the two pictures differ, in grey levels
     detail: NDArray[Any]  # the contrast of their mean
+    tone_shift: float  # the mean change of grey level that was allowed for
     imbalance: Callable[[], NDArray[Any]]  # half the difference of their squared contrasts
 
 
@@ -32,7 +33,7 @@ class Overlay:
         self._own, self._to_own = own.reduced(side)
         self._other, self._to_other = other.reduced(max(self._own.shape) / scale_of(pose))
         self._warp = self._to_other @ pose @ np.linalg.inv(self._to_own)
-        self._mask = np.zeros(self._own.shape, np.uint8)
+        self._mask: NDArray[Any] = np.zeros(self._own.shape, np.uint8)
         cv2.fillConvexPoly(self._mask, np.rint(moved(common, self._to_own)).astype(np.int32), 1)
         self._mask = cv2.erode(self._mask, np.ones((7, 7)), borderValue=0)
 
@@ -84,7 +85,8 @@ class Overlay:
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         size = self._own.shape[::-1]
         laid = cv2.warpAffine(self._other, self._warp[:2], size, None, flags, cv2.BORDER_REPLICATE)
-        first, second = map(_smooth, _in_one_tone(self._own, laid, self._mask))
+        *pair, tone_shift = _in_one_tone(self._own, laid, self._mask)
+        first, second = map(_smooth, pair)
         mask = self._mask.astype(np.float32)
         mean = (first + second) / 2
         gaps, bends = (first - second) * mask, cv2.Laplacian(mean, -1) * mask
@@ -96,6 +98,7 @@ class Overlay:
         return Residue(
             _windows(gaps * gaps)[inside] ** 0.5,
             _windows(detail * detail)[inside] ** 0.5,
+            tone_shift,
             lambda: _windows(gaps * detail)[inside],
         )
 
@@ -119,9 +122,10 @@ def _in_one_tone(first: NDArray[Any], second: NDArray[Any], mask: NDArray[Any]) 
     inside = mask[::step, ::step] > 0
     samples = first[::step, ::step][inside], second[::step, ::step][inside]
     (forth, error), (back, other_error) = _tone_curve(*samples), _tone_curve(*samples[::-1])
+    shift = float(np.abs(np.sort(samples[0]) - np.sort(samples[1]).astype(int)).mean())
     if error <= other_error:
-        return [cv2.LUT(first, forth), second]
-    return [first, cv2.LUT(second, back)]
+        return [cv2.LUT(first, forth), second, shift]
+    return [first, cv2.LUT(second, back), shift]
 
 
 def _tone_curve(source: NDArray[Any], target: NDArray[Any]) -> tuple[NDArray[Any], float]:

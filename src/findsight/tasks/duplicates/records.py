@@ -2,10 +2,11 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from findsight.catalogue.node_table import Ids, parse_ids
 from findsight.store.database import get_setting, set_setting
@@ -24,6 +25,14 @@ _TABLES = (
     f"CREATE TABLE copies (picture {_PICTURE} PRIMARY KEY, hub INTEGER NOT NULL,"
     " pose BLOB NOT NULL, content REAL NOT NULL, retoned INTEGER NOT NULL)",
 )
+
+
+class Member(NamedTuple):
+    picture: int
+    hub: int
+    pose: NDArray[Any]  # to the hub
+    content: float  # the share of it that is no border
+    retoned: bool  # against the hub
 
 
 def prepare(db: sqlite3.Connection) -> None:
@@ -46,7 +55,8 @@ def save_verdicts(db: sqlite3.Connection, rows: Iterable[tuple[int, int, bytes |
     )
 
 
-def save_copies(db: sqlite3.Connection, pictures: Ids, rows: Iterable[Sequence[Any]]) -> None:
+def save_copies(db: sqlite3.Connection, pictures: Ids, members: Iterable[Member]) -> None:
+    rows = ((p, hub, pose.astype("<f8").tobytes(), *rest) for p, hub, pose, *rest in members)
     db.execute("DELETE FROM copies")
     db.executemany("INSERT INTO copies SELECT id, ?2, ?3, ?4, ?5 FROM pictures WHERE id = ?1", rows)
     set_setting(db, "copies", _stamp(pictures))
@@ -62,12 +72,14 @@ def hubs_of(db: sqlite3.Connection, pictures: Ids) -> Ids:
     return hubs[pictures]
 
 
-def placing_of(db: sqlite3.Connection, picture: int) -> tuple[np.ndarray, float, bool]:
-    """Its pose to the hub, the share of it that is no border, and whether its tones differ."""
-    query = "SELECT pose, content, retoned FROM copies WHERE picture = ?"
+def member(db: sqlite3.Connection, picture: int) -> Member:
+    query = "SELECT hub, pose, content, retoned FROM copies WHERE picture = ?"
     if _is_prepared(db) and (row := db.execute(query, [picture]).fetchone()):
-        return np.frombuffer(row[0], "<f8").reshape(3, 3), row[1], bool(row[2])
-    return np.eye(3), 1, False
+        hub, pose, content, retoned = row
+        return Member(
+            picture, hub, np.frombuffer(pose, "<f8").reshape(3, 3), content, bool(retoned)
+        )
+    return Member(picture, picture, np.eye(3), 1, False)
 
 
 def _is_prepared(db: sqlite3.Connection) -> bool:

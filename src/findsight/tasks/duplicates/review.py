@@ -86,7 +86,8 @@ def _placed(view: View, item: Item) -> _Placed:
     picture = view.picture_of(item.id)
     size = view.db.execute("SELECT width, height FROM pictures WHERE id = ?", [picture]).fetchone()
     chosen = scalar(view.db, "SELECT 1 FROM links WHERE source = ? AND type = 'best'", [item.id])
-    return _Placed(item, size, *records.placing_of(view.db, picture), bool(chosen))
+    _, _, pose, content, retoned = records.member(view.db, picture)
+    return _Placed(item, size, pose, content, retoned, bool(chosen))
 
 
 def _edits(best: _Placed, other: _Placed, pose: Pose) -> list[Edit]:

@@ -64,7 +64,7 @@ def search(
         with closing(map_ahead(lambda c: families_in(c, linker.links, judge), chains)) as found:
             for number, family in enumerate(found):
                 meter.tick(_LINKED + (1 - _LINKED) * number / len(chains))
-                members += [m._replace(pose=m.pose.astype("<f8").tobytes()) for m in family]
+                members += family
     finally:
         judge.save()  # so that a search that was stopped goes on from here
     with store.catalogue.write() as db:

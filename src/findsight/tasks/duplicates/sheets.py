@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Pose = NDArray[np.float64]
+Pose = NDArray[np.floating[Any]]
 Polygon = NDArray[np.float32]  # convex, (corners, 2)
 
 _OUTLINE_SIDE = 192
