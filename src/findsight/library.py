@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from findsight.tasks.collecting.albums import Albums
     from findsight.tasks.collecting.searches import Searches
     from findsight.tasks.duplicates.copies import Copies
+    from findsight.tasks.duplicates.results import Duplicates
     from findsight.tasks.exploring.explore import Explore
     from findsight.tasks.labels.labels import Labels
     from findsight.tasks.labels.options import Choices
@@ -63,6 +64,8 @@ class Library:
         self.close()
 
     def close(self) -> None:
+        if copies := vars(self).pop("copies", None):
+            copies.stop()
         for cached in ("explore", "_engine", "_catalogue"):
             vars(self).pop(cached, None)
         self._encoders.close()
@@ -206,8 +209,14 @@ class Library:
             self._store, lambda progress: index(self._store, self._model, [], progress)
         )
 
-    def duplicates(self, **options: Any) -> Any:
-        return self.copies.groups(**options)
+    def duplicates(
+        self, *, where: str | None = None, progress: OnProgress | None = None
+    ) -> Duplicates:
+        """Groups of copies among the items that pass `where`, each with its best copy first.
+
+        Only pairs that no earlier call has seen are compared. `progress` can cancel by raising.
+        """
+        return self.copies.groups(where, progress)
 
     def geotag(
         self,
@@ -303,7 +312,7 @@ class Library:
 
         return Searches(self._workspace)
 
-    @property
+    @cached_property
     def copies(self) -> Copies:
         from findsight.tasks.duplicates.copies import Copies
 

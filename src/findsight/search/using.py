@@ -74,7 +74,7 @@ def _require(by_name: Mapping[str, Descriptor], name: str, kind: str) -> None:
             raise InputError(not_among(name, all_names(), "descriptor"))
         raise InputError(f"{name} is switched off; run `findsight descriptors --enable {name}`")
     if kind not in (answers := by_name[name].answers):
-        raise InputError(f"{name} answers {' and '.join(answers)} queries, but not {kind}")
+        raise InputError(f"{name} answers {' and '.join(answers) or 'no'} queries, but not {kind}")
 
 
 def _options(descriptor: Descriptor, given: Mapping[str, Any]) -> Any:
