@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect } from "preact/hooks";
 import type { Item } from "../api/types";
 import type { Box } from "../state/route";
 import { Icon } from "../ui/Icon";
@@ -34,10 +34,9 @@ export function Lasso({ item }: { item: Item }) {
 
 function Marking({ item, boxes }: { item: Item; boxes: Box[] }) {
   const size = sizeOf(item);
-  const root = useRef<HTMLDivElement>(null);
 
   useLayoutEffect(() => {
-    const last = [...(root.current?.querySelectorAll<HTMLElement>(".lasso-grip, .add") ?? [])];
+    const last = [...document.querySelectorAll<HTMLElement>(".lasso-grip, .lasso-bar .add")];
     last.at(boxes.length - 1)?.focus({ preventScroll: true });
   }, [boxes.length]);
 
@@ -54,43 +53,47 @@ function Marking({ item, boxes }: { item: Item; boxes: Box[] }) {
     return () => document.removeEventListener("keydown", onKey);
   }, []);
 
-  function add() {
-    const shift = boxes.length / 30;
-    const at = (share: number): Point => [size[0] * (share + shift), size[1] * (share + shift)];
-    marked.value = [...boxes, between(at(1 / 3), at(2 / 3), size)];
-  }
-
   return (
-    <div ref={root} class="lasso" onPointerUp={(event) => event.stopPropagation()}>
+    <div class="lasso" onPointerUp={(event) => event.stopPropagation()}>
       <Frame item={item} class="lasso-area" onPointerDown={(event) => drag(event, boxes, size)}>
         <Shade boxes={boxes} size={size} />
         {boxes.map((box, index) => (
           <Marked key={index} item={item} box={box} index={index} />
         ))}
       </Frame>
-      <div class="lasso-bar">
-        <p role="status">
-          {boxes.length ? "Drag again for one more detail" : "Drag a box around a detail"}
-        </p>
-        <button
-          type="button"
-          class="button add"
-          disabled={boxes.length >= MOST_BOXES}
-          onClick={add}
-        >
-          <Icon name="plus" />
-          Add a box
-        </button>
-        <button
-          type="button"
-          class="button primary"
-          disabled={!boxes.length}
-          onClick={() => searchMarked(item)}
-        >
-          <Icon name="search" />
-          Search
-        </button>
-      </div>
+    </div>
+  );
+}
+
+/** Outside the picture, so that it stays in view when that is zoomed. */
+export function LassoBar({ item }: { item: Item }) {
+  const [boxes, size] = [marked.value ?? [], sizeOf(item)];
+
+  function add() {
+    const shift = boxes.length / 30;
+    const at = (share: number): Point => [size[0] * (share + shift), size[1] * (share + shift)];
+    marked.value = [...boxes, between(at(1 / 3), at(2 / 3), size)];
+  }
+
+  if (!marked.value) return null;
+  return (
+    <div class="lasso-bar">
+      <p role="status">
+        {boxes.length ? "Drag again for one more detail" : "Drag a box around a detail"}
+      </p>
+      <button type="button" class="button add" disabled={boxes.length >= MOST_BOXES} onClick={add}>
+        <Icon name="plus" />
+        Add a box
+      </button>
+      <button
+        type="button"
+        class="button primary"
+        disabled={!boxes.length}
+        onClick={() => searchMarked(item)}
+      >
+        <Icon name="search" />
+        Search
+      </button>
     </div>
   );
 }

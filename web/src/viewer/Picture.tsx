@@ -2,7 +2,7 @@ import { useRef, useState } from "preact/hooks";
 import { address } from "../api/client";
 import { aspectOf, nameOf, numberOf, textOf } from "../api/fields";
 import type { Item } from "../api/types";
-import { Lasso } from "../regions/Lasso";
+import { Lasso, LassoBar } from "../regions/Lasso";
 import { Outline } from "../regions/Outline";
 import { IconButton } from "../ui/IconButton";
 import { Overlay } from "./Reasons";
@@ -40,6 +40,7 @@ export function Picture({ item, onSwipe }: { item: Item; onSwipe: (by: number) =
           <Lasso item={item} />
         </div>
       </div>
+      <LassoBar item={item} />
       <div class="zoom-buttons">
         <IconButton icon="minus" label="Zoom out" onClick={() => move(1 / ZOOM_STEP)} />
         <IconButton icon="plus" label="Zoom in" onClick={() => move(ZOOM_STEP)} />
