@@ -23,7 +23,7 @@ from findsight import Library
 ROWS = 100_000
 
 _PHOTOS = 300
-_STEPS = 30
+_STEPS = 20
 _LAID_OUT = 60
 
 

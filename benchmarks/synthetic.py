@@ -67,7 +67,22 @@ def _joined(descriptor: Descriptor, top: np.ndarray, bottom: np.ndarray) -> np.n
         coarse = (g["coarse"].reshape(len(g), layout_grid.COARSE_WORDS, -1) for g in (upper, lower))
         upper["coarse"] = _halves(*coarse).reshape(upper["coarse"].shape)
         return top
+    if descriptor.name == "patches":
+        return _joined_patches(top, bottom)
     return _halves(top, bottom) if descriptor.name == "colour_grid" else top // 2 + bottom // 2
+
+
+def _joined_patches(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
+    from findsight.descriptors.methods.patches import ROW
+
+    upper, lower = (rows.view(ROW)[:, 0] for rows in (top, bottom))
+    upper["patches"] = _halves(upper["patches"], lower["patches"])
+    for part in ("windows", "sure"):
+        # The whole and the middle three windows span both halves, and take half the bits of each.
+        spanning = [0, 4, 5, 6]
+        upper[part][:, spanning] = _halves(upper[part][:, spanning], lower[part][:, spanning])
+        upper[part][:, 7:] = lower[part][:, 7:]
+    return top
 
 
 def _halves(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:

@@ -12,7 +12,7 @@ from findsight.tasks.exploring.weightings import lattice, wins
 from tests.support import ids_by_name, names, save, shape
 from tests.tasks.topics import topic_of, write_topics
 
-COUNT = 4_500  # enough for neighbours to be shortlisted
+COUNT = 2_500  # enough for neighbours to be shortlisted
 
 
 @pytest.fixture(scope="module")

@@ -18,9 +18,7 @@ from findsight.tasks.exploring.likeness import Likeness, described, distinct
 from findsight.tasks.exploring.results import Neighbour
 from findsight.tasks.exploring.weightings import lattice, leaders, wins
 
-_FEW_CANDIDATES = 4_000  # up to which all are scored
-_SCOUTS = 21  # weightings under which the estimates are ranked
-_DEPTH = 200  # of the best estimates under each, which are scored
+_FEW_CANDIDATES = 2_000  # up to which all are scored
 _REMEMBERED = 10_000  # first rings
 
 
@@ -40,7 +38,7 @@ def neighbours(
     if not likeness.names:
         raise NotFoundError(f"item {node} has no neighbours until indexing has described it")
     candidates = _candidates(view, chosen, mask, [node, *judged])
-    nodes, strengths = _contenders(view, likeness, candidates, count, exact)
+    nodes, strengths = _contenders(likeness, candidates, count, exact)
     found = list(islice(wins(strengths), count))
     items = load_items(view, [int(nodes[win.candidate]) for win in found])
     return [
@@ -68,7 +66,7 @@ def links(
         if node not in rings:
             candidates = _candidates(view, chosen, filter_mask(view, None), [node])
             likeness = Likeness(view, probes, node, chosen)
-            others, strengths = _contenders(view, likeness, candidates, 1, exact=False)
+            others, strengths = _contenders(likeness, candidates, 1, exact=False)
             first = takewhile(lambda win: win.ring == 1, wins(strengths))
             rings[node] = {int(view.table.picture[others[win.candidate]]) for win in first}
     pairs = ((a, b) for a in nodes for b in nodes if view.table.picture[b] in rings.get(a, ()))
@@ -76,23 +74,19 @@ def links(
 
 
 def _candidates(view: View, chosen: Sequence[Use], mask: Mask, without: Sequence[int]) -> Ids:
-    """The described nodes of `mask`, apart from those in `without` and their copies."""
+    """The described nodes of `mask` that are not in `without`. Copies would lead nowhere new."""
     pictures = view.table.picture
     nodes = np.flatnonzero(mask & ~np.isin(pictures, pictures[without]))
-    return described(view, chosen, nodes)
+    return distinct(view, described(view, chosen, nodes))
 
 
-def _contenders(
-    view: View, likeness: Likeness, nodes: Ids, count: int, exact: bool
-) -> tuple[Ids, Floats]:
+def _contenders(likeness: Likeness, nodes: Ids, count: int, exact: bool) -> tuple[Ids, Floats]:
     """Those of `nodes` that may be among the first `count` winners, and their strengths."""
-    descriptors = len(likeness.names)
-    if len(nodes) > _FEW_CANDIDATES and not exact:
-        scouts = lattice(descriptors, _SCOUTS)
-        nodes = nodes[leaders(likeness.estimate(nodes), scouts, _DEPTH + 2 * count)]
-    nodes = distinct(view, nodes)
-    strengths = likeness.score(nodes)
+    if len(nodes) <= _FEW_CANDIDATES:
+        return nodes, likeness.score(nodes)
+    if not exact:
+        return likeness.leading(nodes, count)
     # Fewer than `count` have been taken away before any winner, so it is among the best `count`.
-    depth = max(count, 1) if exact else len(nodes)
-    kept = leaders(strengths, lattice(descriptors), depth)
+    strengths = likeness.score(nodes)
+    kept = leaders(strengths, lattice(len(strengths)), max(count, 1))
     return nodes[kept], strengths[:, kept]
