@@ -68,20 +68,20 @@ def _joined(descriptor: Descriptor, top: np.ndarray, bottom: np.ndarray) -> np.n
         upper["coarse"] = _halves(*coarse).reshape(upper["coarse"].shape)
         return top
     if descriptor.name == "patches":
-        return _joined_patches(top, bottom)
+        return _joined_patches(top, bottom, descriptor.compact_size)
     return _halves(top, bottom) if descriptor.name == "colour_grid" else top // 2 + bottom // 2
 
 
-def _joined_patches(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
-    from findsight.descriptors.methods.patches import ROW
-
-    upper, lower = (rows.view(ROW)[:, 0] for rows in (top, bottom))
-    upper["patches"] = _halves(upper["patches"], lower["patches"])
-    for part in ("windows", "sure"):
-        # The whole and the middle three windows span both halves, and take half the bits of each.
-        spanning = [0, 4, 5, 6]
-        upper[part][:, spanning] = _halves(upper[part][:, spanning], lower[part][:, spanning])
-        upper[part][:, 7:] = lower[part][:, 7:]
+def _joined_patches(top: np.ndarray, bottom: np.ndarray, compact_size: int) -> np.ndarray:
+    """A row is two sets of ten windows, then the patches, in codes of four words."""
+    upper, lower = (
+        rows[:, : 2 * compact_size].view("<u8").reshape(-1, 2, 10, 4) for rows in (top, bottom)
+    )
+    upper[:, :, 7:] = lower[:, :, 7:]
+    spanning = [0, 4, 5, 6]  # the whole picture and the middle windows take half the bits of each
+    upper[:, :, spanning] = _halves(upper[:, :, spanning], lower[:, :, spanning])
+    upper, lower = (rows[:, 2 * compact_size :].reshape(len(top), 4, -1) for rows in (top, bottom))
+    upper[:] = _halves(upper, lower)
     return top
 
 

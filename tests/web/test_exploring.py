@@ -81,6 +81,10 @@ def test_a_walk_from_a_hub_grows_a_network_that_outlasts_other_views(window, top
     window.button("Bring the others back").click()
     expect(nodes).to_have_count(0)
     page.go_back()
+    window.button("Select explored").click()
+    window.expect_text("1 selected")
+    window.button("Select all").click()
+    window.expect_text("3 selected")
     window.button("Remove explored").click()
     expect(nodes).to_have_count(2)
     window.button("Start again").click()
@@ -119,6 +123,8 @@ def test_the_overview_shows_hits_opens_tiles_and_zooms(window, topics):
     expect(matches.first).to_have_attribute("data-item", "7")
     assert {topic_of(id) for id in ids_of(matches)} == {7}
     window.expect_accessible()
+    window.button(f"Select {matches.count()}").click()
+    window.expect_text(f"{matches.count()} selected")
 
     window.button("Zoom in").click()
     expect(window.button("Zoom in")).to_be_disabled()
