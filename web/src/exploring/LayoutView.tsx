@@ -10,6 +10,7 @@ import { Head, tabStop } from "./parts";
 import { Awaiting, usable, useReply } from "./reply";
 import { type Arrangement, explore } from "./requests";
 import { cellStyle, followArrows, isPortrait } from "./space";
+import { useWays } from "./weights";
 
 const COUNTS = [30, 60, 120];
 
@@ -37,7 +38,7 @@ export function LayoutView() {
 function Layout({ found }: { found: Found }) {
   const [wanted, named] = route.value.at.split(".");
   const count = COUNTS.find((count) => `${count}` === wanted) ?? (isPortrait.value ? 30 : 60);
-  const ways = useReply(null, explore.ways).value ?? [];
+  const ways = useWays();
   const way = named ?? "";
   const choose = (count: number | string, way: string) =>
     go({ at: way ? `${count}.${way}` : `${count}` }, { replace: true });

@@ -15,7 +15,7 @@ import { Awaiting, usable, useReply } from "./reply";
 import { explore, type Neighbour } from "./requests";
 import { cellStyle, followArrows, useSize } from "./space";
 import { judgedIn, prune, stepAt, trail, undoPruning } from "./trail";
-import { Legend, meanWeights, WeightBar } from "./weights";
+import { Legend, meanWeights, useWays, WeightBar } from "./weights";
 
 /** The picture in focus among its neighbours, which can be ticked and pruned. */
 export function Neighbours({ id }: { id: number }) {
@@ -33,7 +33,7 @@ export function Neighbours({ id }: { id: number }) {
   const { columns, rows, middle, cells } = spiralFor(found?.length ?? 0, isKept ? null : room);
   const around = found?.slice(0, cells.length) ?? [];
   const weighed = around.find(isNeighbour)?.weights ?? {};
-  const ways = useReply(null, explore.ways).value?.filter(({ name }) => name in weighed) ?? [];
+  const ways = useWays().filter(({ name }) => name in weighed);
 
   const ticks = useSignal<number[]>([]);
   const offered = reply.isStale ? [] : around.filter(isNeighbour);

@@ -1,6 +1,6 @@
 /** What the views of this folder ask the server. */
 
-import { api, ask, get } from "../api/client";
+import { ask, get } from "../api/client";
 import type { Schemas, SearchBody } from "../api/types";
 
 export type Neighbour = Schemas["Neighbour"];
@@ -26,9 +26,6 @@ export const explore = {
     ask<Schemas["CellContents"]>("POST", "/explore/cell", body, signal),
   locate: (id: number, level: number, signal: AbortSignal) =>
     get<Spot | null>(`/items/${id}/cell?level=${level}`, signal),
-  /** The descriptors by which one picture can be like another. */
-  ways: async (signal: AbortSignal) =>
-    (await api.descriptors(signal)).filter((way) => way.enabled && "example" in way.answers),
 };
 
 /** The part of a search that decides which pictures match, whatever their order. */

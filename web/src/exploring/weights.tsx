@@ -2,12 +2,17 @@
 
 import type { Descriptor } from "../api/types";
 import type { Using } from "../state/matching";
+import { useDescriptors } from "../tuning/descriptors";
 import type { Neighbour } from "./requests";
 
 const HUES = [185, 75, 330, 265, 135, 30];
 
 const colourOf = (place: number): string =>
   `oklch(${place < HUES.length ? 75 : 55}% 0.14 ${HUES[place % HUES.length]})`;
+
+/** The descriptors by which one picture can be like another. */
+export const useWays = (): Descriptor[] =>
+  useDescriptors().filter(({ enabled, answers }) => enabled && "example" in answers);
 
 export function WeightBar({
   weights,

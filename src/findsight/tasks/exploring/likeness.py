@@ -60,7 +60,7 @@ def distinct(view: View, nodes: Ids) -> Ids:
     pictures = view.table.picture[nodes]
     first = np.full(pictures.max(initial=0) + 1, len(view.table))
     np.minimum.at(first, pictures, nodes)
-    return nodes[first[pictures] == nodes]
+    return nodes[np.equal(first[pictures], nodes)]
 
 
 def described(view: View, chosen: Sequence[Use], nodes: Ids) -> Ids:
