@@ -71,10 +71,16 @@ def test_members_keep_their_places_through_moves_and_absences(kept, ids, away, t
     assert order(kept, album.where) == [*members, ids["blue"]]
 
 
-def test_membership_counts_as_what_people_wrote(library, photos):
+def test_membership_outlasts_an_absent_drive_and_a_removal(library, photos):
     path = save(photos / "1.jpg", 1)
     library.add(photos)
     library.albums.create("Trip", path)
+    unplugged = photos.rename(photos.with_name("unplugged"))
+    library.add()
+    report = library.export(unplugged.with_name("a.zip"), library.albums.get("Trip"))
+    assert list(map(tuple, report.skipped)) == [(path, "its drive is offline")]
+    unplugged.rename(photos)
+
     assert library.remove(path).edited == 1
     assert library.albums.get("Trip").count == 0
     library.add(path)

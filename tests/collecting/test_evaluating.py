@@ -15,7 +15,7 @@ def test_measures_follow_from_the_ranks(kept):
     assert (topic.topic, topic.relevant, topic.rank) == ("1", 3, 2)
     expected = {"AP": (1 / 2 + 2 / 4) / 3, "P@2": 1 / 2, "R@4": 2 / 3}
     assert topic.measures == evaluation.means == pytest.approx(expected)
-    assert "missed: 1 relevant" in evaluation.notice
+    assert "missed, being unknown or ambiguous: 1." in evaluation.notice
 
     nothing = kept.evaluate({1: query}, {1: [hits[0]]}, where="rating:5").runs[0]
     assert (nothing.topics[0].rank, nothing.means["AP"], nothing.curve) == (None, 0, [0] * 11)

@@ -28,7 +28,10 @@ def test_csv_keeps_text_as_text_and_reads_back(kept, ids, tmp_path):
 
 
 def test_a_workbook_holds_no_formula(kept, ids):
-    with zipfile.ZipFile(io.BytesIO(exported(kept, ids["square"], format="xlsx"))) as book:
+    kept.edit(ids["square"], {"caption": "<r><f>1</f></r>"})
+    content = exported(kept, ids["square"], format="xlsx")
+    kept.edit(ids["square"], {"caption": None})
+    with zipfile.ZipFile(io.BytesIO(content)) as book:
         sheet = book.read("xl/worksheets/sheet1.xml").decode()
     assert ("<t>=1+1</t>" in sheet, "<v>320</v>" in sheet, "<f>" in sheet) == (True, True, False)
 
@@ -62,6 +65,14 @@ def test_a_zip_has_each_original_once_and_lists_the_missing(kept, ids, pictures,
     assert (stream.report.exported, stream.report.skipped[0].path.name) == (4, "0042.png")
 
 
+def test_a_zip_is_sent_as_it_is_made_and_can_be_abandoned(kept, ids):
+    stream = kept.exporting([ids["circle"], ids["blue"]], format="zip")
+    chunks = iter(stream)
+    assert next(chunks).startswith(b"PK")
+    chunks.close()
+    assert (stream.report.exported, stream.report.finished) == (0, False)
+
+
 def test_names_in_a_zip_differ_on_any_system():
     names = _Names()
     given = [["A.JPG"], ["a (2).jpg"], ["a.jpg", "a.cr2"], ["nul.jpg"], ["a:\n\udce9.jpg"]]
@@ -82,6 +93,8 @@ def test_a_contact_sheet_shows_pictures_and_their_names(kept, ids):
         red, _, blue = page.render().to_pil().convert("RGB").getpixel((96, 133))
     assert ("東京 tower.jpg" in text, "<b>Ω & x" in text, "2020-05-21" in text) == (True,) * 3
     assert red < 50 < 200 < blue
+    with pypdfium2.PdfDocument(exported(kept, [], format="pdf", title="\u200b")) as document:
+        assert len(document) == 1
 
 
 def test_a_trec_run_names_each_item_unmistakably(kept, ids, pictures):

@@ -1,7 +1,11 @@
 import base64
 import io
 import json
+import os
+import re
 import zipfile
+from contextlib import nullcontext
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -11,6 +15,7 @@ from findsight.cli.main import findsight
 from findsight.server.api.shared import Served
 from findsight.server.app import create_app
 from findsight.server.uploads import Uploads
+from tests.support import outline, save
 
 
 @pytest.fixture(scope="module")
@@ -103,3 +108,15 @@ def test_the_commands(command, ids, pictures, tmp_path):
     lines = command("evaluate", topics, qrels, "--measure", "RR", "--compare", "--where date:2019")
     assert "1.000 1.000 1 1 sea" in " ".join(lines.split())
     assert "--where date:2019 (0 better, 1 worse, p = 1)" in lines
+
+
+def test_the_examples_of_the_manual_run(kept, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    save(tmp_path / "lines.png", outline())
+    for page in ("collecting", "evaluation"):
+        text = (Path(__file__).parents[2] / f"docs/{page}.md").read_text(encoding="utf-8")
+        [code] = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
+        code = code.replace('Library("archive.findsight")', "opened").replace("boat.jpg", "0042")
+        exec(code, {"opened": nullcontext(kept)})
+    assert "subject only" in capsys.readouterr().out
+    assert {"boats.pdf", "boats.zip", "2019.csv", "map.png"} < set(os.listdir())

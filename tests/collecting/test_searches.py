@@ -21,6 +21,7 @@ def test_every_kind_of_query_comes_back_without_its_files(kept, ids, tmp_path):
             & Paint(np.asarray(shape())) + Colour({(255, 0, 0): 0.3, "white": 0.5}),
             {},
         ),
+        "detail": (Example(example, box=(60, 30, 200, 180)), {"min_score": np.float32(0)}),
         "paper": (Sketch(lines), {}),
         "marks": (None, {"relevant": kept.item(ids["blue"]), "targets": {ids["tower"]: 0.2}}),
         "listing": (None, {"sort": "date", "irrelevant": [np.int64(ids["blue"])]}),

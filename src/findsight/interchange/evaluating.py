@@ -151,8 +151,8 @@ def _grades(given: Any) -> dict[str, int]:
 def _notice(topics: Sequence[JudgedTopic], undescribed: int) -> str | None:
     lost = sum(node < 0 < grade for topic in topics for node, grade in topic.grades.items())
     notes = [
-        lost and f"Unknown or ambiguous, and so counted as missed: {lost:,} relevant documents.",
-        undescribed and f"Not yet described, and found only by words: {undescribed:,} pictures.",
+        lost and f"Relevant documents counted as missed, being unknown or ambiguous: {lost:,}.",
+        undescribed and f"Pictures not yet described, and found only by words: {undescribed:,}.",
     ]
     return " ".join(note for note in notes if note) or None
 

@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Iterator
 from io import StringIO
 from pathlib import Path
+from typing import Any
 
 from findsight.catalogue.filters import field_names
 from findsight.core.errors import LimitError
@@ -71,16 +72,21 @@ def write_workbook(job: Job) -> Iterator[bytes]:
             for item in (item for items in job.batches() for item in items):
                 job.report.exported += 1
                 for column, cell in enumerate(_row(item, names)):
-                    if isinstance(cell, int | float):
-                        sheet.write_number(job.report.exported, column, cell)
-                    elif cell is not None:
-                        text = "; ".join(map(str, cell)) if isinstance(cell, list) else cell
-                        if len(text) > _MAX_CELL_CHARACTERS:
-                            reason = f"the end of its {header[column]} does not fit into a cell"
-                            job.report.skipped.append(Skipped(item.path, reason))
-                        sheet.write_string(job.report.exported, column, text)
+                    if cell is not None and not _write(sheet, job.report.exported, column, cell):
+                        reason = f"the end of its {header[column]} does not fit into a cell"
+                        job.report.skipped.append(Skipped(item.path, reason))
         file.seek(0)
         yield from iter(lambda: file.read(1 << 20), b"")
+
+
+def _write(sheet: Any, row: int, column: int, cell: Value | list[Value]) -> bool:
+    """Returns whether all of it fitted."""
+    if isinstance(cell, int | float):
+        sheet.write_number(row, column, cell)
+        return True
+    text = "; ".join(map(str, cell)) if isinstance(cell, list) else cell
+    sheet.write_string(row, column, text)
+    return len(text) <= _MAX_CELL_CHARACTERS
 
 
 def _names_in_use(job: Job) -> list[str]:

@@ -45,15 +45,7 @@ class Pdf:
         """One line, whose size is the height of `box`, shortened in the middle to its width."""
         left, top, width, size = box
         text = " ".join("".join(c if c.isprintable() or c >= "\xa0" else " " for c in text).split())
-        shown, kept = text, min(len(text), _LONGEST_LABEL)
-        while text and kept:
-            if kept < len(text):
-                shown = f"{text[: kept * 2 // 3]}…{text[len(text) - kept // 3 :]}"
-            ink = pyvips.Image.text(html.escape(shown), font=f"sans {size * _DOTS:.0f}px", dpi=72)
-            if ink.width <= width * _DOTS:
-                break
-            kept = min(kept - 1, int(kept * width * _DOTS / ink.width))
-        else:
+        if (ink := _set(text, size * _DOTS, width * _DOTS)) is None:
             return
         across, down = ink.width / _DOTS, ink.height / _DOTS
         place = left + right * (width - across), top + ink.yoffset / _DOTS, across, down
@@ -121,6 +113,22 @@ class Pdf:
     def _take(self) -> bytes:
         unsent, self._unsent = self._unsent, []
         return b"".join(unsent)
+
+
+def _set(text: str, size: float, width: float) -> pyvips.Image | None:
+    """The ink of as much of `text` as fits. None if it has none, as with a zero-width space."""
+    shown, kept = text, min(len(text), _LONGEST_LABEL)
+    while kept:
+        if kept < len(text):
+            shown = f"{text[: kept * 2 // 3]}…{text[len(text) - kept // 3 :]}"
+        try:
+            ink = pyvips.Image.text(html.escape(shown), font=f"sans {size:.0f}px", dpi=72)
+        except pyvips.Error:
+            break
+        if ink.width <= width:
+            return ink
+        kept = min(kept - 1, int(kept * width / ink.width))
+    return None
 
 
 def _string(text: str) -> str:

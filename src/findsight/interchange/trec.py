@@ -4,6 +4,7 @@ import math
 import os
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from urllib.parse import quote
 
 from findsight.catalogue.naming import items_named
@@ -32,7 +33,8 @@ def write_run(job: Job) -> Iterator[bytes]:
                 job.report.exported += 1
                 yield name, item.score if isinstance(item, Hit) else 1
 
-    return run_lines(job.topic, ranking())
+    lines = run_lines(job.topic, ranking())
+    return iter(lambda: b"".join(islice(lines, NAMED_AT_ONCE)), b"")
 
 
 def run_lines(topic: str, ranking: Iterable[tuple[str, float]]) -> Iterator[bytes]:

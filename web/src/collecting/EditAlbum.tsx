@@ -5,7 +5,7 @@ import { Icon } from "../ui/Icon";
 import { Sheet } from "../ui/Modal";
 import { Failure } from "../ui/messages";
 import { Arrangement, moved } from "./Arrangement";
-import { loadAlbums, replaceFilter, showChange } from "./albumState";
+import { loadAlbums, replaceFilter, restore, showChange } from "./albumState";
 import { NameForm } from "./NameForm";
 import { closeSheet } from "./overlays";
 import { type Album, albumApi } from "./requests";
@@ -14,17 +14,24 @@ import { loadSavedSearches } from "./saved";
 export function EditAlbum({ album }: { album: Album }) {
   const [ids, setIds] = useState<number[] | null>(null);
   const [isDeleting, setDeleting] = useState(false);
+  const [earlier, setEarlier] = useState<number[][]>([]);
   const working = useTask();
   const load = () => albumApi.members(album).then(setIds);
   useEffect(() => void working.run(load), [album]);
 
   // Changes show at once, and reach the server one after the other.
   const queue = useRef<Promise<unknown>>(Promise.resolve());
-  function change(next: number[], send: () => Promise<unknown>) {
+  function change(next: number[], send: () => Promise<unknown>, past = [...earlier, ids ?? []]) {
     setIds(next);
+    setEarlier(past);
     const sent = queue.current.then(send);
     queue.current = sent.catch(load).catch(() => {});
     working.run(() => sent.then(showChange));
+  }
+
+  function undo() {
+    const last = earlier.at(-1);
+    if (last) change(last, () => restore(album, last), earlier.slice(0, -1));
   }
 
   async function finish(renamed: Album | null) {
@@ -46,7 +53,7 @@ export function EditAlbum({ album }: { album: Album }) {
         {!ids
           ? "Loading…"
           : ids.length
-            ? "Drag the pictures into order, or move one with Shift and the arrow keys."
+            ? "Hold and drag the pictures into order, or use Shift and the arrow keys."
             : "This album is empty. Select some pictures, and press Add to album."}
       </p>
       <Failure of={working} />
@@ -77,6 +84,12 @@ export function EditAlbum({ album }: { album: Album }) {
         <button type="button" class="button deleting" onClick={() => setDeleting(true)}>
           <Icon name="bin" />
           Delete this album
+        </button>
+      )}
+      {earlier.length > 0 && !isDeleting && (
+        <button type="button" class="button undo" onClick={undo}>
+          <Icon name="undo" />
+          Undo
         </button>
       )}
     </Sheet>

@@ -8,7 +8,7 @@ import { AddToAlbum } from "./AddToAlbum";
 import { Arrangement, moved } from "./Arrangement";
 import { openAlbum, removeFromAlbum } from "./albumState";
 import { Export } from "./Export";
-import { openSheet, say, sheet, toast } from "./overlays";
+import { openSheet, say, sayFailure, sheet, toast } from "./overlays";
 import { clearSelection, deselect, selectAll, selection, setSelection } from "./selection";
 
 const MOST_EXAMPLES = 200; // which an address can hold
@@ -49,7 +49,7 @@ function Selection({ ids }: { ids: number[] }) {
           <Action
             icon="minus"
             label="Remove from album"
-            onClick={() => removeFromAlbum(album, ids)}
+            onClick={() => removeFromAlbum(album, ids).catch(sayFailure)}
           />
         )}
         <Action

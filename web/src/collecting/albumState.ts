@@ -44,10 +44,19 @@ export function replaceFilter(album: Album, renamed: Album | null): void {
   if (filters.includes(album.where)) go({ filters: others }, { replace: true });
 }
 
-export function removeFromAlbum(album: Album, ids: number[]): void {
-  albumApi.remove(album, ids).then(({ count }) => {
-    deselect(ids);
-    say(`${counted(album.count - count, "picture")} removed from ${album.name}.`);
-    showChange();
-  }, sayFailure);
+export async function removeFromAlbum(album: Album, ids: number[]): Promise<void> {
+  const before = await albumApi.members(album);
+  const { count } = await albumApi.remove(album, ids);
+  deselect(ids);
+  say(`${counted(before.length - count, "picture")} removed from ${album.name}.`, {
+    label: "Undo",
+    run: () => restore(album, before).then(showChange, sayFailure),
+  });
+  await showChange();
+}
+
+/** Put these back into the album, in this order. */
+export async function restore(album: Album, ids: number[]): Promise<void> {
+  await albumApi.add(album, ids);
+  await albumApi.reorder(album, ids, null);
 }

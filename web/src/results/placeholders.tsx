@@ -1,6 +1,7 @@
 /** What the results say when they have no pictures to show. */
 
 import { type ApiError, ServerGone } from "../api/client";
+import { openAlbum } from "../collecting/albumState";
 import { AddFolder } from "../library/AddFolder";
 import { FilterFault } from "../search/FilterFault";
 import { isScored } from "../state/query";
@@ -24,6 +25,16 @@ export function NothingFound() {
   const { where, sort, irrelevant } = search.value;
   const hasQuery = isScored(search.value);
   if (!library) return null;
+  if (openAlbum.value?.count === 0) {
+    return (
+      <Placeholder icon="album" title="This album is empty">
+        <p>Select some pictures by the circle in their corner, and press Add to album.</p>
+        <Link class="button primary" to={HOME}>
+          Show all pictures
+        </Link>
+      </Placeholder>
+    );
+  }
   if (library.items && (hasQuery || where || irrelevant?.length)) {
     const hidesWeakMatches = hasQuery && sort;
     return (

@@ -37,16 +37,13 @@ class Request:
     def as_json(self, view: View) -> dict[str, Any]:
         from findsight.search.unparsing import part_of
 
-        options, usual = vars(self.search_options()), vars(SearchOptions())
-        saved = {
-            name: {int(id): score for id, score in value.items()} if name == "targets" else value
-            for name, value in options.items()
-            if name not in PAGING and value not in (usual[name], [], "")
-        }
+        options = self.search_options()
+        given = vars(options) | {"targets": {int(id): to for id, to in options.targets.items()}}
+        usual = _plain(vars(SearchOptions()))
+        saved = {n: value for n, value in _plain(given).items() if value not in (usual[n], "")}
         if query := query_of(self.query) if isinstance(self.query, str) else self.query:
             saved["query"] = part_of(view, query)
-        plain: dict[str, Any] = json.loads(json.dumps(saved, default=_plain))
-        return plain
+        return _plain({name: value for name, value in saved.items() if name not in PAGING})
 
     def changed(self, where: str | None = None, **options: Any) -> Request:
         """Narrowed by `where`, and with other options replaced."""
@@ -70,8 +67,13 @@ class Request:
         return engine.find(view, self.query, options, whole=whole)
 
 
-def _plain(value: Any) -> Any:
-    """For what Python takes and JSON does not: NumPy's arrays and numbers, and any mapping."""
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    return dict(value) if isinstance(value, Mapping) else list(value)
+def _plain(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Python also takes NumPy's arrays and numbers, and any mapping or sequence. JSON does not."""
+
+    def converted(value: Any) -> Any:
+        if hasattr(value, "tolist"):
+            return value.tolist()
+        return dict(value) if isinstance(value, Mapping) else list(value)
+
+    plain: dict[str, Any] = json.loads(json.dumps(values, default=converted))
+    return plain
