@@ -77,7 +77,7 @@ def test_a_series_is_guessed_confirmed_pinned_and_written(window, server):
     window.expect_text("No picture lies on the track")
     page.get_by_label("Time zone").fill("")
     window.button("Match").click()
-    window.expect_text("from the GPS track")
+    window.expect_text("On the GPS track")
     window.button("Confirm 2 guesses").click()
     window.expect_text("4 of 5 pictures placed")
 

@@ -15,7 +15,7 @@ from findsight.core.text import fold
 
 _MOST_NAMESAKES = 1_000
 _TOWN_REACH, _COUNTRY_REACH = 20_000, 100_000  # metres from the nearest town
-_OTHER_NAME_WEIGHT = 0.1  # of the population, for a town that is not mainly known by a name
+_OTHER_NAME_WEIGHT = 0.03  # of the population, for a town that is not mainly known by a name
 _COUNTRY_ALIASES = {"uk": "gb", "england": "gb", "scotland": "gb", "wales": "gb"}
 
 
@@ -34,10 +34,10 @@ class Gazetteer:
         end = last if whole else self._keys.searchsorted(key[:-1] + bytes([key[-1] + 1]))
         wanted = [_COUNTRY_ALIASES.get(word, word) for word in map(fold, qualifiers) if word]
         rows: list[int] = []
-        for namesakes in (self._named[first:last], self._named[last:end]):
+        for namesakes, cut in ((self._named[first:last], None), (self._named[last:end], len(key))):
             largest = np.unique(namesakes)[:_MOST_NAMESAKES].tolist()
             there = (row for row in largest if self._lies_in(row, wanted))
-            rows += sorted(there, key=lambda row: -self._fame(row, key))
+            rows += sorted(there, key=lambda row: -self._fame(row, key, cut))
         return [self._town(row) for row in list(dict.fromkeys(rows))[:k]]
 
     def position_of(self, name: str) -> Position:
@@ -75,8 +75,8 @@ class Gazetteer:
     def _name(self, row: int) -> str:
         return str(self._towns["name"][row].decode(errors="ignore"))
 
-    def _fame(self, row: int, key: bytes) -> float:
-        weight = 1 if key_of(self._name(row)).startswith(key) else _OTHER_NAME_WEIGHT
+    def _fame(self, row: int, key: bytes, cut: int | None) -> float:
+        weight = 1 if key_of(self._name(row))[:cut] == key else _OTHER_NAME_WEIGHT
         return weight * int(self._towns["population"][row])
 
     def _lies_in(self, row: int, wanted: list[str]) -> bool:

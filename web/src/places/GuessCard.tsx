@@ -17,9 +17,9 @@ export function GuessCard({ guess, onConfirm, onReject }: Props) {
   return (
     <div class="guess">
       <p title={`Confidence ${guess.confidence}`}>
-        <b>
-          {likelihood(guess.confidence)}: {inDegrees(guess.point)}
-        </b>
+        <span>
+          <b>{likelihood(guess.confidence)}</b> {inDegrees(guess.point)}
+        </span>
         <span>
           {guess.reason}
           {guess.evidence.slice(0, MOST_EVIDENCE).map((item) => (

@@ -28,7 +28,7 @@ const atOf = (atlas: Atlas) => `${textOf(atlas.middle)},${atlas.zoom}`;
 export function MapView() {
   const [atlas, setAtlas] = useState<Atlas | null>(null);
   const [tool, setTool] = useState<Tool | null>(null);
-  const { markers, loading, stayPut } = useMarkers(atlas);
+  const { markers, loading } = useMarkers(atlas);
   const { filters, focus } = route.value;
 
   useEffect(() => {
@@ -50,9 +50,7 @@ export function MapView() {
 
   function narrow(area: Area | null) {
     setTool(null);
-    if (!area) return;
-    stayPut();
-    go({ filters: withArea(route.value.filters, area) });
+    if (area) go({ filters: withArea(route.value.filters, area) });
   }
 
   const error = searching.error.value;
@@ -161,26 +159,27 @@ function open(atlas: Atlas, { count, cover, bounds }: Cluster): void {
 function useMarkers(atlas: Atlas | null) {
   const [markers, setMarkers] = useState<Markers | null>(null);
   const loading = useTask();
-  const fitted = useRef<object | "next" | null>(null); // the search for which the map was placed
-  const { at } = route.value;
+  const fitted = useRef(""); // the subject for which the map was placed
+  const { at, filters } = route.value;
   const asked = search.value;
+  // An area that is drawn on the map, or taken off it, is no reason to move.
+  const subject = JSON.stringify([asked.query, filters.filter((filter) => !areaOf(filter))]);
 
   useEffect(() => {
     const [latitude = 0, longitude = 0, zoom] = at.split(",").map(Number);
     if (!atlas || !zoom || !Number.isFinite(latitude + longitude) || at === atOf(atlas)) return;
-    fitted.current = asked;
+    fitted.current = subject;
     atlas.goTo([latitude, longitude], zoom);
   }, [atlas, at]);
 
   useEffect(() => {
     if (!atlas) return;
-    if (fitted.current === "next") fitted.current = asked;
     const load = () =>
       loading.run(async (signal) => {
         const reply = await places.markers(asked, atlas.bounds(0.1), atlas.zoom, signal);
         setMarkers(reply);
-        if (fitted.current === asked || !reply.extent) return;
-        fitted.current = asked;
+        if (fitted.current === subject || !reply.extent) return;
+        fitted.current = subject;
         atlas.fit(reply.extent);
       });
     load();
@@ -191,8 +190,5 @@ function useMarkers(atlas: Atlas | null) {
     });
   }, [atlas, asked, found.value?.facets]);
 
-  const stayPut = () => {
-    fitted.current = "next";
-  };
-  return { markers, loading, stayPut };
+  return { markers, loading };
 }

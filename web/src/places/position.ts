@@ -12,9 +12,9 @@ export interface Guess {
 }
 
 const REASONS: Record<string, string> = {
-  picture: "shows the same as",
-  time: "taken just before or after",
-  track: "from the GPS track",
+  picture: "Same place as",
+  time: "Near in time to",
+  track: "On the GPS track",
 };
 
 export function pointOf(item: Item, prefix = ""): Point | null {
