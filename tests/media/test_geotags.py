@@ -155,7 +155,9 @@ def test_only_the_pictures_own_coordinates_change_in_a_sidecar(tmp_path, encodin
     assert path.read_bytes() == expected.encode(encoding)
 
 
-@pytest.mark.parametrize("content", ["<a><b></a>", "<html/>", "<!DOCTYPE a><a/>"])
+@pytest.mark.parametrize(
+    "content", ["<a><b></a>", "<html/>", "<!DOCTYPE a><a/>", SIDECAR.replace("crs:S", "x1:S")]
+)
 def test_a_sidecar_that_is_not_understood_is_left_alone(tmp_path, content):
     (path := tmp_path / "a.xmp").write_text(content)
     with pytest.raises(InputError, match="its XMP"):

@@ -1,5 +1,6 @@
 """The towns of GeoNames (geonames.org, CC BY 4.0), by name and by position. It needs no network."""
 
+import threading
 from functools import cache, cached_property
 from typing import Any
 
@@ -17,6 +18,8 @@ _MOST_NAMESAKES = 1_000
 _TOWN_REACH, _COUNTRY_REACH = 20_000, 100_000  # metres from the nearest town
 _OTHER_NAME_WEIGHT = 0.03  # of the population, for a town that is not mainly known by a name
 _COUNTRY_ALIASES = {"uk": "gb", "england": "gb", "scotland": "gb", "wales": "gb"}
+
+_loading = threading.Lock()
 
 
 class Gazetteer:
@@ -95,7 +98,8 @@ class Gazetteer:
 def gazetteer() -> Gazetteer:
     if not has_gazetteer():
         raise InputError("place names need an extra: pip install 'findsight[places]'")
-    return _loaded()
+    with _loading:
+        return _loaded()
 
 
 @cache

@@ -58,9 +58,13 @@ def write_sidecar(path: Path, position: Position) -> bool:
     def tagged(content: bytes) -> bytes:
         old = content if content.strip() else xmp.EMPTY
         new = xmp.with_position(old, position)
-        if _holds(before := xmp_fields(old), position):
+        try:
+            before, after = xmp_fields(old), xmp_fields(new)
+        except ValueError as error:
+            raise InputError(f"its XMP cannot be read: {error}") from None
+        if _holds(before, position):
             return content
-        _check(before, xmp_fields(new), position)
+        _check(before, after, position)
         return new
 
     if os.path.lexists(path):
