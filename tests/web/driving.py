@@ -66,7 +66,8 @@ class Window:
 
     def open(self, server, **query):
         self._origin = server.url
-        self.page.goto(f"{server.url}?{urlencode(query, doseq=True)}", wait_until="domcontentloaded")
+        address = f"{server.url}?{urlencode(query, doseq=True)}"
+        self.page.goto(address, wait_until="domcontentloaded")
         return self
 
     def search(self, line):
