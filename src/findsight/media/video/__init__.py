@@ -1,0 +1,1 @@
+"""Video and sound: opening a recording, finding its shots, and reading its fields."""
