@@ -160,14 +160,6 @@ def test_a_raw_file_and_its_jpeg_are_one_hit(library, photos):
     assert listed(library) == ["IMG_1.DNG"]
 
 
-def test_a_live_photo_is_one_hit_and_other_video_is_listed(library, photos):
-    save(photos / "IMG_1.JPG", 1)
-    for name in ("IMG_1.MOV", "film.mov"):
-        (photos / name).write_bytes(b"\0\0\0\x14ftypqt  \0\0\0\0qt  ")
-    assert list(reasons(library.add(photos))) == ["film.mov"]
-    assert listed(library) == ["IMG_1.JPG"]
-
-
 @pytest.mark.parametrize(
     ("pattern", "left"),
     [

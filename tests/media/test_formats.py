@@ -21,11 +21,11 @@ def test_the_content_decides(name):
         b"P5 12 items",
         b"GIF files are listed below",
         b"G" * HEAD_BYTES,
-        box(b"ftyp", b"M4A \0\0\0\0isom"),
+        b"ID3 tags are described below",
     ],
     ids=range(7),
 )
-def test_text_and_sound_are_not_pictures(head):
+def test_text_is_not_a_picture(head):
     assert sniff(head, "file.bmp") is None
 
 
@@ -39,11 +39,12 @@ def test_text_and_sound_are_not_pictures(head):
         (b"RIFF\0\0\0\0AVI LIST", "video"),
         (b"\x1a\x45\xdf\xa3", "video"),
         ((b"G\x40" + bytes(186)) * 5, "video"),
+        (box(b"ftyp", b"M4A \0\0\0\0isom"), "audio"),
         (b"FUJIFILMCCD-RAW 0201", "raw"),
         (b"P2\n# made by hand\n2 2\n255\n", "netpbm"),
         (b"II*\0" + bytes(124) + b"DICM", "dicom"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_containers_are_told_apart(head, expected):
     assert sniff(head, "") == expected

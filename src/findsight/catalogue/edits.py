@@ -22,6 +22,7 @@ MAX_VALUE_CHARACTERS = 100_000
 _FIELD_NAME = re.compile(r"[^\W\d]\w{0,63}")
 _DEGREES = {"latitude": 90, "longitude": 180}
 _FROM_THE_FILE = {"name", "folder", "format", "width", "height", "size", "page", "pages"}
+_FROM_THE_FILE |= {"shot", "shots"}
 
 
 def edit(db: sqlite3.Connection, node: int, changes: Changes) -> None:

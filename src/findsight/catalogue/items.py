@@ -12,10 +12,12 @@ from findsight.core.items import Item
 
 _LISTED = "(SELECT value FROM json_each(:nodes))"
 _PLACES = f"""
-    SELECT nodes.id, kind, position, hash, folders.path, files.name, offline
+    SELECT nodes.id, kind, position, hash, folders.path, files.name, offline, start, end, moment
     FROM nodes
-    LEFT JOIN files ON files.node = iif(kind = 'page', parent, nodes.id)
+    LEFT JOIN files ON files.node = iif(kind IN ('page', 'shot'), parent, nodes.id)
     LEFT JOIN contents ON contents.id = content
+    LEFT JOIN shots ON shots.cover = nodes.picture AND kind = 'shot'
+    LEFT JOIN keyframes ON keyframes.picture = shots.cover
     JOIN folders ON folders.node = ifnull(files.folder, nodes.id)
     WHERE nodes.id IN {_LISTED}
 """
@@ -47,7 +49,8 @@ def load_items(view: View, nodes: Sequence[int]) -> list[Item]:
     for node, name in view.db.execute(_COMPANIONS, listed):
         companions[node].append(os.fsdecode(name))
     items = {}
-    for node, kind, position, digest, place, name, offline in view.db.execute(_PLACES, listed):
+    for row in view.db.execute(_PLACES, listed):
+        node, kind, position, digest, place, name, offline, start, end, moment = row
         folder = os.fsdecode(place)
         items[node] = Item(
             id=node,
@@ -59,6 +62,9 @@ def load_items(view: View, nodes: Sequence[int]) -> list[Item]:
                 if values
             },
             page=position + 1 if kind == "page" else None,
+            start=start,
+            end=end,
+            moment=moment,
             sha256=digest and digest.hex(),
             offline=bool(offline),
             companions=tuple(Path(folder, name) for name in companions[node]),

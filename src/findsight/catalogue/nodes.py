@@ -4,8 +4,8 @@ import sqlite3
 
 from findsight.store.database import get_setting, scalar
 
-KINDS = ("picture", "page", "document", "folder")
-LEAF_KINDS = ("picture", "page")  # what a search returns unless it names a kind
+KINDS = ("picture", "page", "document", "folder", "shot", "video", "audio")
+LEAF_KINDS = ("picture", "page", "shot")  # what a search returns unless it names a kind
 
 
 def revision_of(db: sqlite3.Connection) -> tuple[int, int]:
@@ -26,12 +26,12 @@ def create_node(
 
 
 def delete_file(db: sqlite3.Connection, node: int) -> None:
-    """With its pages, and all their fields."""
+    """With its pages or shots, and all their fields."""
     db.execute("DELETE FROM nodes WHERE id = :node OR parent = :node", {"node": node})
 
 
 def show_file(db: sqlite3.Connection, node: int, shown: bool) -> None:
-    """Put a file and its pages into the results or out of them. Without a picture they stay out."""
+    """Put a file and its parts into the results or out of them. Without a picture they stay out."""
     db.execute(
         "UPDATE nodes SET shown = :shown AND picture NOT NULL"
         " WHERE (id = :node OR parent = :node) AND shown != (:shown AND picture NOT NULL)",

@@ -35,6 +35,7 @@ KNOWN_FIELDS = {
     "credit": Field(),
     "rights": _TECHNICAL,
     "date": Field("date", keyword=False),
+    "utc_offset": _NUMBER,  # hours by which the date is ahead
     "rating": _NUMBER,
     "latitude": _NUMBER,
     "longitude": _NUMBER,
@@ -58,6 +59,11 @@ KNOWN_FIELDS = {
     "size": _NUMBER,
     "pages": _NUMBER,
     "page": _NUMBER,
+    "shots": _NUMBER,
+    "shot": _NUMBER,
+    "duration": _NUMBER,
+    "frame_rate": _NUMBER,
+    "codec": _TECHNICAL,
     "damage": _TECHNICAL,
 }
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 from findsight.core.boxes import Box, Outline
 from findsight.core.fields import Value
+from findsight.core.text import clock
 
 Naming = Literal["name", "stem", "path", "identifier", "id"]
 """How a list from outside the library refers to items."""
@@ -16,16 +17,26 @@ Weights = dict[str, dict[str, float]]
 
 @dataclass(frozen=True, kw_only=True)
 class Item:
-    """A picture, a page, a document or a folder. Its id survives moves, renames and edits."""
+    """A file, a page or shot of one, or a folder. Its id survives moves, renames and edits."""
 
     id: int
     kind: str
     path: Path
     fields: dict[str, Value | list[Value]] = field(hash=False, repr=False)
     page: int | None = None  # counted from 1
+    start: float | None = None  # of a shot, in seconds from the start of its video
+    end: float | None = None
+    moment: float | None = None  # of the keyframe that a shot shows, or that a hit matched
     sha256: str | None = field(default=None, repr=False)  # of the file, when it was last read
     offline: bool = field(default=False, repr=False)  # its drive was absent at the last look
     companions: tuple[Path, ...] = field(default=(), repr=False)  # such as a JPEG's RAW file
+
+    @property
+    def part(self) -> str:
+        """Which part of its file it is, such as "page 3" or "0:04.2–0:09.0". Else empty."""
+        if self.start is not None and self.end is not None:
+            return f"{clock(self.start, 1)}–{clock(self.end, 1)}"
+        return f"page {self.page}" if self.page else ""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -41,3 +41,11 @@ def readable(text: str) -> str:
 def name_key(name: str) -> str:
     """Equal for names that differ only in case, spacing or Unicode form."""
     return " ".join(readable(name).casefold().split())
+
+
+def clock(seconds: float, decimals: int = 0) -> str:
+    """A time in a recording, such as 1:05 or 2:01:05.4."""
+    minutes, rest = divmod(round(seconds, decimals), 60)
+    hours, minutes = divmod(int(minutes), 60)
+    end = f"{rest:0{2 + bool(decimals) + decimals}.{decimals}f}"
+    return f"{hours}:{minutes:02}:{end}" if hours else f"{minutes}:{end}"

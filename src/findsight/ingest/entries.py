@@ -16,6 +16,7 @@ from findsight.store.database import Database, get_setting, scalar, set_setting
 class State(StrEnum):
     NEW = "new"
     CHANGED = "changed"
+    WAITING = "waiting"  # a recording, whose turn comes after all pictures
     READ = "read"
     IGNORED = "ignored"  # nobody would expect it to be indexed
     SKIPPED = "skipped"  # for a reason that holds until the file changes
@@ -77,7 +78,14 @@ def set_patient_fields(db: sqlite3.Connection, wanted: bool | None) -> None:
 
 
 def count_unread(db: sqlite3.Connection) -> int:
-    return int(scalar(db, f"SELECT count(*) {_UNREAD} IN (?, ?)", [State.NEW, State.CHANGED]))
+    states = [State.NEW, State.CHANGED, State.WAITING]
+    return int(scalar(db, f"SELECT count(*) {_UNREAD} IN (?, ?, ?)", states))
+
+
+def is_waiting(db: sqlite3.Connection, entry: Entry) -> bool:
+    query = f"SELECT 1 {_UNREAD} = ? AND id = ? AND folder = ? AND name = ?"
+    key = [State.WAITING, entry.id, entry.folder, os.fsencode(entry.path.name)]
+    return bool(scalar(db, query, key))
 
 
 def count_skipped(db: sqlite3.Connection) -> int:

@@ -1,19 +1,24 @@
-"""The nodes of a file: where it is, its pages, and whether it is among the results."""
+"""The nodes of a file: where it is, its pages or shots, and whether it is among the results."""
 
 import os
 import sqlite3
 from collections import defaultdict
 from itertools import permutations
+from typing import NamedTuple
 
 from findsight.catalogue.nodes import create_node, delete_file, show_file
 from findsight.catalogue.values import Source, is_edited, set_fields
+from findsight.core.dates import parse_date
 from findsight.core.fields import Fields
 from findsight.core.paths import digest_of
 from findsight.core.text import readable
 from findsight.ingest.entries import Entry, State
 from findsight.ingest.identity import File, file_of, successor_of
+from findsight.store.database import scalar
 
 _DEVELOPED = ("jpeg", "heic")  # what a camera writes beside a RAW file
+_LIVE_SECONDS = 5
+_LIVE_APART = 86_400  # seconds, since only the video's time may be in UTC
 
 
 def place_file(
@@ -102,46 +107,79 @@ def _file_fields(db: sqlite3.Connection, node: int) -> Fields:
 
 
 def _set_pictures(db: sqlite3.Connection, node: int, folder: int, content: int) -> None:
-    pictures = db.execute(
-        "SELECT id, width, height FROM pictures WHERE content = ? ORDER BY position", [content]
-    ).fetchall()
-    pages = pictures if len(pictures) > 1 else []
+    kind, picture, parts = _make_up(db, content)
     db.execute(
         "UPDATE nodes SET kind = ?, parent = ?, picture = ? WHERE id = ?",
-        ["document" if pages else "picture", folder, pictures[0][0], node],
+        [kind, folder, picture, node],
     )
-    # Pages past the new end keep their nodes, and with them whatever people wrote.
+    # Parts past the new end keep their nodes, and with them whatever people wrote.
     db.execute("UPDATE nodes SET picture = NULL WHERE parent = ?", [node])
     existing = dict(db.execute("SELECT position, id FROM nodes WHERE parent = ?", [node]))
-    for position, (picture, width, height) in enumerate(pages):
-        page = existing.get(position) or create_node(db, "page", node, position)
-        db.execute("UPDATE nodes SET picture = ? WHERE id = ?", [picture, page])
-        set_file_fields(db, page, {"page": [position + 1], "width": [width], "height": [height]})
+    kind = "shot" if kind == "video" else "page"
+    for position, (picture, width, height) in enumerate(parts):
+        part = existing.get(position) or create_node(db, kind, node, position)
+        db.execute("UPDATE nodes SET kind = ?, picture = ? WHERE id = ?", [kind, picture, part])
+        set_file_fields(db, part, {kind: [position + 1], "width": [width], "height": [height]})
+
+
+def _make_up(db: sqlite3.Connection, content: int) -> tuple[str, int, list[list[int]]]:
+    """The kind of a file, its picture, and the picture, width and height of each of its parts."""
+    pictures = db.execute(
+        "SELECT id, width, height, end - start FROM pictures LEFT JOIN shots ON cover = id"
+        " WHERE content = ? ORDER BY position",
+        [content],
+    ).fetchall()
+    if covers := [row for row in pictures if row[3] is not None]:
+        return "video", max(covers, key=lambda row: row[3])[0], [row[:3] for row in covers]
+    if len(pictures) > 1:
+        return "document", pictures[0][0], [row[:3] for row in pictures]
+    lasts = "SELECT json_extract(fields, '$.duration') FROM contents WHERE id = ?"
+    return "audio" if scalar(db, lasts, [content]) else "picture", pictures[0][0], []
+
+
+class _Capture(NamedTuple):
+    node: int
+    is_usable: bool
+    format: str | None
+    minute: str | None
+    seconds: float | None  # of a video
+
+    def belongs_to(self, still: "_Capture") -> bool:
+        """As the RAW file of a JPEG does, or the video of a Live Photo."""
+        if still.format not in _DEVELOPED:
+            return False
+        if self.format == "raw":
+            return self.minute == still.minute or None in (self.minute, still.minute)
+        if self.format not in ("mov", "mp4") or not 0 < (self.seconds or 0) <= _LIVE_SECONDS:
+            return False
+        own, other = (parse_date(minute or "") for minute in (self.minute, still.minute))
+        return not (own and other) or abs(own.start - other.start) <= _LIVE_APART
 
 
 def _show_captures(db: sqlite3.Connection, node: int) -> None:
-    """Show the present files that share a stem with `node`, but a RAW file and its JPEG as one."""
-    namesakes = db.execute(
+    """Show the present files that share a stem with `node`, but those of one capture as one."""
+    rows = db.execute(
         """
         SELECT files.node, files.present AND picture NOT NULL,
-               json_extract(fields, '$.format[0]'), substr(json_extract(fields, '$.date[0]'), 1, 16)
+               json_extract(fields, '$.format[0]'),
+               substr(json_extract(fields, '$.date[0]'), 1, 16),
+               json_extract(fields, '$.duration[0]')
         FROM files AS own JOIN files USING (folder, stem)
         JOIN nodes ON nodes.id = files.node JOIN contents ON contents.id = files.content
         WHERE own.node = ? ORDER BY files.node
         """,
         [node],
-    ).fetchall()
-    usable = [(file, kind, minute) for file, is_usable, kind, minute in namesakes if is_usable]
-    behind = {}  # the file that each hidden one is a manifestation of
-    for (raw, kind, minute), (jpeg, jpeg_kind, jpeg_minute) in permutations(usable, 2):
-        is_one_capture = minute == jpeg_minute or None in (minute, jpeg_minute)
-        if kind == "raw" and jpeg_kind in _DEVELOPED and is_one_capture and raw not in behind:
+    )
+    namesakes = list(map(_Capture._make, rows))
+    behind: dict[int, int] = {}  # the file that each hidden one is a manifestation of
+    for other, still in permutations([file for file in namesakes if file.is_usable], 2):
+        if other.node not in behind and other.belongs_to(still):
             # What someone has written about is never hidden.
-            if not is_edited(db, raw):
-                behind[raw] = jpeg
-            elif not is_edited(db, jpeg):
-                behind[jpeg] = raw
-    for file, is_usable, _, _ in namesakes:
+            if not is_edited(db, other.node):
+                behind[other.node] = behind.get(still.node, still.node)
+            elif other.format == "raw" and not is_edited(db, still.node):
+                behind[still.node] = other.node
+    for file, is_usable, *_ in namesakes:
         db.execute("DELETE FROM links WHERE source = ? AND type = 'manifestation'", [file])
         if file in behind:
             db.execute(

@@ -13,11 +13,9 @@ from findsight.ingest.files import mark_gone
 from findsight.ingest.listing import is_vacant
 from findsight.ingest.scope import forget_removed
 from findsight.ingest.walk import Finding, Listed, Offline, Place, Vanished
-from findsight.media.formats import PICTURE_SUFFIXES, VIDEO_SUFFIXES
+from findsight.media.formats import MEDIA_SUFFIXES, suffix_of
 from findsight.media.sidecars import is_sidecar, match_sidecars
 from findsight.store.database import scalar
-
-NO_VIDEO = "video is not indexed"
 
 _FOLDERS_FROM = """
     WITH RECURSIVE tree (node) AS (
@@ -95,21 +93,15 @@ def _is_deleted(listed: Listed, name: str) -> bool:
 def _entries_of(listed: Listed) -> Iterator[_Seen]:
     files, broken = listed.listing.files, listed.listing.broken
     sidecars = match_sidecars(files)
-    split = {name: os.path.splitext(name.lower()) for name in listed.identities}
-    stills = {stem for stem, suffix in split.values() if suffix in PICTURE_SUFFIXES}
-    for name, (stem, suffix) in split.items():
+    for name in listed.identities:
         if error := broken.get(name):
             dangles = name in listed.listing.links and isinstance(error, FileNotFoundError)
             reason = "the link leads nowhere" if dangles else f"{error.strerror}".lower()
             yield _Seen(name, reason, [], State.SKIPPED, reason)
         elif is_sidecar(name):
             continue
-        elif suffix in VIDEO_SUFFIXES:
-            is_live_photo = stem in stills
-            state = State.IGNORED if is_live_photo else State.SKIPPED
-            yield _Seen(name, state, [], state, NO_VIDEO)
         elif any(files[part][3] for part in (name, *sidecars.get(name, []))):
-            state = State.SKIPPED if suffix in PICTURE_SUFFIXES else State.IGNORED
+            state = State.SKIPPED if suffix_of(name) in MEDIA_SUFFIXES else State.IGNORED
             reason = "it or its sidecar is only in the cloud; download it to have it read"
             yield _Seen(name, "cloud", [], state, reason)
         else:

@@ -7,6 +7,7 @@ modules are imported only when there is work for them: with nothing changed, a r
 import logging
 import sqlite3
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain, islice
@@ -26,6 +27,7 @@ from findsight.store.disk import require_space
 from findsight.store.folder import Store
 
 _READ_BETWEEN_LISTINGS = 32  # files; enough to show something while a slow share is walked
+_SECONDS_BETWEEN_LOOKS = 30
 _SECONDS_TO_COMMIT = 10  # after an interruption; a download that takes longer is left behind
 
 _log = logging.getLogger("findsight")
@@ -60,8 +62,10 @@ def run(job: Job, model: Path | None, paths: Sequence[str]) -> None:
             # Blocked files come first, or those that fail in this run would be tried twice.
             unread = [State.BLOCKED, State.NEW, State.CHANGED]
             _read(job, queued(job.store.catalogue, unread), start_describing)
+            _read_recordings(job, paths, start_describing)
             # An item that went back to its own drive has left a new file behind.
             _read(job, queued(job.store.catalogue, [State.NEW]), start_describing)
+            _read_recordings(job, paths, start_describing)
         _follow_copies(job)
         if job.left_orphans:
             from findsight.ingest.removal import collect_garbage
@@ -98,6 +102,26 @@ def _read(job: Job, entries: Iterator[Entry], start_describing: Callable[[], Non
 
         start_describing()
         read_entries(job, chain([first], entries))
+
+
+def _read_recordings(job: Job, paths: Sequence[str], start_describing: Callable[[], None]) -> None:
+    """This can take hours, so now and then it looks for pictures that have arrived since."""
+    catalogue = job.store.catalogue
+    due = time.monotonic() + _SECONDS_BETWEEN_LOOKS
+
+    def look_for_pictures() -> None:
+        nonlocal due
+        if (began := time.monotonic()) >= due:
+            _walk(job, paths, start_describing)
+            rest = max(_SECONDS_BETWEEN_LOOKS, 20 * (time.monotonic() - began))
+            _read(job, queued(catalogue, [State.NEW, State.CHANGED]), start_describing)
+            due = time.monotonic() + rest
+
+    if next(queued(catalogue, [State.WAITING]), None):
+        from findsight.ingest.recordings import read_recordings
+
+        start_describing()
+        read_recordings(job, look_for_pictures)
 
 
 def _follow_copies(job: Job) -> None:

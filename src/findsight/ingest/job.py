@@ -34,6 +34,7 @@ class Job:
         self.left_orphans = False  # pictures that no item shows any more
         self.unread = self.to_describe = self.described = 0
         self.message: str | None = None
+        self.activity: str | None = None  # such as the video that is being read
         self.pictures_arrived = threading.Event()
         self.failure: BaseException | None = None
         self._on_progress = on_progress
@@ -103,9 +104,10 @@ class Job:
             self._history.append((now, done))
         since, done_then = self._history[0] if self._history else (now, done)
         rate = (done - done_then) / (now - since) if done > done_then and now > since else None
-        return Progress(
-            done, total, self.unread, rate, rate and (total - done) / rate, self.message
-        )
+        left = rate and (total - done) / rate
+        # How many keyframes a video holds is not known beforehand.
+        left = None if self.activity else left
+        return Progress(done, total, self.unread, rate, left, self.message or self.activity)
 
 
 def in_batches(

@@ -46,7 +46,7 @@ def _zone_by_name(name: str, utc: datetime, duration: float) -> tzinfo | None:
     """Phones name a file as recording starts, and may stamp it as that ends."""
     if (match := _TIME_IN_NAME.search(name)) and not name.startswith("PXL_"):  # Pixels use UTC
         with suppress(ValueError):
-            ahead = (datetime.fromisoformat("{}{}{}T{}{}{}Z".format(*match.groups())) - utc)
+            ahead = datetime.fromisoformat("{}{}{}T{}{}{}Z".format(*match.groups())) - utc
             for seconds in (ahead.total_seconds() + duration, ahead.total_seconds()):
                 offset = round(seconds / _ZONE_STEP) * _ZONE_STEP
                 if abs(seconds - offset) <= _SLACK and abs(offset) <= _FARTHEST_ZONE:
@@ -60,7 +60,7 @@ def _zone_at(latitude: float, longitude: float) -> tzinfo:
         from findsight.core.geography import to_vectors
 
         with suppress(KeyError):  # a zone newer than the system's list
-            return ZoneInfo(gazetteer().nearest(to_vectors([latitude], [longitude])[0]).timezone)
+            return ZoneInfo(gazetteer().nearest(to_vectors([latitude], [longitude])[0]).zone)
     return timezone(timedelta(hours=round(longitude / 15)))
 
 
@@ -68,5 +68,7 @@ def _zone_of_neighbour(db: sqlite3.Connection, entry: Entry, utc: datetime) -> t
     key = {"folder": entry.folder, "file": Source.FILE, "reach": 2 * _FARTHEST_ZONE}
     key["second"] = utc.toordinal() * 86_400 + utc.hour * 3600
     for offset, latitude, longitude in db.execute(_NEIGHBOURS, key | {"utc": utc.isoformat()}):
-        return _zone_at(latitude, longitude) if offset is None else timezone(timedelta(hours=offset))
+        return (
+            _zone_at(latitude, longitude) if offset is None else timezone(timedelta(hours=offset))
+        )
     return None

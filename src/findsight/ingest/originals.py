@@ -22,6 +22,12 @@ def render_item(item: Item, size: int) -> bytes | None:
     if not 1 <= size <= MAX_SIZE:
         raise LimitError(f"size must lie between 1 and {MAX_SIZE} pixels")
     try:
-        return render(local_file(item), (item.page or 1) - 1, size)
+        if item.moment is None:
+            return render(local_file(item), (item.page or 1) - 1, size)
+        from findsight.media.pictures import Fit
+        from findsight.media.video.recording import Recording
+
+        with Recording(local_file(item)) as recording:
+            return recording.picture_at(item.moment, Fit.within(size)).jpeg()
     except (InputError, NotFoundError, OSError):
         return None

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import sqlite3
 from collections.abc import Iterable
 from contextlib import closing
@@ -15,17 +16,18 @@ from findsight.core.text import readable
 from findsight.core.threads import map_ahead
 from findsight.ingest.entries import Entry, State
 from findsight.ingest.files import drop_pictures, mark_gone, place_file, set_file_fields
-from findsight.ingest.folders import NO_VIDEO
 from findsight.ingest.identity import file_at, recognise
 from findsight.ingest.job import Job, in_batches
 from findsight.ingest.listing import identity_of
-from findsight.media.formats import HEAD_BYTES, PICTURE_SUFFIXES, sniff
+from findsight.media.formats import HEAD_BYTES, MEDIA_SUFFIXES, PICTURE_SUFFIXES, sniff
 from findsight.media.reading import Reading, read
 from findsight.media.sidecars import with_sidecars
 from findsight.store.database import get_setting, scalar
 from findsight.store.disk import require_space
 from findsight.store.folder import Store
 from findsight.store.previews import PreviewKey
+
+STILL_WRITTEN = "it is still being written"
 
 _LARGEST_IN_MEMORY = 64 << 20
 
@@ -36,7 +38,7 @@ class Opened:
     hash: bytes
     identity: str
     fields: Fields
-    reading: Reading | None  # None where the library already had these bytes
+    reading: Reading | None  # None where the library has these bytes
 
 
 class Refused(NamedTuple):
@@ -61,18 +63,23 @@ def read_entries(job: Job, entries: Iterable[Entry]) -> None:
             store.previews.put(previews)  # first, so that no committed item lacks its preview
             with store.catalogue.write() as db:
                 for outcome in batch:
-                    _enter(db, job, outcome)
-            job.unread = max(0, job.unread - len(batch))
+                    enter(db, job, outcome)
+            waiting = sum(isinstance(o, Refused) and o.state == State.WAITING for o in batch)
+            job.unread = max(0, job.unread - len(batch) + waiting)
             job.pictures_arrived.set()
 
 
 def _try_open(store: Store, patient_fields: bool, entry: Entry) -> Opened | Refused:
     try:
         return _open(store, patient_fields, entry)
-    except InputError as error:
+    except (InputError, OSError) as error:
+        return refusal(entry, error)
+
+
+def refusal(entry: Entry, error: InputError | OSError) -> Refused:
+    if isinstance(error, InputError):
         return Refused(entry, State.SKIPPED, readable(str(error)))
-    except OSError as error:
-        return Refused(entry, State.BLOCKED, readable(error.strerror or str(error)).lower())
+    return Refused(entry, State.BLOCKED, readable(error.strerror or str(error)).lower())
 
 
 def _open(store: Store, patient_fields: bool, entry: Entry) -> Opened | Refused:
@@ -80,9 +87,11 @@ def _open(store: Store, patient_fields: bool, entry: Entry) -> Opened | Refused:
     stat = path.stat()
     with path.open("rb") as file:
         match sniff(file.read(HEAD_BYTES), path.name):
-            case "video":
-                return Refused(entry, State.SKIPPED, NO_VIDEO)
-            case None if path.suffix.lower() in PICTURE_SUFFIXES:
+            case "video" | "audio":
+                return Refused(entry, State.WAITING)
+            case None if (suffix := path.suffix.lower()) in MEDIA_SUFFIXES:
+                if stat.st_size and suffix not in PICTURE_SUFFIXES:  # it may start mid-stream
+                    return Refused(entry, State.WAITING)
                 reason = "it holds no picture" if stat.st_size else "it is empty"
                 return Refused(entry, State.SKIPPED, reason)
             case None:
@@ -94,24 +103,28 @@ def _open(store: Store, patient_fields: bool, entry: Entry) -> Opened | Refused:
         known = scalar(db, "SELECT fields FROM contents WHERE hash = ?", [digest])
     reading = None if known else read(data or path, path.name, patient_fields=patient_fields)
     if identity_of(path.stat()) != identity_of(stat):
-        return Refused(entry, State.BLOCKED, "it is still being written")
-    fields = with_sidecars(reading.fields if reading else json.loads(known), entry.sidecars)
-    fields = {
-        **fields,
-        "name": [readable(path.name)],
-        "folder": [readable(path.parent.name)],
-        "size": [stat.st_size],
-    }
+        return Refused(entry, State.BLOCKED, STILL_WRITTEN)
+    fields = fields_at(entry, stat, reading.fields if reading else json.loads(known))
     return Opened(entry, digest, identity_of(stat), fields, reading)
 
 
-def _enter(db: sqlite3.Connection, job: Job, outcome: Opened | Refused) -> None:
+def fields_at(entry: Entry, stat: os.stat_result, embedded: Fields) -> Fields:
+    """The fields of some content, with what its sidecars and its place add."""
+    return {
+        **with_sidecars(embedded, entry.sidecars),
+        "name": [readable(entry.path.name)],
+        "folder": [readable(entry.path.parent.name)],
+        "size": [stat.st_size],
+    }
+
+
+def enter(db: sqlite3.Connection, job: Job, outcome: Opened | Refused) -> None:
     entry = outcome.entry
     occupant = file_at(db, entry)
     state, reason = outcome[1:] if isinstance(outcome, Refused) else (State.READ, None)
     db.execute("UPDATE entries SET state = ?, reason = ? WHERE id = ?", [state, reason, entry.id])
     if isinstance(outcome, Refused):
-        if occupant and state != State.BLOCKED:  # what the item showed is no longer there
+        if occupant and state not in (State.BLOCKED, State.WAITING):  # its picture is gone
             drop_pictures(db, occupant.node)
             job.left_orphans = True
         return

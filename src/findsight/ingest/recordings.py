@@ -4,11 +4,12 @@ import hashlib
 import json
 import sqlite3
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from findsight.core.errors import InputError
 from findsight.core.fields import Fields
-from findsight.core.text import clock, readable
+from findsight.core.text import readable
 from findsight.ingest.entries import Entry, State, is_waiting, queued
 from findsight.ingest.footage import Footage, enter_footage, read_footage
 from findsight.ingest.job import Job, Stopped
@@ -18,20 +19,18 @@ from findsight.ingest.reading import STILL_WRITTEN, Opened, Refused, enter, fiel
 from findsight.store.database import scalar
 
 _CHUNK = 1 << 20
+_BRIEF_SECONDS = 120
 
 
 def read_recordings(job: Job, meanwhile: Callable[[], None]) -> None:
     """One at a time, each in one transaction. `meanwhile` is called often, between frames."""
+    tried = set()  # a file that is still growing would come round for ever
     for entry in queued(job.store.catalogue, [State.WAITING]):
-
-        def on_time(seconds: float, whole: float, name: str = readable(entry.path.name)) -> None:
-            job.activity = f"Reading {name}" + f", {clock(seconds)} of {clock(whole)}" * (whole > 0)
-            if job.failure:
-                raise Stopped
-            meanwhile()
-
+        if entry.path in tried:
+            continue
+        tried.add(entry.path)
         try:
-            outcome, footage = _open(job, entry, on_time)
+            outcome, footage = _open(job, entry, partial(_carry_on, job, entry, meanwhile))
         except (InputError, OSError) as error:
             outcome, footage = refusal(entry, error), None
         finally:
@@ -43,6 +42,16 @@ def read_recordings(job: Job, meanwhile: Callable[[], None]) -> None:
                 enter(db, job, outcome)
                 job.unread = max(0, job.unread - 1)
         job.pictures_arrived.set()
+
+
+def _carry_on(
+    job: Job, entry: Entry, meanwhile: Callable[[], None], seconds: float, whole: float
+) -> None:
+    share = f" ({min(9, int(10 * seconds / whole)) * 10}%)" if whole > _BRIEF_SECONDS else ""
+    job.activity = f"Reading {readable(entry.path.name)}{share}"
+    if job.failure:
+        raise Stopped
+    meanwhile()
 
 
 def _open(

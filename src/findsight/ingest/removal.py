@@ -20,7 +20,10 @@ from findsight.store.previews import PICTURE_KEYS, PreviewKey
 _DEAD_SHARE = 0.25  # of a segment's rows, from which rewriting it is worth while
 
 _WITH_PAGES = "(SELECT id FROM nodes WHERE id = :node OR parent = :node)"
-_UNSHOWN = "NOT EXISTS (SELECT 1 FROM nodes WHERE picture = pictures.id)"
+_UNSHOWN = """NOT EXISTS (
+    SELECT 1 FROM nodes
+    WHERE picture = ifnull((SELECT cover FROM keyframes WHERE picture = pictures.id), pictures.id)
+)"""
 
 
 def remove(store: Store, paths: Sequence[PathLike]) -> RemoveReport:

@@ -18,7 +18,9 @@ PICTURE_SUFFIXES = RAW_SUFFIXES | _suffixes(
     "apng avif bmp dcm dicom gif heic heif hif j2c j2k jfif jp2 jpe jpeg jpf jpg jpx jxl mpo"
     " pbm pdf pgm png pnm ppm psb psd tif tiff webp"
 )
-VIDEO_SUFFIXES = _suffixes("3g2 3gp avi flv m2ts m4v mkv mov mp4 mpeg mpg mts mxf ogv webm wmv")
+VIDEO_SUFFIXES = _suffixes("3g2 3gp avi flv m2ts m4v mkv mov mp4 mpeg mpg mts mxf ogv vob webm wmv")
+AUDIO_SUFFIXES = _suffixes("aac aif aiff amr caf flac m4a m4b mka mp3 oga ogg opus wav wma")
+MEDIA_SUFFIXES = PICTURE_SUFFIXES | VIDEO_SUFFIXES | AUDIO_SUFFIXES
 
 _NETPBM_GAP = rb"(?:\s|#[^\r\n]*[\r\n])+"
 _SIGNATURES = {
@@ -37,8 +39,10 @@ _SIGNATURES = {
     "pdf": rb"(?:\xef\xbb\xbf)?\s*%PDF-\d",
     "netpbm": rb"P(?:4G\d+G\d+\s|1G\d+G\d+G[01]|[2356]G\d+G\d+G\d+\s)".replace(b"G", _NETPBM_GAP),
     "video": rb"\x1a\x45\xdf\xa3|RIFF....AVI |FLV\x01|\0\0\x01[\xba\xb3]|\x30\x26\xb2\x75\x8e\x66"
-    rb"|\x06\x0e\x2b\x34\x02\x05|OggS.{24}\x80theora|\0...(?:moov|mdat|wide)"
+    rb"|\x06\x0e\x2b\x34\x02\x05|OggS.{24,200}?\x80theora|\0...(?:moov|mdat|wide)"
     rb"|(?=.*\0)(?:(?:G.{187}){4}|(?:....G.{187}){4})",  # transport stream packets, not text
+    "audio": rb"ID3[\x02-\x04]\0|R(?:IFF|F64)....WAVE|fLaC[\0\x80]|OggS\0|FORM....AIF[FC]|caff\0"
+    rb"|#!AMR\n",
 }
 _SIGNATURE = re.compile(
     b"|".join(b"(?P<%b>%b)" % (name.encode(), pattern) for name, pattern in _SIGNATURES.items()),
@@ -55,10 +59,10 @@ def suffix_of(name: str) -> str:
 
 
 def sniff(head: bytes, name: str) -> str | None:
-    """The format of a file that starts with `head`, "video" for any video, or None.
+    """The format of a file that starts with `head`, "video" or "audio" for any such, or None.
 
-    The name only breaks ties: most RAW files are TIFF on the outside, and old DICOM files have
-    no signature.
+    The name only breaks ties: most RAW files are TIFF on the outside, and old DICOM files and
+    bare MP3 streams have no signature.
     """
     if match := _SIGNATURE.match(head):
         if match.lastgroup == "tiff" and _is_raw_in_tiff(head, name):
@@ -68,7 +72,7 @@ def sniff(head: bytes, name: str) -> str | None:
         return _format_by_brand(head)
     if head.startswith(_DICOM_FIRST_GROUPS) and suffix_of(name) in (".dcm", ".dicom"):
         return "dicom"
-    return None
+    return "audio" if head.startswith(b"\xff") and suffix_of(name) in (".mp3", ".aac") else None
 
 
 def _is_raw_in_tiff(head: bytes, name: str) -> bool:
@@ -82,4 +86,4 @@ def _format_by_brand(head: bytes) -> str | None:
         return "avif"
     if brands & _HEIF_BRANDS:
         return "heic"
-    return None if head[8:12] in _AUDIO_BRANDS else "video"
+    return "audio" if head[8:12] in _AUDIO_BRANDS else "video"

@@ -109,8 +109,8 @@ def _opened(source: bytes | Path, name: str, *, patient_fields: bool = False) ->
         head = file.read(HEAD_BYTES)
         file.seek(0)
         found = sniff(head, name)
-        if found == "video":
-            raise UnreadableError("a video, not a still picture")
+        if found in ("video", "audio"):
+            raise UnreadableError(f"{found}, not a still picture")
         if found is None:
             raise UnreadableError("not a picture in a known format" if head else "an empty file")
         open_decoder = resolve_name(f"findsight.media.decoders.{_DECODERS[found]}")

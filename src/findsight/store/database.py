@@ -1,6 +1,7 @@
 """A SQLite file shared by threads and processes, in short transactions."""
 
 import json
+import re
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -17,6 +18,7 @@ _PRAGMAS = """
     PRAGMA synchronous = FULL;
     PRAGMA secure_delete = ON;  -- so that what was removed cannot be read from free pages
 """
+_ADDITION = re.compile(r"^CREATE TABLE IF NOT EXISTS .*?^\)[^;]*;", re.MULTILINE | re.DOTALL)
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _UNWRITABLE = (
     sqlite3.SQLITE_BUSY,
@@ -103,6 +105,8 @@ class Database:
                 self._create(db)
             if _version_of(db) > self._version:
                 raise StorageError(f"{self.path} was written by a newer Findsight; please upgrade")
+            for addition in _ADDITION.finditer(self._schema):
+                db.execute(addition[0])  # which takes no lock where the table is there
         except BaseException:
             db.close()
             raise

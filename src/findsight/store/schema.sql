@@ -1,4 +1,5 @@
 -- Paths and file names are BLOBs, since they need not be valid Unicode.
+-- A table that is made IF NOT EXISTS is also added to a library that lacks it.
 
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;  -- JSON values
 INSERT INTO settings VALUES ('removals', 0);
@@ -14,7 +15,7 @@ CREATE TABLE contents (
 );
 CREATE INDEX contents_by_look ON contents (look);
 
--- What descriptors describe: a still or a page. Descriptor columns hold these ids for good.
+-- What descriptors describe: a still, a page or a keyframe. Columns hold these ids for good.
 CREATE TABLE pictures (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     content INTEGER NOT NULL REFERENCES contents,
@@ -22,6 +23,19 @@ CREATE TABLE pictures (
     width INTEGER NOT NULL,
     height INTEGER NOT NULL,
     UNIQUE (content, position)
+);
+
+-- A shot is known by its cover, the keyframe that its nodes show. Times are in seconds.
+CREATE TABLE IF NOT EXISTS shots (
+    cover INTEGER PRIMARY KEY REFERENCES pictures ON DELETE CASCADE,
+    start REAL NOT NULL,
+    end REAL NOT NULL
+);
+CREATE TABLE IF NOT EXISTS keyframes (
+    picture INTEGER PRIMARY KEY REFERENCES pictures ON DELETE CASCADE,
+    cover INTEGER NOT NULL,  -- of its shot; a cover is a keyframe too
+    moment REAL NOT NULL,
+    UNIQUE (cover, moment, picture)
 );
 
 

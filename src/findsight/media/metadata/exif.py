@@ -1,5 +1,6 @@
 """Exif as fields."""
 
+import re
 from io import BytesIO
 
 from PIL.ExifTags import GPS, IFD, Base
@@ -43,6 +44,7 @@ def exif_fields(
         rating=main.get(_RATING),
         date=[photo.get(Base.DateTimeOriginal), main.get(Base.DateTimeOriginal)],
         fallback_date=[photo.get(Base.DateTimeDigitized), saved],
+        utc_offset=_hours(text(photo.get(Base.OffsetTimeOriginal))),
         camera=camera,
         lens=photo.get(Base.LensModel),
         iso=photo.get(Base.ISOSpeedRatings),
@@ -50,6 +52,11 @@ def exif_fields(
         exposure=photo.get(Base.ExposureTime),
         focal_length=photo.get(Base.FocalLength),
     )
+
+
+def _hours(offset: str) -> float | None:
+    match = re.fullmatch(r"([-+])([01]\d):([0-5]\d)", offset)
+    return int(f"{match[1]}1") * (int(match[2]) + int(match[3]) / 60) if match else None
 
 
 def _position(gps: Directory) -> Fields:

@@ -25,7 +25,7 @@ def fields_of(recording: Recording) -> Fields:
     fields = tidy(
         format=_format_of(recording, tags),
         codec=main.cctx.codec.canonical_name,
-        frame_rate=recording.video and round(float(recording.video.average_rate or 0), 3) or None,
+        frame_rate=(recording.video and round(float(recording.video.average_rate or 0), 3)) or None,
         title=tags.get("title"),
         caption=[tags.get(name) for name in ("description", "synopsis", "comment")],
         creator=[tags.get(name) for name in ("artist", "author")],

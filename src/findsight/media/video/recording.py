@@ -24,6 +24,8 @@ _CONTAINERS = (
     "mov,matroska,avi,mpegts,mxf,mpeg,mpegvideo,flv,asf,ogg,dv,mp3,wav,flac,aac,aiff,caf,amr"
 )
 _OPTIONS = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "file"}
+# No other frame is built on the ones that go without smoothing, so nothing drifts.
+_DECODING = {"skip_loop_filter": "noref", "max_pixels": str(MAX_FRAME_SIDE**2)}
 _MOST_FAULTS_IN_A_ROW = 500
 _USUAL_FRAME_SECONDS = 0.04
 _SLACK = 0.0005  # seconds; times are stored to the millisecond
@@ -70,10 +72,6 @@ class Recording:
             raise UnreadableError("its video codec is not supported")
         if codec.width * codec.height > MAX_FRAME_SIDE**2:
             raise LimitError(f"its frames are past the limit of {MAX_FRAME_SIDE:,} pixels square")
-        if not codec.is_open:
-            codec.thread_type = "AUTO"
-            # No other frame is built on the ones that go without smoothing, so nothing drifts.
-            codec.options = {"skip_loop_filter": "noref", "max_pixels": str(MAX_FRAME_SIDE**2)}
         held = None  # a frame lasts until the next, whatever duration it claims
         for time, frame_end, raw in self._from(self.video, start):
             if held and time > start + _SLACK:
@@ -119,6 +117,7 @@ class Recording:
 
     def _from(self, stream: Any, start: float) -> Iterator[tuple[float, float, Any]]:
         """Decode from a frame at or before `start`. Some containers seek too far, so check."""
+        is_video = stream.type == "video"
         for run_up in (0, 1, 4, 16, 64):
             if start <= run_up:
                 break
@@ -133,7 +132,7 @@ class Recording:
                 return chain([first], decoded)
         if not self._is_at_start:  # not every container can seek to its very first packet
             self._reopen()
-            stream = self.container.streams[stream.index]
+            stream = self.video if is_video else self.audio
         self._is_at_start = False
         return self._decode(stream, note_damage=True)
 
@@ -165,6 +164,8 @@ class Recording:
         """The decoded frames, and None for each fault."""
         for other in self.container.streams:
             other.discard = Discard.default if other.index == stream.index else Discard.all
+        if stream.type == "video" and not stream.cctx.is_open:
+            stream.cctx.thread_type, stream.cctx.options = "AUTO", dict(_DECODING)
         faults = 0
         try:
             for packet in self.container.demux(stream):

@@ -108,4 +108,4 @@ def _sharpness(scaler: VideoReformatter, frame: Frame) -> float:
     width = min(frame.raw.width, 320)
     rows = scaler.reformat(frame.raw, width, 48, "gray", interpolation="POINT", threads=1)
     steps = np.diff(rows.to_ndarray().astype(np.float32)).ravel()
-    return 1 + float(steps @ steps / max(1, len(steps))) ** 0.5
+    return 1 + float(np.sqrt(steps @ steps / max(1, len(steps))))

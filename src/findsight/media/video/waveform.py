@@ -14,7 +14,9 @@ _PAPER, _INK = "#26303d", "#9fc2ee"
 
 def waveform(recording: Recording) -> Picture:
     span = recording.duration / _BARS
-    pieces = (recording.sound(n * span, n * span + min(span, _LISTENED), 8000) for n in range(_BARS))
+    pieces = (
+        recording.sound(n * span, n * span + min(span, _LISTENED), 8000) for n in range(_BARS)
+    )
     levels = np.array([piece.std() if len(piece) else 0 for piece in pieces])
     image = Image.new("RGB", _SIZE, _PAPER)
     draw = ImageDraw.Draw(image)
