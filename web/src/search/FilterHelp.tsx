@@ -8,7 +8,7 @@ const EXAMPLES = {
   "date:2019..2021": "A range; also 2019-05 or 1890s",
   "rating>=4 size<2MB": "Comparisons",
   "near:Basel,10km": "Around a town, or a latitude and longitude",
-  'album:"Summer trip"': "The pictures of an album",
+  "NOT album:*": "Pictures that are in no album",
   "has:gps": "Pictures that have a field",
   "(tag:cat OR tag:dog) NOT folder:work": "AND, OR, NOT and brackets",
 };
