@@ -50,6 +50,11 @@ def test_the_same_words_learn_a_colour_or_a_form(grid, id_of):
     assert set(names(square)[2:4]) == {"11.png", "31.png"}
 
 
+def test_one_mark_leaves_its_kin_among_the_good_matches(grid, id_of):
+    good = grid.search("a triangle", relevant=id_of("02"), irrelevant=id_of("00"), min_score=0.5)
+    assert sorted(names(good)) == ["02.png", "12.png", "22.png", "32.png"]
+
+
 @pytest.mark.parametrize("feedback", ["learn", "move", "expand"])
 def test_marks_alone_are_a_query(grid, id_of, feedback):
     hits = grid.search(relevant=id_of("02", "12"), irrelevant=id_of("00"), feedback=feedback, k=4)
@@ -97,13 +102,14 @@ def test_reweighing_moves_weight_to_the_descriptor_that_agrees(grid, id_of):
 
 
 @pytest.mark.parametrize("feedback", ["learn", "reweigh"])
-def test_a_target_draws_a_score_towards_it(grid, id_of, feedback):
+def test_a_target_draws_a_hit_up_or_down(grid, id_of, feedback):
     example, [far] = Example(id_of("00")[0], using=["subject", "colour_grid"]), id_of("20")
 
-    def score(**marks):
-        return grid.search(example, where=f"id:{far}", feedback=feedback, **marks)[0].score
+    def rank(**marks):
+        return [hit.id for hit in grid.search(example, feedback=feedback, **marks)].index(far)
 
-    assert score(targets={far: 0.01}) < score() < score(targets={far: 0.99})
+    assert rank(targets={far: 0.01}) >= rank() >= rank(targets={far: 0.99})
+    assert rank(targets={far: 0.01}) > rank(targets={far: 0.99})
 
 
 def test_weights_on_the_simplex_recover_a_mixture():

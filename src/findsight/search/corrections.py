@@ -40,7 +40,7 @@ class Correction(NamedTuple):
 
 
 def by_regression(
-    view: View, probes: Probes, tree: Tree | None, targets: Mapping[int, float]
+    view: View, probes: Probes, tree: Tree | None, targets: Mapping[int, float], *, are_exact: bool
 ) -> Correction | None:
     """Ridge regression, on centred embeddings, of what the query leaves of the target strengths."""
     embeddings = probes.embeddings(view)
@@ -52,8 +52,9 @@ def by_regression(
     trust = 1 / (1 + _WORTH_OF_A_POSITIVE * positives) if tree else 0
     gaps = wanted - (trust * np.nan_to_num(tree.score(nodes)) if tree else 0)
     direction = _ridge(embeddings, nodes, gaps, np.full(len(nodes), _RIDGE))
-    projection = Subject.along(direction, -float(direction @ embeddings.centre))
-    return Correction(trust, _leaf(view, embeddings, projection))
+    gain = 1 if are_exact else _gain(len(nodes))
+    projection = Subject.along(gain * direction, -gain * float(direction @ embeddings.centre))
+    return Correction(gain * trust, _leaf(view, embeddings, projection))
 
 
 def from_negatives(
@@ -102,6 +103,11 @@ def by_movement(
     direction: NDArray[np.float32] = np.sum([w / total * p.direction for w, p in pulls], axis=0)
     offset = sum(weight / total * pull.offset for weight, pull in pulls)
     return Correction(stay / total, _leaf(view, embeddings, Projection(direction, offset)))
+
+
+def _gain(marks: int) -> float:
+    """A fit to few marks rates their unseen kin too low, and would leave no good match."""
+    return to_strength(GOOD_SCORE) / (0.62 - 0.5 / (marks + 1))
 
 
 def _ridge(embeddings: Embeddings, nodes: Ids, gaps: Numbers, ridges: Numbers) -> Numbers:

@@ -100,7 +100,9 @@ def teach(view: View, probes: Probes, query: Query | None, marks: Marks) -> Taug
 
     correction = None
     if marks.feedback == "learn" and (relevant or marks.targets):
-        correction = corrections.by_regression(view, probes, tree, targets)
+        correction = corrections.by_regression(
+            view, probes, tree, targets, are_exact=bool(marks.targets)
+        )
     elif marks.feedback == "learn" and irrelevant and tree:
         correction = corrections.from_negatives(view, probes, tree, irrelevant)
     elif marks.feedback == "move" and (relevant or irrelevant):
