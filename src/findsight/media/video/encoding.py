@@ -1,0 +1,149 @@
+"""Encoding a span of a recording anew. Each function yields packets with their times."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+import av
+import numpy as np
+from av.container import OutputContainer
+from av.video.reformatter import ColorTrc, VideoReformatter
+from numpy.typing import NDArray
+
+from findsight.core.errors import UnreadableError
+from findsight.media.pictures import Fit
+from findsight.media.video.recording import Frame, Recording
+
+Packets = Iterator[tuple[float, Any]]
+
+SAMPLE_RATE = 48_000
+TICK = Fraction(1, 90_000)
+
+_BT709, _BT601, _UNSPECIFIED, _LIMITED_RANGE = 1, 6, 2, 1  # as in ITU-T H.273 and FFmpeg
+_HIGH_DEFINITION = 720
+_GAP = 0.05  # seconds; less is only a rounded timestamp
+
+
+def encode_pictures(
+    output: OutputContainer,
+    recording: Recording,
+    frames: Iterator[Frame],
+    *,
+    codec: str,
+    options: dict[str, str],
+    fit: Fit,
+    shift: float,
+) -> Packets:
+    """`frames`, upright and in standard range, each `shift` seconds later than it was."""
+    assert recording.video
+    if (first := next(frames, None)) is None:
+        raise UnreadableError("none of its frames can be decoded there")
+    size = width, height = _even(recording.picture(first, fit).pixels.size)
+    is_plain = _is_plain(recording, first.raw)
+    stream: Any = output.add_stream(codec, recording.video.average_rate or 25, options)
+    context, scaler = stream.cctx, VideoReformatter()
+    context.width, context.height, context.pix_fmt = width, height, "yuv420p"
+    context.time_base = stream.time_base = TICK
+    context.colorspace = _matrix_of(first.raw) if is_plain else _BT709
+    context.color_range = first.raw.color_range if is_plain else _LIMITED_RANGE
+
+    def converted(frame: Frame) -> av.VideoFrame:
+        if is_plain:
+            return scaler.reformat(frame.raw, *size, "yuv420p")
+        image = av.VideoFrame.from_ndarray(np.asarray(recording.picture(frame, fit).pixels), "rgb24")
+        return scaler.reformat(
+            image, *size, "yuv420p", dst_colorspace="ITU709", dst_color_range="MPEG"
+        )
+
+    def packets() -> Packets:
+        frame: Frame | None = first
+        durations = {}
+        while True:
+            raw = frame and converted(frame)
+            if frame and raw:
+                raw.pts, raw.time_base = round((frame.time + shift) / TICK), TICK
+                raw.pict_type = av.video.frame.PictureType.NONE  # or the source's would be forced
+                durations[raw.pts] = round((frame.end - frame.time) / TICK)
+            for packet in stream.encode(raw):
+                packet.duration = durations.pop(packet.pts, 0)
+                yield float(packet.dts * TICK), packet
+            if frame is None:
+                return
+            frame = next(frames, None)
+
+    return packets()
+
+
+def encode_sound(
+    output: OutputContainer,
+    recording: Recording,
+    start: float,
+    end: float,
+    *,
+    codec: str,
+    shift: float,
+) -> Packets:
+    """In stereo. Where the recording has no sound there is silence, so that it stays in step."""
+    stream: Any = output.add_stream(codec, SAMPLE_RATE, layout="stereo")
+    stream.bit_rate = 192_000
+
+    def packets() -> Iterator[Any]:
+        place = round((start + shift) * SAMPLE_RATE)
+        for samples in _stereo(recording, start, end):
+            frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(samples), "fltp", "stereo")
+            frame.sample_rate, frame.time_base = SAMPLE_RATE, Fraction(1, SAMPLE_RATE)
+            frame.pts, place = place, place + frame.samples
+            yield from stream.encode(frame)
+        yield from stream.encode()
+
+    return ((float(packet.dts * packet.time_base), packet) for packet in packets())
+
+
+def _stereo(recording: Recording, start: float, end: float) -> Iterator[NDArray[Any]]:
+    """Every sample of the span once, in pieces of the shape (2, count)."""
+    done, count = 0, round((end - start) * SAMPLE_RATE)
+    form = resampler = place = None
+    for time, _, frame in recording.sound_frames(start):
+        if form != (form := (frame.format.name, frame.layout.name, frame.sample_rate)):
+            resampler = av.AudioResampler("fltp", "stereo", SAMPLE_RATE)
+        stamped = round((time - start) * SAMPLE_RATE)
+        if place is None or abs(stamped - place) > _GAP * SAMPLE_RATE:
+            place = stamped
+        if place >= count:
+            break
+        yield from _silence(place - done)
+        done, frame.pts = max(done, place), None
+        assert resampler
+        for part in resampler.resample(frame):
+            samples = part.to_ndarray()[:, done - place : max(0, count - place)]
+            place, done = place + part.samples, done + samples.shape[1]
+            if samples.size:
+                yield samples
+    yield from _silence(count - done)
+
+
+def _silence(count: int) -> Iterator[NDArray[np.float32]]:
+    for left in range(count, 0, -SAMPLE_RATE):
+        yield np.zeros((2, min(left, SAMPLE_RATE)), np.float32)
+
+
+def _is_plain(recording: Recording, frame: av.VideoFrame) -> bool:
+    """Whether its samples can go to the encoder without the detour through RGB."""
+    assert recording.video
+    return (
+        frame.format.name.startswith("yuv4")
+        and frame.color_trc not in (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67)
+        and not frame.interlaced_frame
+        and frame.side_data.get("DISPLAYMATRIX") is None
+    )
+
+
+def _matrix_of(frame: av.VideoFrame) -> int:
+    """Players guess an unnamed one from the size, which may be about to change."""
+    if frame.colorspace != _UNSPECIFIED:
+        return frame.colorspace
+    return _BT709 if min(frame.width, frame.height) >= _HIGH_DEFINITION else _BT601
+
+
+def _even(size: tuple[int, int]) -> tuple[int, int]:
+    return size[0] + size[0] % 2, size[1] + size[1] % 2
