@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from findsight.ingest.background import Background
     from findsight.ingest.choices import Descriptors
     from findsight.ingest.job import OnProgress
+    from findsight.interchange.clips import Clip
     from findsight.interchange.evaluating import Evaluation, Judgements, Topics
     from findsight.interchange.exporting import Export, Exported, FormatName
     from findsight.interchange.job import ExportReport
@@ -41,6 +42,7 @@ if TYPE_CHECKING:
     from findsight.tasks.labels.options import Choices
     from findsight.tasks.labels.results import Classification
     from findsight.tasks.places.places import Places
+    from findsight.tasks.player import Player
     from findsight.tasks.workspace import Workspace
 
 
@@ -130,6 +132,7 @@ class Library:
         sort: str | None = None,
         facets: str | Sequence[str] = (),
         diverse: bool = False,
+        group: bool = False,
         relevant: Items = (),
         irrelevant: Items = (),
         targets: Mapping[int, float] | None = None,
@@ -142,6 +145,7 @@ class Library:
         counted over the good matches. `exact` skips every approximation, and `diverse` puts
         varied hits first. The search learns, by the method `feedback`, from the hits marked
         `relevant` or `irrelevant`, and from `targets`: the scores that some should have, by id.
+        With `group`, each video or document is one hit: its best shot or page.
         """
         from findsight.search.options import SearchOptions, ids_of
 
@@ -154,6 +158,7 @@ class Library:
             sort=sort,
             facets=[facets] if isinstance(facets, str) else facets,
             diverse=diverse,
+            group=group,
             relevant=ids_of(relevant),
             irrelevant=ids_of(irrelevant),
             targets=targets or {},
@@ -254,8 +259,8 @@ class Library:
     ) -> ExportReport:
         """Write items, an album, a saved search, a query's matches or everything to a file.
 
-        The file's name tells the format: .csv, .xlsx, .json, .zip, .pdf or .run. `options` are
-        those of `search`, `progress`, a contact sheet's `title`, and a TREC run's `topic` and
+        The file's name tells the format: .csv, .xlsx, .json, .zip, .pdf, .edl or .run. `options`
+        are those of `search`, `progress`, a contact sheet's `title`, and a TREC run's `topic` and
         `documents`. Without `k`, a query gives all its good matches.
         """
         from findsight.interchange.exporting import export
@@ -267,6 +272,28 @@ class Library:
         from findsight.interchange.exporting import prepare
 
         return prepare(self._workspace, what, format, **options)
+
+    def clip(
+        self,
+        to: PathLike,
+        item: Item | int,
+        *,
+        start: float | None = None,
+        end: float | None = None,
+        overwrite: bool = False,
+    ) -> Path:
+        """Write a shot or a hit, or its file from `start` to `end` in seconds, as an MP4 file."""
+        from findsight.interchange.clips import save
+
+        return save(self._workspace, to, item, start, end, overwrite=overwrite)
+
+    def clipping(
+        self, item: Item | int, *, start: float | None = None, end: float | None = None
+    ) -> Clip:
+        """Like `clip`, but it returns the file's bytes as an iterable."""
+        from findsight.interchange.clips import cut
+
+        return cut(self._workspace, item, start, end)
 
     def evaluate(
         self,
@@ -299,6 +326,12 @@ class Library:
         from findsight.tasks.exploring.explore import Explore
 
         return Explore(self._workspace)
+
+    @property
+    def player(self) -> Player:
+        from findsight.tasks.player import Player
+
+        return Player(self._workspace)
 
     @property
     def albums(self) -> Albums:

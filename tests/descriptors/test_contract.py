@@ -14,7 +14,9 @@ from findsight.descriptors.vectors import VectorDescriptor
 from tests.descriptors.probing import EXACTLY, context_of, drawing_of, rows_of
 from tests.support import blotches
 
-DESCRIPTORS = [d for d in map(descriptor_named, all_names()) if not d.needs_encoder]
+DESCRIPTORS = [
+    d for d in map(descriptor_named, all_names()) if d.reads == "preview" and not d.needs_encoder
+]
 DISTANCES = ["minkowski", "quadratic", "intersection", "cosine"]
 FIGURES = [  # the colours behind and inside a polygon, and its centre, radius and corners
     ("skyblue", "darkred", (90, 120, 75), 3),

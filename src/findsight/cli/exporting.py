@@ -41,7 +41,7 @@ _NAMING = click.Choice(get_args(Naming))
 @click.option("-k", type=int, metavar="N", help="The best N. Default: all good matches.")
 @click.option(
     "--format",
-    type=click.Choice(["csv", "xlsx", "json", "zip", "pdf", "trec"]),
+    type=click.Choice(["csv", "xlsx", "json", "zip", "pdf", "trec", "edl", "clips"]),
     help="Default: by the name of FILE.",
 )
 @click.option("--title", metavar="TEXT", help="The heading of a contact sheet.")
@@ -56,7 +56,8 @@ def export(
     """Write an album, a search or everything to FILE.
 
     FILE is a table (.csv, .xlsx, .json), the originals (.zip), a contact sheet (.pdf), a TREC run
-    (.run), or - for standard output. TEXT and the options of `search` choose the pictures.
+    (.run), an edit list (.edl), or - for standard output. TEXT and the options of `search` choose
+    the pictures. With --format clips, the ZIP holds an MP4 of each shot.
 
     Example: findsight export boats.zip a red boat --where date:2019
     """

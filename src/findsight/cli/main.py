@@ -14,6 +14,7 @@ from findsight.cli import (
     exporting,
     keeping,
     labels,
+    moments,
     places,
     searching,
 )
@@ -28,6 +29,7 @@ _TOPICS = (
     exploring,
     collecting,
     exporting,
+    moments,
     duplicates,
     places,
     labels,

@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 import click
 
-from findsight.cli import looks, options
+from findsight.cli import looks, moments, options
 from findsight.cli.output import show, tell
 from findsight.library import Library
 from findsight.search.options import Method
@@ -72,6 +72,7 @@ def serve(
     "--feedback", type=click.Choice(get_args(Method)), default="learn", help="How to use marks."
 )
 @looks.options
+@moments.search_options
 @options.library
 @options.model
 @options.as_json
@@ -98,7 +99,7 @@ def take_query(library: Library, text: Sequence[str], settings: dict[str, Any]) 
     """The query of a command line. This leaves `settings` with the other arguments of a search."""
     line, where = library.split(" ".join(text)), settings["where"]
     settings["where"] = f"({where}) ({line.where})" if where and line.where else where or line.where
-    return query_of(line.words, *looks.take_queries(settings))
+    return moments.take_sequence(query_of(line.words, *looks.take_queries(settings)), settings)
 
 
 COMMANDS = [serve, search]

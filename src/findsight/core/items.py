@@ -47,6 +47,8 @@ class Hit(Item):
     # Where it holds the region of an example, in the pixels of the upright picture.
     box: Box | None = None
     outlines: tuple[Outline, ...] = field(default=(), repr=False)  # one for each region
+    # In a grouped search, the ids of the other good matches in its video or document, best first.
+    more: tuple[int, ...] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True)

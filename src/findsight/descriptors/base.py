@@ -9,7 +9,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -60,6 +60,7 @@ class Descriptor(ABC):
     version: ClassVar[int] = 1  # raise it, and stored rows are made again
     dtype: ClassVar[str] = "<f4"
     shape: ClassVar[tuple[int, ...]]
+    reads: ClassVar[Literal["preview", "sound", "frames"]] = "preview"  # else see `recorded`
     needs_encoder: ClassVar[bool] = False
     model: ClassVar[str | None] = None  # `core.encoding.DINOV2`, if that encoder is not SigLIP
 

@@ -39,7 +39,7 @@ class Describer:
         self._encoders = encoders
         self._last_picture = 0
         self.descriptors = switched_on(choices)
-        self._usable = self.descriptors
+        self._usable = [d for d in self.descriptors if d.reads == "preview"]
 
     def catch_up(self) -> bool:
         """Describe what has arrived since the last call, and say whether there was anything."""

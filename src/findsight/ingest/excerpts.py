@@ -21,7 +21,8 @@ from findsight.ingest.listing import identity_at
 from findsight.store.disk import require_space
 
 _SPANS = """
-    SELECT picture, content, kind, ifnull(start, 0), ifnull(end, json_extract(fields, '$.duration[0]'))
+    SELECT picture, content, kind,
+           ifnull(start, 0), ifnull(end, json_extract(fields, '$.duration[0]'))
     FROM nodes JOIN pictures ON pictures.id = picture JOIN contents ON contents.id = content
     LEFT JOIN shots ON cover = picture
     WHERE kind IN ('shot', 'audio') AND shown GROUP BY picture ORDER BY content, start

@@ -175,6 +175,7 @@ def _describe(job: Job, model: Path | None, all_read: threading.Event) -> None:
     try:
         from findsight.descriptors.registry import OWN
         from findsight.ingest.describing import Describer
+        from findsight.ingest.excerpts import describe_recordings
 
         with job.store.catalogue.read() as db:
             choices = get_setting(db, "descriptors", {})
@@ -187,6 +188,8 @@ def _describe(job: Job, model: Path | None, all_read: threading.Event) -> None:
             if is_last_round:
                 break
             job.pictures_arrived.wait()
+        if not job.failure:
+            describe_recordings(job, describer.descriptors)
         if job.failure or job.is_blind:
             return
         job.store.columns.keep_only([d.layout(MODEL_ID) for d in describer.descriptors])

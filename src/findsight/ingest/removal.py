@@ -76,6 +76,8 @@ def collect_garbage(store: Store, *, thoroughly: bool) -> None:
             orphans = list(stored.difference(db.execute(PICTURE_KEYS)))
     store.previews.delete(orphans)
     store.keypoints.delete(orphans)
+    if orphans or thoroughly:
+        store.playback.clear()
     layouts = [descriptor.layout(MODEL_ID) for descriptor in descriptors_of(store)]
     living = picture_ids(store)
     for layout in layouts:

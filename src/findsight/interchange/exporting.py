@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from findsight.catalogue.node_table import Ids
+from findsight.catalogue.timeline import timeline
 from findsight.core.errors import InputError
 from findsight.core.items import Hit, Naming
 from findsight.core.paths import PathLike, checked
 from findsight.core.progress import Progress
-from findsight.interchange import contact_sheet, listings, originals, trec
+from findsight.interchange import clips, contact_sheet, edit_list, listings, originals, trec
 from findsight.interchange.job import ExportReport, Job
 from findsight.interchange.writing import destination, write_whole
 from findsight.search.feedback import present
@@ -23,7 +24,7 @@ from findsight.tasks.collecting.requests import Request
 from findsight.tasks.collecting.searches import SavedSearch, Searches
 from findsight.tasks.workspace import Workspace
 
-FormatName: TypeAlias = Literal["csv", "xlsx", "json", "zip", "pdf", "trec"]
+FormatName: TypeAlias = Literal["csv", "xlsx", "json", "zip", "pdf", "trec", "edl", "clips"]
 Exported: TypeAlias = Members | Album | SavedSearch | Query | None
 
 
@@ -44,6 +45,8 @@ FORMATS: dict[str, Format] = {
         contact_sheet.write_sheet, (".pdf",), "application/pdf", contact_sheet.check_sheet
     ),
     "trec": Format(trec.write_run, trec.RUN_SUFFIXES, "text/plain"),
+    "edl": Format(edit_list.write_edit_list, (".edl",), "text/plain", edit_list.check_edit_list),
+    "clips": Format(clips.write_clips, (".zip",), "application/zip", clips.check_clips),
 }
 
 
@@ -102,16 +105,19 @@ def prepare(
         raise InputError(f"documents must be one of {', '.join(get_args(Naming))}")
     options = {name: value for name, value in options.items() if value is not None}
     request, name = _request(workspace, what, options)
-    scores = None
     if request is None:
-        nodes, scores = _listed(workspace, what)
+        items: list[Any] = list(what) if isinstance(what, Iterable) else [what]
+        nodes, scores = _listed(workspace, items)
+        ends = {item.id: item.end for item in items if isinstance(item, Hit)}
     else:
         if format == "trec" and "k" not in options and request.query:
             request = request.changed(k=trec.DEPTH)
         with workspace.catalogue.view() as view:
             found = request.find(workspace.engine, view)
+            shots = found.nodes[timeline(view).places[found.nodes] >= 0]
+            ends = {node: found.end_of(view, node) for node in shots.tolist()}
         nodes, scores = found.nodes, found.scores if found.taught else None
-    job = Job(workspace, nodes, scores, title or name, topic, documents, progress)
+    job = Job(workspace, nodes, scores, title or name, topic, documents, progress, ends=ends)
     chosen.check(job)
     return Export(chosen, job)
 
@@ -134,8 +140,7 @@ def _request(
     return None, "Selection"
 
 
-def _listed(workspace: Workspace, items: Any) -> tuple[Ids, NDArray[Any] | None]:
-    items = list(items) if isinstance(items, Iterable) else [items]
+def _listed(workspace: Workspace, items: list[Any]) -> tuple[Ids, NDArray[Any] | None]:
     with workspace.catalogue.view() as view:
         nodes = nodes_of(view, items)
         present(view, nodes)  # those that have left are counted, but one that never was is refused
@@ -154,5 +159,5 @@ def _format_of(path: Path) -> str:
     for name, format in FORMATS.items():
         if path.suffix.lower() in format.suffixes:
             return name
-    suffixes = ", ".join(format.suffixes[0] for format in FORMATS.values())
+    suffixes = ", ".join(dict.fromkeys(format.suffixes[0] for format in FORMATS.values()))
     raise InputError(f"end the file's name in one of {suffixes}, or name its format")

@@ -1,7 +1,7 @@
 """What the writer of each format is given."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +36,7 @@ class Job:
     documents: Naming
     progress: Callable[[Progress], None] | None = None
     report: ExportReport = field(default_factory=ExportReport)
+    ends: Mapping[int, float | None] = field(default_factory=dict)  # of hits that span shots
 
     def batches(self, size: int = _BATCH) -> Iterator[list[Item]]:
         """The items, as hits if they have scores. A slow reader holds no transaction open."""
@@ -44,6 +45,7 @@ class Job:
                 nodes = self.nodes[start : start + size].tolist()
                 places = [place for place, node in enumerate(nodes) if view.sees(node)]
                 items = load_items(view, [nodes[place] for place in places])
+            items = [replace(i, end=end) if (end := self.ends.get(i.id)) else i for i in items]
             if self.scores is not None:
                 scores = self.scores[start : start + size][places].tolist()
                 items = [Hit(**vars(i), score=s) for i, s in zip(items, scores, strict=True)]

@@ -20,7 +20,7 @@ _CHUNK = 1 << 20
 _FORBIDDEN = re.compile(r'[\x00-\x1f<>:"/\\|?*]|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))', re.I)
 
 
-class _Pipe:
+class Pipe:
     """All that `ZipFile` needs of a file. It holds what was written until that is taken."""
 
     def __init__(self) -> None:
@@ -38,7 +38,7 @@ class _Pipe:
         return b"".join(chunks)
 
 
-class _Names:
+class Names:
     """Names that differ on every system, whatever its view of case."""
 
     def __init__(self) -> None:
@@ -65,8 +65,8 @@ def portable(name: str) -> str:
 
 def write_zip(job: Job) -> Iterator[bytes]:
     """Pictures are compressed already, so they are only stored."""
-    pipe: Any = _Pipe()
-    names, documents = _Names(), set()
+    pipe: Any = Pipe()
+    names, documents = Names(), set()
     with zipfile.ZipFile(pipe, "w") as archive:
         for item in (item for items in job.batches(50) for item in items):
             if item.kind == "folder" or item.path in documents:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from PIL import ExifTags, Image
 from findsight.core.errors import InputError, NotFoundError, UnreadableError
 from findsight.media.depth import image_from
 from findsight.media.faults import decoding
+from findsight.media.formats import HEAD_BYTES, sniff
 from findsight.media.limits import check_size
 from findsight.media.pictures import PREVIEW, Fit, Picture, finish
 from findsight.media.reading import decode_page
@@ -25,8 +27,25 @@ def preview_of(source: str | Path | bytes | NDArray[Any] | Image.Image) -> bytes
 
 def sized_preview_of(source: str | Path | bytes | NDArray[Any] | Image.Image) -> bytes:
     """The same pixels, with the original's size in a comment, since boxes refer to that."""
+    if recording_kind(source):
+        from findsight.media.video.excerpts import example_of
+
+        return example_of(source if isinstance(source, bytes) else os.path.expanduser(str(source)))
     picture = picture_of(source, PREVIEW)
     return picture.jpeg(comment="{} x {}".format(*picture.size))
+
+
+def recording_kind(source: object) -> str | None:
+    """For a path or bytes that hold a recording, whether it is a "video" or "audio" file."""
+    kind = None
+    if isinstance(source, bytes):
+        kind = sniff(source[:HEAD_BYTES], "bare.mp3")
+    elif isinstance(source, str | os.PathLike) and os.path.isfile(
+        path := os.path.expanduser(source)
+    ):
+        with suppress(OSError), open(path, "rb") as file:
+            kind = sniff(file.read(HEAD_BYTES), path)
+    return kind if kind in ("video", "audio") else None
 
 
 def open_sized_preview(preview: bytes) -> Picture:

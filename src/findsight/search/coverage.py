@@ -22,9 +22,10 @@ def open_columns(store: Store, view: View) -> dict[Descriptor, Column]:
 def undescribed(store: Store, view: View) -> int:
     """How many of the visible pictures still lack a row in some column.
 
-    DINOv2's columns do not count, since every kind of search works without them.
+    Those of DINOv2, sound and motion do not count, since all other searches work without them.
     """
-    columns = [column for d, column in open_columns(store, view).items() if d.model is None]
+    opened = open_columns(store, view).items()
+    columns = [column for d, column in opened if d.model is None and d.reads == "preview"]
     counted, count = view.table.memo.get("undescribed", (None, 0))
     if counted != columns:
         pictures = view.table.picture[filter_mask(view, None)]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -16,12 +16,13 @@ from findsight.catalogue.filters import filter_mask, not_among
 from findsight.catalogue.items import load_items
 from findsight.catalogue.node_table import Ids, Mask
 from findsight.catalogue.spelling import respell
+from findsight.catalogue.timeline import timeline
 from findsight.catalogue.view import View
 from findsight.core.boxes import Box
 from findsight.core.errors import InputError
 from findsight.core.items import Hit, Hits, Item, Reason, Tracing
 from findsight.encoders.models import Encoders
-from findsight.search import diversity, ranking
+from findsight.search import diversity, grouping, ranking, recorded
 from findsight.search.coverage import open_columns, undescribed
 from findsight.search.feedback import Taught, present, teach
 from findsight.search.fusion import GOOD_SCORE, to_scores
@@ -42,6 +43,11 @@ class Found(NamedTuple):
     counted: Mask  # the matches that facets count
     taught: Taught | None  # None for a mere listing
 
+    def end_of(self, view: View, node: int) -> float | None:
+        """Where a hit ends, if it spans a sequence of shots."""
+        last = self.taught.tree.last_shot(node) if self.taught and self.taught.tree else node
+        return None if last == node else timeline(view).end_of(last)
+
 
 class Engine:
     def __init__(self, store: Store, encoders: Encoders) -> None:
@@ -57,12 +63,13 @@ class Engine:
 
     def search(self, view: View, query: str | Query | None, options: SearchOptions) -> Hits:
         query = _as_query(query)
-        nodes, scores, total, mask, taught = self.find(view, query, options)
+        nodes, scores, total, mask, taught = found = self.find(view, query, options)
         hits = Hits()
         hits.total, hits.weights = total, taught.weights if taught else {}
         if taught:
             tree = taught.tree
             hits.notice = (tree and tree.notice) or self._backlog(view)
+            hits.notice = hits.notice or recorded.backlog(view, tree.comparisons if tree else ())
             if tree and isinstance(query, Text):
                 sees = bool(tree.leaves[query].comparisons)
                 is_word = self._encoder.is_word if sees else lambda _: False
@@ -71,6 +78,13 @@ class Engine:
             hits.notice = f"The library {self._store.folder} is empty; add a folder to it."
         items = load_items(view, nodes.tolist())
         hits += (_hit(item, score, taught) for item, score in zip(items, scores, strict=True))
+        more = (
+            grouping.others(view, taught, mask, nodes, options.min_score) if options.group else {}
+        )
+        for place, hit in enumerate(hits):
+            if hit.kind in ("shot", "page"):
+                end = found.end_of(view, hit.id) or hit.end
+                hits[place] = replace(hit, end=end, more=more.get(hit.id, ()))
         hits.facets = {name: count_facet(view, name, mask) for name in options.facets}
         return hits
 
@@ -82,12 +96,16 @@ class Engine:
         if whole:
             options = replace(options, k=len(view.table))
         mask = filter_mask(view, options.where)
+        taught = self.scorer(view, _as_query(query), options)
+        if taught and taught.tree:
+            mask = recorded.with_sound_files(view, taught.tree.comparisons, options.where, mask)
         if options.irrelevant:
             mask = mask & ~view.table.mask_of(np.array(present(view, options.irrelevant), np.int64))
         page = slice(options.offset, options.offset + options.k)
-        if (taught := self.scorer(view, _as_query(query), options)) is None:
+        if taught is None:
             nodes = None if options.sort else in_album_order(view, options.where, mask)
             nodes = sorted_nodes(view, options.sort or "-date", mask) if nodes is None else nodes
+            nodes = grouping.firsts(view, nodes) if options.group else nodes
             return Found(nodes[page], np.ones(len(nodes[page])), len(nodes), mask, None)
         ranked, mask = _rank(view, taught, mask, options)
         if options.diverse:
@@ -167,10 +185,13 @@ def _rank(
         good_mask = view.table.mask_of(good.nodes)
     if not only_good:
         count = max(options.offset + options.k, diversity.POOL * options.diverse)
-        return ranking.best(scorer, mask, count, exact=options.exact), good_mask
+        best = partial(grouping.best_of_each, view) if options.group else ranking.best
+        return best(scorer, mask, count, exact=options.exact), good_mask
+    if options.group:
+        good = grouping.leaders(view, good)
     if options.sort is None:
         return good, good_mask
     strengths = np.empty(len(mask), np.float32)
     strengths[good.nodes] = good.strengths
-    nodes = sorted_nodes(view, options.sort, good_mask)
+    nodes = sorted_nodes(view, options.sort, view.table.mask_of(good.nodes))
     return ranking.Ranking(nodes, strengths[nodes], good.total), good_mask

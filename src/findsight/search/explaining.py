@@ -16,6 +16,7 @@ from findsight.search.feedback import Taught
 from findsight.search.fusion import Strengths, to_scores
 from findsight.search.leaves import RegionLeaf
 from findsight.search.probes import stored_preview
+from findsight.search.sequences import SequenceLeaf
 from findsight.search.tree import Tree
 from findsight.store.folder import Store
 
@@ -39,6 +40,9 @@ def _of_query(view: View, tree: Tree, nodes: Ids, image: Image.Image) -> Iterato
     picture, influences = view.table.picture[nodes], tree.influences(nodes)
     for number, (query, leaf) in enumerate(tree.leaves.items()):
         part = "unwanted " * (query in tree.unwanted) + query.kind
+        if isinstance(leaf, SequenceLeaf):
+            yield from _of_sequence(leaf, number, int(nodes[0]), influences[query])
+            continue
         whole, seen = sum(comparison.weight for comparison in leaf.comparisons), 0.0
         for comparison in (c for c in leaf.comparisons if c.column.holds(picture)):
             descriptor, weight = comparison.descriptor, comparison.weight / whole
@@ -55,6 +59,20 @@ def _of_query(view: View, tree: Tree, nodes: Ids, image: Image.Image) -> Iterato
             own = leaf.score(nodes)
             share = influences[query] * max(float(own[0]) - seen, 0)
             yield Reason(part, number, "keypoints", "Matching points", 1, share, _score(own), {})
+
+
+def _of_sequence(leaf: SequenceLeaf, number: int, node: int, influence: float) -> Iterator[Reason]:
+    """The weaker of the two shots decides."""
+    if (follower := leaf.follower(node)) is None:
+        return
+    halves = {
+        ("first", "This shot"): np.nan_to_num(leaf.first.score(np.array([node]))),
+        ("second", "The shot that follows"): leaf.second.score(np.array([follower])),
+    }
+    weaker = min(halves, key=lambda half: float(halves[half][0]))
+    for half, strengths in halves.items():
+        share = influence * float(strengths[0]) * (half == weaker)
+        yield Reason("sequence", number, *half, 1, share, _score(strengths), {})
 
 
 def _compare(

@@ -49,6 +49,7 @@ class SearchOptions(Marks):
     sort: str | None = None
     facets: Sequence[str] = ()
     diverse: bool = False
+    group: bool = False
 
     def check(self) -> None:
         super().check()

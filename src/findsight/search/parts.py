@@ -164,6 +164,18 @@ class GroupPart(_Part):
         return reduce(join, (part.to_query(uploads) for part in self.parts))
 
 
+class ThenPart(_Part):
+    """A shot of `first`, and a later one of `second` that starts `within` seconds of its end."""
+
+    type: Literal["then"]
+    first: Part
+    second: Part
+    within: float = 10
+
+    def _unweighted(self, uploads: Uploads) -> Query:
+        return self.first.to_query(uploads).then(self.second.to_query(uploads), within=self.within)
+
+
 Part = Annotated[
     TextPart
     | ItemPart
@@ -172,7 +184,8 @@ Part = Annotated[
     | SketchPart
     | PaintPart
     | ColourPart
-    | GroupPart,
+    | GroupPart
+    | ThenPart,
     Field(discriminator="type"),
 ]
 

@@ -16,6 +16,7 @@ from findsight.core.errors import StorageError
 from findsight.core.items import Item
 from findsight.descriptors.base import Context, Descriptor, Picture
 from findsight.encoders.models import Encoders
+from findsight.search import recorded
 from findsight.search.comparison import Comparison
 from findsight.search.coverage import open_columns
 from findsight.search.embeddings import Embeddings
@@ -62,6 +63,7 @@ class Probes:
 
     def for_example(self, view: View, example: Example) -> list[Comparison]:
         source = in_library(view, example.source)
+        example = recorded.resolved(view, example, source)
         own = view.picture_of(source) if isinstance(source, int) else 0
         return self._for_picture(view, example, cache(partial(self.image_of, view, example)), own)
 
@@ -111,6 +113,9 @@ class Probes:
         def probe(use: Use, context: Context, mirrored: bool, angle: int) -> Any:
             if use.column.holds(own) and not (mirrored or angle):
                 return use.descriptor.probe_example(use.column.rows(own)[0], context)
+            if use.descriptor.reads != "preview":
+                row = recorded.row_of(view, use.descriptor, example.source)
+                return use.descriptor.probe_example(row, context)
             from findsight.search.drawn import posed_image
 
             posed = posed_image(image(), mirrored, angle)

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
     from PIL import Image
 
+    from findsight.core.excerpt import Excerpt
+
 Area: TypeAlias = tuple[float, float, float, float]
 Tint: TypeAlias = str | tuple[int, int, int]
 PictureSource: TypeAlias = "PathLike | bytes | NDArray[Any] | Image.Image"
@@ -27,6 +29,7 @@ PictureSource: TypeAlias = "PathLike | bytes | NDArray[Any] | Image.Image"
 MAX_TEXT_CHARACTERS = 10_000
 MAX_LEAVES = 256
 MAX_DEPTH = 16
+MAX_WITHIN_SECONDS = 86_400
 
 
 class Query:
@@ -55,6 +58,10 @@ class Query:
         return Combination("sum", tuple((float(weight) * w, q) for w, q in _parts("sum", self)))
 
     __rmul__ = __mul__
+
+    def then(self, other: Query | str, *, within: float = 10) -> Query:
+        """A shot of this, and a later one of `other` that starts `within` seconds of its end."""
+        return Then(self, Text(other) if isinstance(other, str) else other, within)
 
     @property
     def kind(self) -> str:
@@ -92,6 +99,20 @@ class Preview:
         from findsight.media.previews import sized_preview_of
 
         return source if isinstance(source, Preview) else cls(sized_preview_of(source))
+
+    @property
+    def excerpt(self) -> Excerpt | None:
+        """The sound and frames that come with the preview of a recording."""
+        if self.jpeg.endswith(b"\xff\xd9"):  # nothing follows the picture
+            return None
+        from findsight.media.video.excerpts import attached_to
+
+        return attached_to(self.jpeg)
+
+    @property
+    def recording_kind(self) -> str | None:
+        excerpt = self.excerpt
+        return None if excerpt is None else "video" if len(excerpt.frames) else "audio"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -194,16 +215,46 @@ class Combination(Query):
     def __post_init__(self) -> None:
         if not all(math.isfinite(weight) for weight, _ in self.parts):
             raise InputError("a weight must be a finite number")
-        if len(self.leaves()) > MAX_LEAVES or self.depth() > MAX_DEPTH:
-            raise LimitError(
-                f"a query can have at most {MAX_LEAVES} parts, nested at most {MAX_DEPTH} deep"
-            )
+        _check_size(self)
 
     def leaves(self) -> list[Query]:
         return [leaf for _, part in self.parts for leaf in part.leaves()]
 
     def depth(self) -> int:
         return 1 + max(part.depth() for _, part in self.parts)
+
+
+@dataclass(frozen=True, eq=False)
+class Then(Query):
+    """What `then` makes. A hit is the first shot, and ends where the last one does."""
+
+    first: Query
+    second: Query
+    within: float
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.second, Query):
+            raise InputError("what follows is a query or words; for a picture, use Example(…)")
+        if not (isinstance(self.within, Real) and 0 <= float(self.within) <= MAX_WITHIN_SECONDS):
+            raise InputError(f"within must lie between 0 and {MAX_WITHIN_SECONDS:,} seconds")
+        _check_size(self)
+
+    def then(self, other: Query | str, *, within: float = 10) -> Query:
+        """A third follows the second."""
+        return Then(self.first, self.second.then(other, within=within), self.within)
+
+    def leaves(self) -> list[Query]:
+        return self.first.leaves() + self.second.leaves()
+
+    def depth(self) -> int:
+        return 1 + max(self.first.depth(), self.second.depth())
+
+
+def _check_size(query: Query) -> None:
+    if len(query.leaves()) > MAX_LEAVES or query.depth() > MAX_DEPTH:
+        raise LimitError(
+            f"a query can have at most {MAX_LEAVES} parts, nested at most {MAX_DEPTH} deep"
+        )
 
 
 def query_of(words: str, *others: Query) -> Query | None:

@@ -56,7 +56,9 @@ def with_sound_files(
     """A search for a sound also finds sound files, unless the filter rules them out."""
     if not any(comparison.descriptor.reads == "sound" for comparison in comparisons):
         return mask
-    return mask | filter_mask(view, f"({where}) kind:audio" if (where or "").strip() else "kind:audio")
+    return mask | filter_mask(
+        view, f"({where}) kind:audio" if (where or "").strip() else "kind:audio"
+    )
 
 
 def backlog(view: View, comparisons: Iterable[Comparison]) -> str | None:
@@ -64,7 +66,9 @@ def backlog(view: View, comparisons: Iterable[Comparison]) -> str | None:
     for comparison in (c for c in comparisons if c.descriptor.reads != "preview"):
         held = comparison.column.holds(view.table.picture[timeline(view).nodes])
         if not held.all():
-            return f"the {comparison.descriptor.name} of {(~held).sum():,} shots is not yet described"
+            return (
+                f"the {comparison.descriptor.name} of {(~held).sum():,} shots is not yet described"
+            )
     return None
 
 

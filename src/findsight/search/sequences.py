@@ -28,7 +28,7 @@ class SequenceLeaf:
 
     @property
     def comparisons(self) -> list[Comparison]:
-        return []
+        return self.first.comparisons + self.second.comparisons
 
     @property
     def depth(self) -> int | None:

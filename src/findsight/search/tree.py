@@ -1,5 +1,6 @@
 """A query made ready to score: its leaves with their probes, under its operators."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 
@@ -8,6 +9,7 @@ import numpy as np
 from findsight.catalogue.filters import filter_mask
 from findsight.catalogue.keywords import match_keywords
 from findsight.catalogue.node_table import Ids
+from findsight.catalogue.timeline import timeline
 from findsight.catalogue.view import View
 from findsight.core.boxes import Outline
 from findsight.core.errors import InputError, ModelError
@@ -16,7 +18,10 @@ from findsight.search.comparison import Comparison
 from findsight.search.fusion import Strengths, fuse
 from findsight.search.leaves import Leaf, RankedLeaf, RegionLeaf
 from findsight.search.probes import Probes
-from findsight.search.query import Colour, Combination, Drawn, Example, Query, Text, Visual
+from findsight.search.query import Colour, Combination, Drawn, Example, Query, Text, Then, Visual
+from findsight.search.sequences import SequenceLeaf
+
+AnyLeaf = Leaf | RankedLeaf | SequenceLeaf
 
 _UNWANTED_WEIGHT = 0.7
 _NUDGE = 2**-10
@@ -28,7 +33,7 @@ class Tree:
     """Leaves are fused before the cut, since separate shortlists would miss `a & b`."""
 
     def __init__(self, view: View, probes: Probes, query: Query) -> None:
-        self.leaves: dict[Query, Leaf | RankedLeaf] = {}
+        self.leaves: dict[Query, AnyLeaf] = {}
         self.unwanted: set[Query] = set()  # the leaves that stand for unwanted areas
         self.notice: str | None = None
         self._view = view
@@ -39,6 +44,13 @@ class Tree:
     @property
     def depth(self) -> int | None:
         return max((leaf.depth for leaf in self.leaves.values() if leaf.depth), default=None)
+
+    @property
+    def comparisons(self) -> list[Comparison]:
+        return [comparison for leaf in self.leaves.values() for comparison in leaf.comparisons]
+
+    def fused(self, strengths_of: Callable[[AnyLeaf, int], Strengths], side: int = 1) -> Strengths:
+        return fuse(self._query, lambda leaf, own: strengths_of(self.leaves[leaf], own), side)
 
     def scan(self) -> Strengths:
         return self._scanned
@@ -74,6 +86,16 @@ class Tree:
             for outline in leaf.outlines.get(picture, ())
         )
 
+    def last_shot(self, node: int) -> int:
+        """Where the sequences that start at `node` end. Without any, `node` itself."""
+        lasts = [node] + [
+            leaf.second.last_shot(follower)
+            for query in _wanted(self._query)
+            if isinstance(leaf := self.leaves[query], SequenceLeaf)
+            and (follower := leaf.follower(node))
+        ]
+        return node if len(lasts) == 1 else max(lasts, key=timeline(self._view).end_of)
+
     def _prepare(self, query: Query) -> Query:
         """Make the leaves of `query`, and return it with drawings' unwanted parts subtracted."""
         view, probes = self._view, self._probes
@@ -93,6 +115,11 @@ class Tree:
                 self.notice = self.notice or leaf.notice
             case Example():
                 self.leaves[query] = self._fused(query, probes.for_example(view, query))
+            case Then(first, second, within):
+                halves = Tree(view, probes, first), Tree(view, probes, second)
+                self.leaves[query] = SequenceLeaf(shots := timeline(view), *halves, within)
+                lack = None if len(shots.nodes) else "a sequence needs videos, and there are none"
+                self.notice = self.notice or lack or halves[0].notice or halves[1].notice
             case Colour():
                 self.leaves[query] = self._fused(query, probes.for_colour(view, query))
             case Drawn():

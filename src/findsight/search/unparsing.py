@@ -22,6 +22,7 @@ from findsight.search.query import (
     Query,
     Sketch,
     Text,
+    Then,
 )
 
 _SMALL_FILE = 200_000  # bytes, up to which a drawing is kept as it came
@@ -49,6 +50,12 @@ def _content(view: View, query: Query) -> dict[str, Any]:
     match query:
         case Text():
             return {"text": query.text}
+        case Then(first, second, within):
+            return {
+                "first": part_of(view, first),
+                "second": part_of(view, second),
+                "within": within,
+            }
         case Example():
             source = in_library(view, query.source)
             if isinstance(source, int):

@@ -12,8 +12,8 @@ MAX_UPLOAD_BYTES = 200_000_000
 _UPLOAD_PATHS = ("/api/uploads", "/api/lines", "/api/places/track")
 _LOOPBACK_NAMES = ("127.0.0.1", "localhost", "[::1]")
 _POLICY = (
-    "default-src 'self'; img-src 'self' blob: data:{tiles}; object-src 'none'; base-uri 'none';"
-    " form-action 'self'; frame-ancestors 'none'"
+    "default-src 'self'; img-src 'self' blob: data:{tiles}; media-src 'self' blob:;"
+    " object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
 _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",

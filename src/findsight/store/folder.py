@@ -12,6 +12,7 @@ from findsight.store.database import Database, get_setting, set_setting
 from findsight.store.disk import refuse_network_share
 from findsight.store.job_lock import JobLock
 from findsight.store.keypoints import KeypointCache
+from findsight.store.playback import PlaybackCache
 from findsight.store.previews import Previews
 
 if TYPE_CHECKING:
@@ -42,6 +43,7 @@ class Store:
         )
         self.previews = Previews(self.folder / "previews.sqlite")
         self.keypoints = KeypointCache(self.folder / "keypoints.sqlite", self.previews)
+        self.playback = PlaybackCache(self.folder / "playback")
         self.job_lock = JobLock(self.folder)
         with self.catalogue.read():  # creates the file, or finds out that it is unusable
             pass

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from findsight.core.errors import StorageError
 from findsight.core.replacing import replacing
 from findsight.store.disk import require_space
-from findsight.core.errors import StorageError
 
 MAX_BYTES = 1_000_000_000
 MAX_FILES = 4000

@@ -38,7 +38,9 @@ class Player:
         """All shots of the item's video, in their order."""
         with self._catalogue.view() as view:
             video = file_of(view, self.span(item).item.id)
-            rows = view.db.execute("SELECT id FROM nodes WHERE parent = ? ORDER BY position", [video])
+            rows = view.db.execute(
+                "SELECT id FROM nodes WHERE parent = ? ORDER BY position", [video]
+            )
             return load_items(view, [node for (node,) in rows if view.sees(node)])
 
     def frame(self, item: Item | int, seconds: float, size: int = 2048) -> bytes:
@@ -91,7 +93,9 @@ class Player:
         start = (timed.start or 0) if start is None else start
         end = min((timed.end or length) if end is None else end, length)
         if not 0 <= start < end:
-            raise InputError(f"the start must lie before the end, within 0:00 to {clock(length, 1)}")
+            raise InputError(
+                f"the start must lie before the end, within 0:00 to {clock(length, 1)}"
+            )
         return Span(current, start, end, length)
 
     def _cached(self, item: Item, make: Callable[..., bytes], *arguments: object) -> bytes:

@@ -19,6 +19,8 @@ const FORMATS: Record<Format, [name: string, meaning: string]> = {
   xlsx: ["Excel", "A row for each picture, with all its fields"],
   csv: ["CSV", "The same table, for any program"],
   json: ["JSON", "The same fields, for scripts"],
+  clips: ["Clips", "Each shot as an MP4 with its sound, in a ZIP"],
+  edl: ["Edit list", "The shots in their order, as a CMX 3600 EDL for a video editor"],
   trec: ["TREC run", "The ranking, for evaluation tools"],
 };
 

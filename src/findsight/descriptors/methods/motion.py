@@ -21,7 +21,9 @@ _CAMERA_WEIGHTS = np.array([1, 1, 1.3, 1])
 _SHAKE_WEIGHT, _CELL_WEIGHT, _DIRECTION_WEIGHT = 0.5, 0.4, 0.5
 
 _SAMPLED = slice(_STRIDE // 2, None, _STRIDE)
-_Y, _X = (np.mgrid[:FRAME_SIDE, :FRAME_SIDE][:, _SAMPLED, _SAMPLED] / FRAME_SIDE - 0.5).reshape(2, -1)
+_Y, _X = (np.mgrid[:FRAME_SIDE, :FRAME_SIDE][:, _SAMPLED, _SAMPLED] / FRAME_SIDE - 0.5).reshape(
+    2, -1
+)
 # Flow as complex numbers: it is shift + change × place, where change is zoom + i roll.
 _CAMERA_MODEL = np.column_stack([np.ones(len(_X)), _X + 1j * _Y])
 

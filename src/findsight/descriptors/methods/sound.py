@@ -61,7 +61,9 @@ class Sound(RecordedDescriptor):
 def _features(frames: NDArray[Any], spectra: NDArray[Any]) -> NDArray[Any]:
     """A row for each frame. Each of `spectra` adds up to 1."""
     bands = spectra @ _mel_filters() + _FLOOR
-    cosines = np.cos(np.outer(np.arange(_BANDS) + 0.5, np.arange(1, _COEFFICIENTS + 1)) * np.pi / _BANDS)
+    cosines = np.cos(
+        np.outer(np.arange(_BANDS) + 0.5, np.arange(1, _COEFFICIENTS + 1)) * np.pi / _BANDS
+    )
     roll_off = _HERTZ[np.argmax(spectra.cumsum(axis=1) >= _ROLL_OFF, axis=1)]
     crossings = np.mean(np.diff(np.signbit(frames), axis=1), axis=1) * SOUND_RATE / 2
     magnitudes = np.sqrt(spectra)

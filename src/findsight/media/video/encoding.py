@@ -50,7 +50,9 @@ def encode_pictures(
     def converted(frame: Frame) -> av.VideoFrame:
         if is_plain:
             return scaler.reformat(frame.raw, *size, "yuv420p")
-        image = av.VideoFrame.from_ndarray(np.asarray(recording.picture(frame, fit).pixels), "rgb24")
+        image = av.VideoFrame.from_ndarray(
+            np.asarray(recording.picture(frame, fit).pixels), "rgb24"
+        )
         return scaler.reformat(
             image, *size, "yuv420p", dst_colorspace="ITU709", dst_color_range="MPEG"
         )

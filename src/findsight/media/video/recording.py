@@ -98,8 +98,7 @@ class Recording:
         if not self.audio:
             return samples
         place = None
-        # A decoder needs a run-up, and the resampler holds a little back.
-        for time, mono in _resampled(self._from(self.audio, start - 0.2), rate):
+        for time, mono in _resampled(self.sound_frames(start), rate):
             stamped = round((time - start) * rate)
             if place is None or abs(stamped - place) > _GAP_IN_SOUND * rate:
                 place = stamped
@@ -109,6 +108,11 @@ class Recording:
             samples[max(0, place) :][: len(part)] = part
             place += len(mono)
         return samples.clip(-1, 1)
+
+    def sound_frames(self, start: float) -> Iterator[tuple[float, float, av.AudioFrame]]:
+        """With their times and ends, and all channels, from shortly before `start`."""
+        # A decoder needs a run-up, and a resampler holds a little back.
+        return self._from(self.audio, start - 0.2)
 
     @cached_property
     def _developer(self) -> Developer:

@@ -145,7 +145,9 @@ def _own_type(recording: Recording) -> str | None:
         return None
     if recording.video:
         return _type("video", container, *names) if _is_common(recording) else None
-    return f"audio/{container}" if container in ("mpeg", "flac") else _type("audio", container, *names)
+    return (
+        f"audio/{container}" if container in ("mpeg", "flac") else _type("audio", container, *names)
+    )
 
 
 def _name(stream: Any) -> str:

@@ -12,6 +12,7 @@ from findsight.server.api import (
     keeping,
     labels,
     places,
+    player,
     searching,
 )
 from findsight.server.bodies import Problem
@@ -20,6 +21,7 @@ router = APIRouter(prefix="/api", responses={"4XX": {"model": Problem}, 503: {"m
 for topic in (
     searching,
     items,
+    player,
     browsing,
     exploring,
     collecting,

@@ -14,7 +14,7 @@ from findsight.catalogue.view import View
 from findsight.core.errors import FindsightError, InputError, LimitError
 from findsight.core.progress import Progress
 from findsight.search.options import MAX_HITS
-from findsight.search.query import Combination, Query, Visual
+from findsight.search.query import Combination, Query, Then, Visual
 from findsight.search.using import answering
 from findsight.tasks.collecting.judgements import JudgedTopic
 from findsight.tasks.collecting.measures import (
@@ -138,6 +138,8 @@ def _tuned(query: Query, matching: Settings) -> Query:
     if isinstance(query, Combination):
         parts = tuple((weight, _tuned(part, matching)) for weight, part in query.parts)
         return Combination(query.operator, parts)
+    if isinstance(query, Then):
+        return Then(_tuned(query.first, matching), _tuned(query.second, matching), query.within)
     if not isinstance(query, Visual):
         return query
     using = answering(query.kind, matching.get("using", ())) or query.using

@@ -131,6 +131,9 @@ def _in_words(part: dict[str, Any], *, is_inner: bool = False) -> str:
         joint = {"sum": " + ", "all": " and ", "any": " or "}[part["type"]]
         words = joint.join(_in_words(inner, is_inner=True) for inner in part["parts"])
         words = f"({words})" if is_inner and len(part["parts"]) > 1 else words
+    elif part["type"] == "then":
+        first, second = (_in_words(part[half], is_inner=True) for half in ("first", "second"))
+        words = f"{first}, then {second} within {part['within']:g} s"
     else:
         nouns = {"sketch": "a sketch", "paint": "a painting", "colour": "colours"}
         words = f"“{part['text']}”" if "text" in part else nouns.get(part["type"], "an example")
