@@ -5,6 +5,7 @@ import os
 import platform
 import sys
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -54,6 +55,11 @@ class Settings:
                 "INFERENCE_NUM_THREADS": cores,
             }
         return properties
+
+
+def read_graph(path: Path) -> Model:
+    """From an ONNX file."""
+    return _core().read_model(path)
 
 
 def compile_graph(graph: Model, settings: Settings) -> CompiledModel:

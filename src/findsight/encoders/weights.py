@@ -22,6 +22,9 @@ class Weights:
             self._header = json.loads(file.read(header_length))
         self._data_start = _LENGTH_BYTES + header_length
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._header
+
     def __getitem__(self, name: str) -> np.ndarray:
         entry = self._header[name]
         offset = self._data_start + entry["data_offsets"][0]
