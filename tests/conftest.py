@@ -23,6 +23,7 @@ def pytest_runtest_makereport():
 def _away_from_the_users_library(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("FINDSIGHT_LIBRARY", str(tmp_path_factory.mktemp("default")))
+        patch.setenv("FINDSIGHT_WHISPER", "tiny")
         yield
 
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
     from findsight.catalogue.edits import Changes
     from findsight.catalogue.view import Catalogue
+    from findsight.core.annotations import Annotation, Cue
     from findsight.core.items import Hits, Item, Line, Reason, Tracing
     from findsight.core.matching import KeypointScore
     from findsight.core.places import Suggestion
@@ -402,6 +403,24 @@ class Library:
         from findsight.ingest.originals import local_file
 
         return local_file(self.item(id))
+
+    def transcript(self, id: int, *, track: str | None = None) -> list[Cue]:
+        """The timed lines of a whole video or sound file, or of the video that a shot is from.
+
+        They are its subtitles, or else its speech. `track` names other subtitles, or "speech".
+        """
+        from findsight.catalogue.annotations import transcript
+
+        with self._catalogue.view() as view:
+            return transcript(view, id, track)
+
+    def annotations(self, id: int) -> dict[str, list[Annotation]]:
+        """By field, the lines and faces that were found in an item, with their boxes and times."""
+        from findsight.catalogue.annotations import annotations_of
+        from findsight.catalogue.items import load_item
+
+        with self._catalogue.view() as view:
+            return annotations_of(view, load_item(view, id))
 
     def edit(self, id: int, changes: Changes) -> Item:
         """Set fields in the catalogue, never in the file. "" clears one, and None undoes that."""

@@ -128,6 +128,8 @@ def descriptors(
 ) -> None:
     """List the ways of comparing pictures, or switch them.
 
+    The annotators ocr, speech and faces are switched here too.
+
     Example: findsight descriptors --enable angular_radial
     """
     with Library(library, model=model) as opened:

@@ -7,6 +7,7 @@ import sys
 import click
 
 from findsight.cli import (
+    annotations,
     browsing,
     collecting,
     duplicates,
@@ -33,6 +34,7 @@ _TOPICS = (
     duplicates,
     places,
     labels,
+    annotations,
 )
 
 

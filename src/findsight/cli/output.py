@@ -126,8 +126,9 @@ def lines(result: Any) -> Iterator[str]:
                 yield "The library is sound."
         case Status():
             yield from _status_lines(result)
-        case DescriptorInfo(name, label, enabled, answers):
-            yield f"{'on ' if enabled else 'off'}  {name:<22} {label:<28} {', '.join(answers)}"
+        case DescriptorInfo(name, label, enabled, answers, _, writes, lacks):
+            use = lacks or (f"writes the field {writes}" if writes else ", ".join(answers))
+            yield f"{'on ' if enabled else 'off'}  {name:<22} {label:<28} {use}"
         case Skipped(path, reason):
             yield f"{path}\t{reason}"
         case list():

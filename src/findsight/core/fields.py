@@ -65,7 +65,14 @@ KNOWN_FIELDS = {
     "frame_rate": _NUMBER,
     "codec": _TECHNICAL,
     "damage": _TECHNICAL,
+    "text": Field(),
+    "subtitles": Field(),
+    "speech": Field(),
+    "faces": _NUMBER,
 }
+
+PASSAGES = ("text", "subtitles", "speech")
+"""Running text that annotators write. Unlike a caption, it does not describe its item."""
 
 BUILT_IN = ("album", "along", "has", "id", "in", "kind", "near", "path", "within")
 """Names that a filter understands although no value is stored under them."""

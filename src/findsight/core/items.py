@@ -49,6 +49,7 @@ class Hit(Item):
     outlines: tuple[Outline, ...] = field(default=(), repr=False)  # one for each region
     # In a grouped search, the ids of the other good matches in its video or document, best first.
     more: tuple[int, ...] = field(default=(), repr=False)
+    excerpt: str | None = None  # the line, written or spoken, that holds the query's words
 
 
 @dataclass(frozen=True)

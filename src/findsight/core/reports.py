@@ -79,3 +79,5 @@ class DescriptorInfo:
     enabled: bool
     answers: dict[str, float]  # kinds of query, each with the weight that it has by default
     options: dict[str, Any]  # with their defaults
+    writes: str | None = None  # the field of an annotator, which answers no query itself
+    lacks: str | None = None  # what must be installed before it can be switched on

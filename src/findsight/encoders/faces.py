@@ -16,7 +16,7 @@ from PIL import Image
 from findsight.core.boxes import Box, Size
 from findsight.core.errors import ModelError
 from findsight.encoders.checkpoint import PinnedFile
-from findsight.encoders.runtime import Model, Settings, compile_graph, ops, ov
+from findsight.encoders.runtime import Model, Node, Settings, compile_graph, ops, ov
 from findsight.encoders.transformer import constant
 
 # Each network's file, the side of what it looks at, and the pooling after its first layers.
@@ -111,13 +111,16 @@ def _graph(tensors: Iterator[np.ndarray], side: int, pools: tuple[int, ...]) -> 
     pixels = ops.parameter([_BATCH if side > 0 else 1, side, side, 3], np.uint8)
     x = ops.transpose(ops.convert(pixels, np.float32), constant([0, 3, 1, 2], np.int64))
     x = ops.multiply(ops.subtract(x, constant(127.5)), constant(1 / 128))
-    heads, poolings = [], iter(pools)
+    heads: list[Node] = []
+    poolings = iter(pools)
     for kernel in tensors:
         bias = next(tensors)
         if kernel.ndim == 2:  # a dense layer is a convolution as large as its input
             _, channels, rows, columns = x.output(0).shape
             kernel = kernel.reshape(columns, rows, channels, -1).swapaxes(0, 1)
-        y = ops.convolution(x, constant(kernel.transpose(3, 2, 0, 1)), [1, 1], [0, 0], [0, 0], [1, 1])
+        y = ops.convolution(
+            x, constant(kernel.transpose(3, 2, 0, 1)), [1, 1], [0, 0], [0, 0], [1, 1]
+        )
         y = ops.add(y, constant(bias.reshape(1, -1, 1, 1)))
         if heads or len(bias) == 4:
             heads.append(y if side < 0 else ops.squeeze(y, constant([2, 3], np.int64)))

@@ -65,7 +65,6 @@ class Hearing:
     log_probabilities: np.ndarray
     times: np.ndarray  # in seconds; one more than there are tokens, for the end of the last
     no_speech: float  # a probability
-    language_certainty: float
     is_stuck: bool  # it began to repeat itself, and so missed the rest
 
 
@@ -100,8 +99,7 @@ class Whisper:
         """
         self._encoder.infer(log_mel(samples)[None], share_outputs=True)
         opening = np.exp(log_softmax(self._step(_START, 0)[0]))
-        languages = opening[_LANGUAGES] / opening[_LANGUAGES].sum()
-        self._step(_LANGUAGES.start + int(languages.argmax()), 1)
+        self._step(_LANGUAGES.start + int(opening[_LANGUAGES].argmax()), 1)
         steps = len(samples) // _STEP_SAMPLES + 1
         written, chances, attention = self._decode(steps)
         surplus = _looped([token for token in written if token < _END])
@@ -114,7 +112,6 @@ class Whisper:
             chances[texts],
             times * _STEP_SAMPLES / RATE,
             float(opening[_NO_SPEECH]),
-            float(languages.max()),
             is_stuck=bool(surplus),
         )
 

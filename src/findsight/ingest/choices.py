@@ -1,9 +1,10 @@
-"""Switching a library's descriptors on and off."""
+"""Switching a library's descriptors and annotators on and off."""
 
 import dataclasses
 from collections.abc import Callable
 from typing import Any
 
+from findsight.annotators.registry import OPTIONAL
 from findsight.catalogue.filters import not_among
 from findsight.core.errors import InputError
 from findsight.core.reports import DescriptorInfo
@@ -15,7 +16,7 @@ from findsight.store.folder import Store
 
 
 class Descriptors:
-    """`library.descriptors`: the ways of comparing pictures."""
+    """`library.descriptors`: the ways of comparing pictures, and the optional annotators."""
 
     def __init__(self, store: Store, catch_up: Callable[[OnProgress | None], Any]) -> None:
         self._store = store
@@ -23,6 +24,8 @@ class Descriptors:
 
     def list(self) -> list[DescriptorInfo]:
         switched_on = descriptors_of(self._store)
+        with self._store.catalogue.read() as db:
+            chosen = get_setting(db, "annotators", {})
         return [
             DescriptorInfo(
                 descriptor.name,
@@ -32,6 +35,9 @@ class Descriptors:
                 options=dataclasses.asdict(descriptor.Options()),
             )
             for descriptor in map(descriptor_named, all_names())
+        ] + [
+            DescriptorInfo(name, a.label, chosen.get(name, False), {}, {}, a.field, a.lack())
+            for name, a in OPTIONAL.items()
         ]
 
     def enable(self, *names: str, wait: bool = True, progress: OnProgress | None = None) -> None:
@@ -47,8 +53,12 @@ class Descriptors:
             self._catch_up(None)
 
     def _choose(self, names: tuple[str, ...], is_on: bool) -> None:
-        for name in set(names).difference(all_names()):
-            raise InputError(not_among(name, all_names(), "descriptor"))
+        for name in set(names).difference(known := [*all_names(), *OPTIONAL]):
+            raise InputError(not_among(name, known, "descriptor"))
+        for name in OPTIONAL.keys() & names:
+            if is_on and (lack := OPTIONAL[name].lack()):
+                raise InputError(lack)
         with self._store.catalogue.write() as db:
-            choices = get_setting(db, "descriptors", {}) | dict.fromkeys(names, is_on)
-            set_setting(db, "descriptors", choices)
+            for name in names:
+                setting = "annotators" if name in OPTIONAL else "descriptors"
+                set_setting(db, setting, get_setting(db, setting, {}) | {name: is_on})

@@ -80,6 +80,7 @@ def mark_gone(db: sqlite3.Connection, node: int) -> None:
 
 
 def drop_pictures(db: sqlite3.Connection, node: int) -> None:
+    db.execute("DELETE FROM annotations WHERE file = ?", [node])
     db.execute("UPDATE nodes SET picture = NULL WHERE id = :id OR parent = :id", {"id": node})
     _show_captures(db, node)
 

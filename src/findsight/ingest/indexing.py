@@ -19,6 +19,7 @@ from findsight.core.reports import AddReport
 from findsight.core.version import VERSION
 from findsight.encoders.models import Encoders
 from findsight.encoders.siglip import MODEL_ID
+from findsight.ingest.annotating import annotate
 from findsight.ingest.entries import Entry, State, count_unread, list_skipped, queued
 from findsight.ingest.job import Job, OnProgress, Stopped, in_batches
 from findsight.ingest.walk import Walk
@@ -28,6 +29,7 @@ from findsight.store.folder import Store
 
 _READ_BETWEEN_LISTINGS = 32  # files; enough to show something while a slow share is walked
 _SECONDS_BETWEEN_LOOKS = 30
+_SECONDS_OF_A_TURN = 300
 _SECONDS_TO_COMMIT = 10  # after an interruption; a download that takes longer is left behind
 
 _log = logging.getLogger("findsight")
@@ -54,28 +56,36 @@ def run(job: Job, model: Path | None, paths: Sequence[str]) -> None:
     """The body of `index`, for a caller whose job is already running."""
     leave_notice(job.store, None)
     try:
-        with (
-            _describing(job, model) as start_describing,
-            place_names.catching_up(job.store.catalogue),
-        ):
-            _walk(job, paths, start_describing)
-            # Blocked files come first, or those that fail in this run would be tried twice.
-            unread = [State.BLOCKED, State.NEW, State.CHANGED]
-            _read(job, queued(job.store.catalogue, unread), start_describing)
-            _read_recordings(job, paths, start_describing)
-            # An item that went back to its own drive has left a new file behind.
-            _read(job, queued(job.store.catalogue, [State.NEW]), start_describing)
-            _read_recordings(job, paths, start_describing)
-        _follow_copies(job)
-        if job.left_orphans:
-            from findsight.ingest.removal import collect_garbage
-
-            collect_garbage(job.store, thoroughly=False)
+        is_done = False
+        while not (is_done or job.failure):  # annotating can take days, so new files get turns
+            began = time.monotonic()
+            _read_and_describe(job, model, paths)
+            is_done = annotate(job, model, max(_SECONDS_OF_A_TURN, 20 * (time.monotonic() - began)))
     except StorageError as error:
         job.fail(error)
     finally:
         failure = job.failure if isinstance(job.failure, StorageError) else None
         leave_notice(job.store, str(failure) if failure else job.report.notice)
+
+
+def _read_and_describe(job: Job, model: Path | None, paths: Sequence[str]) -> None:
+    with (
+        _describing(job, model) as start_describing,
+        place_names.catching_up(job.store.catalogue),
+    ):
+        _walk(job, paths, start_describing)
+        # Blocked files come first, or those that fail in this run would be tried twice.
+        unread = [State.BLOCKED, State.NEW, State.CHANGED]
+        _read(job, queued(job.store.catalogue, unread), start_describing)
+        _read_recordings(job, paths, start_describing)
+        # An item that went back to its own drive has left a new file behind.
+        _read(job, queued(job.store.catalogue, [State.NEW]), start_describing)
+        _read_recordings(job, paths, start_describing)
+    _follow_copies(job)
+    if job.left_orphans:
+        from findsight.ingest.removal import collect_garbage
+
+        collect_garbage(job.store, thoroughly=False)
 
 
 def _walk(job: Job, paths: Sequence[str], start_describing: Callable[[], None]) -> None:

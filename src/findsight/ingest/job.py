@@ -35,6 +35,7 @@ class Job:
         self.unread = self.to_describe = self.described = 0
         self.message: str | None = None
         self.activity: str | None = None  # such as the video that is being read
+        self.stage: Progress | None = None  # of annotating, which counts files
         self.pictures_arrived = threading.Event()
         self.failure: BaseException | None = None
         self._on_progress = on_progress
@@ -97,6 +98,8 @@ class Job:
             self._on_progress(progress)
 
     def _progress(self) -> Progress:
+        if stage := self.stage:
+            return dataclasses.replace(stage, message=self.message or stage.message)
         done, now = self.described, time.monotonic()
         total = max(done, self.to_describe) + self.unread
         if done:

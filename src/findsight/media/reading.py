@@ -9,6 +9,7 @@ from pkgutil import resolve_name
 
 from PIL import Image
 
+from findsight.core.annotations import Annotation
 from findsight.core.errors import InputError, LimitError, NotFoundError, UnreadableError
 from findsight.core.fields import Fields
 from findsight.media.decoders.base import Decoder, Source
@@ -17,7 +18,7 @@ from findsight.media.formats import HEAD_BYTES, sniff
 from findsight.media.limits import MAX_PAGES
 from findsight.media.metadata.layers import overlay
 from findsight.media.metadata.values import tidy
-from findsight.media.pictures import PREVIEW, Fit, Picture
+from findsight.media.pictures import PREVIEW, Fit, Picture, Size
 
 # Named, not imported: most of them load a large library.
 _DECODERS = {
@@ -88,6 +89,14 @@ def decode_page(source: bytes | Path, name: str, page: int, fit: Fit) -> Picture
         if not 0 <= page < decoder.page_count:
             raise NotFoundError(f"no page {page + 1}: the file has {decoder.page_count}")
         return decoder.picture(page, fit)
+
+
+def text_layer(path: Path, page: int, size: Size) -> list[Annotation]:
+    """The lines of a PDF's page, counted from 0, with boxes for a picture of `size`."""
+    from findsight.media.decoders.pdf import Pdf
+
+    with _opened(path, path.name) as decoder:
+        return decoder.text(page, size) if isinstance(decoder, Pdf) else []
 
 
 def _previews(decoder: Decoder) -> Iterator[Picture]:

@@ -1,4 +1,4 @@
-"""Find the XMP and Google Takeout files that describe a picture, and apply them."""
+"""Find the XMP, Google Takeout and subtitle files that belong to a file, and apply them."""
 
 import os.path
 import re
@@ -7,12 +7,17 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
+from findsight.core.annotations import Annotation
 from findsight.core.fields import Fields
-from findsight.media.formats import RAW_SUFFIXES, suffix_of
+from findsight.core.text import readable
+from findsight.media.formats import AUDIO_SUFFIXES, RAW_SUFFIXES, VIDEO_SUFFIXES, suffix_of
 
 MAX_SIDECAR_BYTES = 16 * 2**20
 
 _CAMERA_JPEG_SUFFIXES = {".jpg", ".jpeg", ".heic", ".heif", ".hif"}
+_RECORDING_SUFFIXES = VIDEO_SUFFIXES | AUDIO_SUFFIXES | {".ts"}
+# What players and downloaders add to a subtitle file's name: .en, .pt-br, _eng, [sdh], (English).
+_LABEL = re.compile(r"(?:\.[a-z][^.]*|[-_ ]+[a-z]{2,3}| ?[(\[][a-z ]+[)\]])$")
 _TAKEOUT_NAME_LENGTH = 46  # what Takeout keeps of a name, before the counter and ".json"
 _COUNTER = re.compile(r"(.*?)(\(\d+\))?", re.DOTALL)
 _EDITED = re.compile(
@@ -25,14 +30,20 @@ _Key = tuple[str, str, str]
 
 
 def is_sidecar(name: str) -> bool:
-    return name.lower().endswith((".xmp", ".json"))
+    return name.lower().endswith((".xmp", ".json")) or is_subtitles(name)
+
+
+def is_subtitles(name: str) -> bool:
+    return name.lower().endswith((".srt", ".vtt", ".ass", ".ssa"))
 
 
 def match_sidecars(names: Collection[str]) -> dict[str, list[str]]:
     """For each file of one folder that has sidecars, their names, weakest first."""
     claims: defaultdict[_Key, list[str]] = defaultdict(list)
-    for sidecar in sorted(filter(is_sidecar, names)):
-        for key in _claims_of(_fold(sidecar)):
+    sidecars = sorted(filter(is_sidecar, names))
+    recordings = _recordings(names) if any(map(is_subtitles, sidecars)) else set()
+    for sidecar in sidecars:
+        for key in _claims_of(_fold(sidecar), recordings):
             claims[key].append(sidecar)
     if not claims:
         return {}
@@ -50,6 +61,9 @@ def with_sidecars(embedded: Fields, paths: Sequence[Path]) -> Fields:
     fields = dict(embedded)
     for path in paths:
         try:
+            if is_subtitles(path.name):  # only checked here, since an annotator aligns them
+                sidecar_subtitles(path)
+                continue
             data = _content(path)
             is_xmp = suffix_of(path.name) == ".xmp"
             layer = xmp_fields(data) if is_xmp else takeout_fields(data, fields)
@@ -59,6 +73,14 @@ def with_sidecars(embedded: Fields, paths: Sequence[Path]) -> Fields:
             layer = tidy(damage=f"sidecar {path.name}: {error}")
         fields = overlay(fields, layer)
     return fields
+
+
+def sidecar_subtitles(path: Path) -> list[Annotation]:
+    from findsight.media.subtitles.charsets import decode_text
+    from findsight.media.subtitles.parsing import parse_subtitles
+
+    labels = re.split(r"[\W_]", path.stem.lower())[1:][-2:]
+    return parse_subtitles(decode_text(_content(path), labels), readable(path.name))
 
 
 def _content(path: Path) -> bytes:
@@ -73,8 +95,20 @@ def _fold(name: str) -> str:
     return unicodedata.normalize("NFC", name).lower()
 
 
-def _claims_of(sidecar: str) -> Iterator[_Key]:
+def _recordings(names: Collection[str]) -> set[str]:
+    """The names of what may be videos and sound files, with and without their suffixes."""
+    others = [_fold(name) for name in names if suffix_of(name) in _RECORDING_SUFFIXES]
+    return {*others, *(os.path.splitext(name)[0] for name in others)}
+
+
+def _claims_of(sidecar: str, recordings: set[str]) -> Iterator[_Key]:
     described, suffix = os.path.splitext(sidecar)
+    if is_subtitles(sidecar):
+        # The longest name that fits: film.2.en.srt belongs to film.2.mkv, not to film.mkv.
+        while described not in recordings and (label := _LABEL.search(described)):
+            described = described[: label.start()]
+        yield "subtitles", described, ""
+        return
     if suffix == ".json":
         described, counter = _split_counter(described)
         yield "takeout", _without_supplemental(described), counter
@@ -90,7 +124,9 @@ def _sidecars_of(name: str, claims: dict[_Key, list[str]]) -> list[str]:
     of_raw = claims.get(("raw", stem, ""), []) if suffix in _CAMERA_JPEG_SUFFIXES else []
     takeout = next((claims[key] for key in _takeout_keys(stem, suffix) if key in claims), [])
     by_stem, by_name = claims.get(("xmp", stem, ""), []), claims.get(("xmp", name, ""), [])
-    return list(dict.fromkeys(of_raw + takeout + by_stem + by_name))
+    named = (stem, name) if suffix in _RECORDING_SUFFIXES else ()
+    subtitles = sorted((s for n in named for s in claims.get(("subtitles", n, ""), [])), key=len)
+    return list(dict.fromkeys(of_raw + takeout + by_stem + by_name + subtitles))
 
 
 def _takeout_keys(stem: str, suffix: str) -> Iterator[_Key]:

@@ -27,6 +27,7 @@ from findsight.search.coverage import open_columns, undescribed
 from findsight.search.feedback import Taught, present, teach
 from findsight.search.fusion import GOOD_SCORE, to_scores
 from findsight.search.options import Marks, SearchOptions, ids_of
+from findsight.search.pointing import Pointer
 from findsight.search.probes import Probes
 from findsight.search.query import Example, Query, Text
 from findsight.store.database import get_setting
@@ -85,6 +86,8 @@ class Engine:
             if hit.kind in ("shot", "page"):
                 end = found.end_of(view, hit.id) or hit.end
                 hits[place] = replace(hit, end=end, more=more.get(hit.id, ()))
+        pointer = Pointer(view, taught.tree.texts if taught and taught.tree else [], options.where)
+        hits[:] = map(pointer.point, hits)
         hits.facets = {name: count_facet(view, name, mask) for name in options.facets}
         return hits
 

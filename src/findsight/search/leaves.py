@@ -13,7 +13,9 @@ from findsight.search.fusion import Strengths
 
 # Holding every word makes an item a good match whatever it shows, but a weaker one than a picture
 # that plainly shows the words. Being named by them beats everything.
-_ALL_WORDS_STRENGTH = 0.8
+# By prominence: words buried in a long page only just make a good match, and scattered ones do not.
+_ALL_WORDS_STRENGTH = np.array([0.5, 0.71, 0.8], np.float32)
+_WEIGHT_OF_LOOKS = np.array([0.1, 0.1, 0.5], np.float32)
 _NAMED_STRENGTH = 3.0
 _NAMED_STRENGTH_OF_A_PART = 1.5  # so that it does not drown the other parts and their weights
 
@@ -61,7 +63,9 @@ class Leaf:
         share = matches.coverage[which] ** 3
         seen = np.nan_to_num(visual)
         # Words close only part of the gap to a strong match, so looks still order equal words.
-        lifted = seen + share * np.maximum(0, _ALL_WORDS_STRENGTH + np.maximum(seen, 0) / 2 - seen)
+        level = matches.prominence[which]
+        strong = _ALL_WORDS_STRENGTH[level] + _WEIGHT_OF_LOOKS[level] * np.maximum(seen, 0)
+        lifted = seen + share * np.maximum(0, strong - seen)
         named = _NAMED_STRENGTH if self.is_whole_query else _NAMED_STRENGTH_OF_A_PART
         return np.where(matches.is_named[which], named + seen / 10, lifted)
 

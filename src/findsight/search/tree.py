@@ -76,6 +76,11 @@ class Tree:
 
         return {leaf: (nudged(leaf, _NUDGE) - nudged(leaf, -_NUDGE)) / (2 * _NUDGE) for leaf in own}
 
+    @property
+    def texts(self) -> list[str]:
+        """The words that are wanted."""
+        return [query.text for query in _wanted(self._query) if isinstance(query, Text)]
+
     def outlines(self, node: int) -> tuple[Outline, ...]:
         """Where `node` holds the regions that are wanted."""
         picture = self._view.table.picture[node]

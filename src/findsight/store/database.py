@@ -18,7 +18,7 @@ _PRAGMAS = """
     PRAGMA synchronous = FULL;
     PRAGMA secure_delete = ON;  -- so that what was removed cannot be read from free pages
 """
-_ADDITION = re.compile(r"^CREATE TABLE IF NOT EXISTS .*?^\)[^;]*;", re.MULTILINE | re.DOTALL)
+_ADDITION = re.compile(r"^CREATE \w+ IF NOT EXISTS .*?;$", re.MULTILINE | re.DOTALL)
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _UNWRITABLE = (
     sqlite3.SQLITE_BUSY,

@@ -108,6 +108,28 @@ CREATE TRIGGER field_removed AFTER DELETE ON fields WHEN old.folded NOT NULL BEG
     INSERT INTO words (words, rowid, folded) VALUES ('delete', old.id, old.folded);
 END;
 
+-- What annotators found: lines of text, and faces. Fields are made from these.
+CREATE TABLE IF NOT EXISTS annotations (
+    id INTEGER PRIMARY KEY,
+    picture INTEGER NOT NULL REFERENCES pictures ON DELETE CASCADE,  -- if timed, the file's own
+    annotator TEXT NOT NULL,
+    file INTEGER REFERENCES nodes ON DELETE CASCADE,  -- if from a sidecar, which copies lack
+    field TEXT NOT NULL,
+    text TEXT NOT NULL,
+    boxes TEXT NOT NULL,  -- JSON, four numbers for each
+    start REAL,
+    end REAL,
+    track TEXT
+);
+CREATE INDEX IF NOT EXISTS annotations_by_picture ON annotations (picture, start);
+CREATE INDEX IF NOT EXISTS annotations_by_file ON annotations (file) WHERE file NOT NULL;
+CREATE TABLE IF NOT EXISTS annotated (
+    picture INTEGER NOT NULL REFERENCES pictures ON DELETE CASCADE,
+    annotator TEXT NOT NULL,
+    reached REAL NOT NULL,  -- seconds of a recording; infinite when all is done
+    PRIMARY KEY (picture, annotator)
+) WITHOUT ROWID;
+
 
 -- The file system: what to look at, what was seen there, and which node each file is.
 

@@ -6,12 +6,14 @@ from contextlib import closing
 
 import pypdfium2 as pdfium
 
+from findsight.core.annotations import Annotation
 from findsight.core.errors import UnreadableError
 from findsight.core.fields import Fields
 from findsight.media.decoders.base import Decoder, Source
+from findsight.media.decoders.pdf_text import lines_of
 from findsight.media.limits import reserve
 from findsight.media.metadata.values import tidy
-from findsight.media.pictures import PREVIEW, Fit, Picture, finish
+from findsight.media.pictures import PREVIEW, Fit, Picture, Size, finish
 
 _PIXELS_PER_POINT = 300 / 72  # a page has no pixels of its own; its size is stated at 300 dpi
 _DATE = re.compile(r"(?:D:)?(\d{4})(\d\d)(\d\d)(?:(\d\d)(\d\d)(\d\d))?")
@@ -44,6 +46,10 @@ class Pdf(Decoder):
             ):
                 pixels = bitmap.to_pil().resize(target)
         return finish(pixels, fit, size=(width, height))
+
+    def text(self, page: int, size: Size) -> list[Annotation]:
+        with _pdfium_lock, closing(self._document[page]) as sheet:
+            return list(lines_of(sheet, size))
 
     def fields(self) -> Fields:
         with _pdfium_lock:

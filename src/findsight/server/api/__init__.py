@@ -3,6 +3,7 @@
 from fastapi import APIRouter
 
 from findsight.server.api import (
+    annotations,
     browsing,
     collecting,
     duplicates,
@@ -29,6 +30,7 @@ for topic in (
     duplicates,
     places,
     labels,
+    annotations,
     keeping,
 ):
     router.include_router(topic.router)

@@ -1,0 +1,1 @@
+"""Subtitles as timed lines of plain text."""
