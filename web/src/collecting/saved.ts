@@ -34,6 +34,7 @@ export function routeOfSaved({ id, request }: SavedSearch): Route {
     targets: Object.entries(targets).map(([id, score]) => [Number(id), score]),
     feedback: METHODS.find((method) => method === request.feedback) ?? null,
     diverse: request.diverse ?? false,
+    group: request.group ?? false,
   };
 }
 

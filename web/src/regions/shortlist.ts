@@ -20,5 +20,6 @@ export async function searchInSteps(
 
 function unverified(part: Part): Part {
   if ("parts" in part) return { ...part, parts: part.parts.map(unverified) };
+  if (part.type === "then") return { ...part, first: unverified(part.first) };
   return "box" in part && part.box ? { ...part, verify: false } : part;
 }

@@ -2,6 +2,7 @@
 
 import { batch, signal } from "@preact/signals";
 import { type Palette, paletteOf, textsOf } from "../colour/palette";
+import { type Sequel, sequelOf, writeSequel } from "../video/sequel";
 import { isId, type Marks, METHODS, type Method, marksOf, pairsOf, writeMarks } from "./marks";
 import { type Matching, matchingOf, writeMatching } from "./matching";
 
@@ -54,6 +55,10 @@ export interface Route extends Marks {
   /** How to learn from the marks; null is the way that suits them. */
   feedback: Method | null;
   diverse: boolean;
+  /** What must follow in the same video. */
+  sequel: Sequel | null;
+  /** Whether each video or document is one hit. */
+  group: boolean;
   /** What fills the middle of the window. */
   show: ViewName;
   /** That view's own state, such as the middle of the map. */
@@ -120,6 +125,8 @@ export function addressOf(change: Partial<Route>): string {
   writeMarks(query, target);
   if (feedback) query.set("feedback", feedback);
   if (diverse) query.set("diverse", "1");
+  writeSequel(query, target.sequel);
+  if (target.group) query.set("group", "1");
   if (show !== HOME.show) query.set("show", show);
   if (at) query.set("at", at);
   if (focus !== null) query.set("focus", String(focus));
@@ -153,6 +160,8 @@ function parse(search: string): Route {
     ...marksOf(query),
     feedback: METHODS.find((name) => name === query.get("feedback")) ?? null,
     diverse: query.get("diverse") === "1",
+    sequel: sequelOf(query),
+    group: query.get("group") === "1",
     show: VIEWS.find((name) => name === query.get("show")) ?? "grid",
     at: query.get("at") ?? "",
     focus: ids("focus")[0] ?? null,
