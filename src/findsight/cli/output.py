@@ -143,6 +143,7 @@ def _hit_line(hit: Hit) -> str:
         return str(hit.path)
     page = f"  page {hit.page}" if hit.page else ""
     box = f"  box {','.join(map(str, hit.box))}" if hit.box else ""
+    box += f"  “{hit.excerpt}”" if hit.excerpt else ""
     box += f"  and {len(hit.more):,} more" if hit.more else ""
     return f"{hit.score:.2f} {hit.id:>7}  {hit.path}{page}{box}"
 

@@ -1,3 +1,4 @@
+import { Excerpt } from "../annotations/Excerpt";
 import { address } from "../api/client";
 import { nameOf } from "../api/fields";
 import { SelectToggle } from "../collecting/SelectToggle";
@@ -50,6 +51,7 @@ export function Thumbnail({ tile, isTabStop, onFocus }: Props) {
       >
         <img src={address.preview(hit)} alt="" decoding="async" draggable={false} />
         <Outline item={hit} />
+        <Excerpt item={hit} />
         <span class="tile-name clipped">{nameOf(hit)}</span>
         {badge && <span class="tile-badge">{badge}</span>}
       </a>

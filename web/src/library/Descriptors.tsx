@@ -17,7 +17,7 @@ const USES: Record<string, string> = {
 };
 
 export function Descriptors({ status }: { status: Status }) {
-  const descriptors = useDescriptors();
+  const descriptors = useDescriptors().filter(({ writes }) => !writes);
   const [doubted, setDoubted] = useState<Descriptor | null>(null);
   const { items, undescribed } = status;
   const switchedOn = descriptors.filter(({ enabled }) => enabled);

@@ -1,6 +1,7 @@
 import "./library.css";
 import "./settings.css";
 import { useState } from "preact/hooks";
+import { Annotators } from "../annotations/Annotators";
 import type { Status } from "../api/types";
 import { Evaluate } from "../collecting/Evaluate";
 import { status } from "../state/status";
@@ -34,6 +35,7 @@ function LibraryDialog({ status, onClose }: { status: Status; onClose: () => voi
         {counted(status.items, "picture")}, indexed in {status.library}
       </p>
       <Folders roots={status.roots} gone={status.gone} />
+      <Annotators />
       <Descriptors status={status} />
       <Evaluate />
       {status.skipped > 0 && <SkippedFiles count={status.skipped} />}

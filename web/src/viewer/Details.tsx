@@ -1,6 +1,7 @@
 import "./details.css";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import { Findings } from "../annotations/Findings";
 import { nameOf, textOf, valuesOf } from "../api/fields";
 import type { Item } from "../api/types";
 import { PlaceInTree } from "../browsing/PlaceInTree";
@@ -34,6 +35,7 @@ export function Details({ item }: { item: Item }) {
       {!isEditing && caption && <p class="caption">{caption}</p>}
       {!isEditing && <Tags item={item} />}
       {isScored(search.value) && <Reasons id={item.id} />}
+      <Findings item={item} />
       <dl>
         {factsOf(item).map(([label, text]) => (
           <Fact key={label} label={label}>

@@ -1,4 +1,5 @@
 import { useRef, useState } from "preact/hooks";
+import { FindingBoxes } from "../annotations/Findings";
 import { address } from "../api/client";
 import { aspectOf, nameOf, numberOf, textOf } from "../api/fields";
 import type { Item } from "../api/types";
@@ -37,6 +38,7 @@ export function Picture({ item, onSwipe }: { item: Item; onSwipe: (by: number) =
           ))}
           <Overlay />
           <Outline item={item} />
+          <FindingBoxes item={item} />
           <Lasso item={item} />
         </div>
       </div>
