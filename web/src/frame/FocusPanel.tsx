@@ -10,6 +10,7 @@ import { Icon } from "../ui/Icon";
 import { IconButton } from "../ui/IconButton";
 import { Link } from "../ui/Link";
 import { Failure } from "../ui/messages";
+import { isRecorded } from "../video/time";
 import { Details } from "../viewer/Details";
 import { FindSimilar } from "../viewer/FindSimilar";
 import { Overlay } from "../viewer/Reasons";
@@ -38,13 +39,17 @@ export function FocusPanel() {
 function Panel({ item }: { item: Item }) {
   return (
     <>
-      <Link class="focus-picture" to={{ view: item.id }} aria-label="Open the picture">
+      <Link
+        class="focus-picture"
+        to={{ view: item.id }}
+        aria-label={isRecorded(item) ? "Play" : "Open the picture"}
+      >
         <span style={{ "--aspect": aspectOf(item) }}>
           <img src={address.preview(item)} alt="" />
           <Overlay />
           <Outline item={item} />
         </span>
-        <Icon name="expand" />
+        <Icon name={isRecorded(item) ? "play" : "expand"} />
       </Link>
       <div class="focus-actions">
         <MarkButtons id={item.id} />

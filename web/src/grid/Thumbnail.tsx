@@ -9,6 +9,8 @@ import { hasRoomForPanel, pick } from "../state/focus";
 import { addressOf, go, route } from "../state/route";
 import { listed } from "../ui/format";
 import { isModified } from "../ui/Link";
+import { Scrub } from "../video/Scrub";
+import { isRecorded } from "../video/time";
 import { styleOf, type Tile } from "./layout";
 
 /** The type under which a dragged tile carries its item's id. */
@@ -24,6 +26,7 @@ export function Thumbnail({ tile, isTabStop, onFocus }: Props) {
   const { hit } = tile;
   const badge = listed(
     hit.page && `Page ${hit.page}`,
+    hit.more?.length && `+${hit.more.length} more`,
     hit.companions?.length && "+ RAW",
     hit.offline && "Offline",
   );
@@ -52,6 +55,7 @@ export function Thumbnail({ tile, isTabStop, onFocus }: Props) {
         <img src={address.preview(hit)} alt="" decoding="async" draggable={false} />
         <Outline item={hit} />
         <Excerpt item={hit} />
+        {isRecorded(hit) && <Scrub item={hit} />}
         <span class="tile-name clipped">{nameOf(hit)}</span>
         {badge && <span class="tile-badge">{badge}</span>}
       </a>

@@ -6,6 +6,7 @@ import { route } from "../state/route";
 import { counted, sentence } from "../ui/format";
 import { Link } from "../ui/Link";
 import { Note } from "../ui/messages";
+import { Grouping } from "../video/Grouping";
 import { Sorts } from "./Sorts";
 
 /** How many pictures were found, and their order. */
@@ -14,6 +15,7 @@ export function Summary({ found }: { found: Found }) {
     <div class="summary">
       <h1 aria-live="polite">{found.isShortlist ? "Looking closer…" : headline(found)}</h1>
       {(found.total > 0 || isScored(found.search)) && <Sorts search={found.search} />}
+      <Grouping hits={found.hits} />
       <Shuffle />
       <SaveSearch />
     </div>

@@ -10,6 +10,7 @@ import { ExampleThumb, wordsFor } from "../regions/ExampleThumb";
 import { drawing, openCanvas } from "../state/drawing";
 import { keyOfExample, weightOf } from "../state/query";
 import { go, route } from "../state/route";
+import { SequenceChip } from "../video/Sequence";
 import { Chip, PartChip } from "./Chip";
 import { uploading } from "./uploads";
 
@@ -27,6 +28,7 @@ export function Chips() {
         >
           <ExampleThumb example={example} />
           {wordsFor(example, weightOf(route.value, keyOfExample(example)) < 0)}
+          {inSoundOrMotion()}
         </PartChip>
       ))}
       {!isBlank(drawing.value) && (
@@ -57,9 +59,10 @@ export function Chips() {
           <span class="clipped">Not {unwanted}</span>
         </PartChip>
       )}
+      <SequenceChip />
       {uploading.isRunning.value && (
         <Chip name="the upload" onRemove={() => uploading.cancel()}>
-          Reading the picture…
+          Reading the file…
         </Chip>
       )}
       {filters.map((filter) => (
@@ -76,6 +79,13 @@ export function Chips() {
       <MarksChip />
     </>
   );
+}
+
+/** The picture on an example's chip would mislead where its looks do not count. */
+function inSoundOrMotion(): string | undefined {
+  const using = Object.entries(route.value.matching.using.example ?? {});
+  const [name, ...others] = using.filter(([, { weight }]) => weight).map(([name]) => name);
+  return !others.length && (name === "sound" || name === "motion") ? ` in ${name}` : undefined;
 }
 
 /** A lone condition loses its punctuation. Anything more is shown as it was typed. */

@@ -69,7 +69,7 @@ export function SearchBox() {
   const hasOtherParts = Boolean(
     unwanted || route.value.saved || kindsIn(route.value, drawnParts.value).length,
   );
-  const hasChips = hasOtherParts || filters.length > 0 || hasMarks();
+  const hasChips = hasOtherParts || filters.length > 0 || hasMarks() || route.value.sequel;
   const error = submitting.error.value;
   return (
     <search class="search">

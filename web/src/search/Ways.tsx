@@ -7,6 +7,7 @@ import { route } from "../state/route";
 import { Tuning } from "../tuning/Tuning";
 import { Icon } from "../ui/Icon";
 import { Popover } from "../ui/Popover";
+import { SequenceButton } from "../video/Sequence";
 
 /** The ways to search that need more room than the box. */
 export function Ways() {
@@ -34,6 +35,7 @@ export function Ways() {
       <Popover id="colour-search" icon="palette" label="Colour" title="Search by colour">
         <ColourSearch />
       </Popover>
+      <SequenceButton />
       {isScored(search.value) && (
         <Popover id="tuning" icon="tune" label="Tune" title="Tune the search">
           <Tuning kinds={kinds} />

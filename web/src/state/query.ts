@@ -2,6 +2,7 @@
 
 import type { DrawnPart, Hit, Part, SearchBody } from "../api/types";
 import { heldByChip } from "../collecting/saved";
+import { followed } from "../video/sequel";
 import type { Method } from "./marks";
 import type { Kind } from "./matching";
 import { type Example, isShuffled, type Route } from "./route";
@@ -75,7 +76,7 @@ export function searchFor(route: Route, drawn: DrawnPart[]): SearchBody {
   if (saved) parts.push({ ...saved, weight: weightOf(route, "saved") });
   return {
     ...savedOptions,
-    query: parts.length > 1 ? { type: "sum", parts, weight: 1 } : parts[0],
+    query: followed(parts.length > 1 ? { type: "sum", parts, weight: 1 } : parts[0], route.sequel),
     where: filters.length > 1 ? filters.map((filter) => `(${filter})`).join(" ") : filters[0],
     sort: isShuffled(sort) ? sort : (SORT_FIELDS[sort] ?? savedOptions.sort),
     relevant: route.relevant,
@@ -83,6 +84,7 @@ export function searchFor(route: Route, drawn: DrawnPart[]): SearchBody {
     targets: route.targets.length ? Object.fromEntries(route.targets) : undefined,
     feedback,
     diverse: (route.diverse && sort === "best") || undefined,
+    group: route.group || undefined,
   };
 }
 

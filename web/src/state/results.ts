@@ -11,7 +11,7 @@ import { drawing, drawnParts } from "./drawing";
 import { isOnlyDrawn, isRanked, searchFor } from "./query";
 import { route, step } from "./route";
 import { placeIn } from "./scrolling";
-import { isServerGone, status } from "./status";
+import { isIndexing, isServerGone, status } from "./status";
 
 const PAGE_SIZE = 120;
 // Pages grow with the list, so that laying it out after each costs only a few times the last.
@@ -41,9 +41,12 @@ export const searching = new Task();
 export const searchText = computed(() => JSON.stringify(searchFor(route.value, drawnParts.value)));
 export const search = computed((): SearchBody => JSON.parse(searchText.value));
 
-const libraryState = computed(
-  () => status.value && `${status.value.revision} ${status.value.undescribed}`,
-);
+const libraryState = computed(() => {
+  if (!status.value) return null;
+  const { revision, undescribed, progress } = status.value;
+  // Sound and motion are not counted as undescribed, so their progress has to tell.
+  return `${revision} ${undescribed} ${progress?.done} ${isIndexing(status.value)}`;
+});
 const stateWhenSearched = signal<string | null>(null);
 const isResting = signal(false);
 const isRefreshDue = computed(

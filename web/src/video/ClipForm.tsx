@@ -46,7 +46,9 @@ export function ClipForm(props: { item: Item; span: Span; onClose: () => void })
       <IconButton
         icon="clock"
         label={`Set the ${name} to where the player is`}
-        onClick={() => setTimes({ ...times, [name]: clock(media.value?.currentTime ?? 0, DECIMALS) })}
+        onClick={() =>
+          setTimes({ ...times, [name]: clock(media.value?.currentTime ?? 0, DECIMALS) })
+        }
       />
     </span>
   );

@@ -72,7 +72,9 @@ function SequenceForm() {
           max={MOST_SECONDS}
           step="any"
           defaultValue={draft.within}
-          onInput={({ currentTarget }) => setDraft({ ...draft, within: currentTarget.valueAsNumber })}
+          onInput={({ currentTarget }) =>
+            setDraft({ ...draft, within: currentTarget.valueAsNumber })
+          }
         />
       </label>
       <button type="submit" class="button primary">

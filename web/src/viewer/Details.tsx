@@ -11,11 +11,13 @@ import { Whereabouts } from "../places/Whereabouts";
 import { showEdited } from "../state/focus";
 import { equalTo, isScored } from "../state/query";
 import { search } from "../state/results";
-import { HOME } from "../state/route";
+import { HOME, route } from "../state/route";
 import { sentence } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { Link } from "../ui/Link";
 import { Note } from "../ui/messages";
+import { Transcript } from "../video/Transcript";
+import { isRecorded } from "../video/time";
 import { Editor } from "./Editor";
 import { factsOf } from "./facts";
 import { Reasons } from "./Reasons";
@@ -34,6 +36,7 @@ export function Details({ item }: { item: Item }) {
       {isEditing && <Editor item={item} onEdited={showEdited} onClose={() => setEditing(false)} />}
       {!isEditing && caption && <p class="caption">{caption}</p>}
       {!isEditing && <Tags item={item} />}
+      {isRecorded(item) && route.value.view !== null && <Transcript item={item} />}
       {isScored(search.value) && <Reasons id={item.id} />}
       <Findings item={item} />
       <dl>

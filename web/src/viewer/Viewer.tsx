@@ -6,6 +6,7 @@ import { trace } from "../canvas/importing";
 import { SelectToggle } from "../collecting/SelectToggle";
 import { MarkButtons } from "../feedback/MarkButtons";
 import { LassoButton } from "../regions/LassoButton";
+import { marked } from "../regions/marking";
 import { focused, loadingFocus } from "../state/focus";
 import { found, loadMore } from "../state/results";
 import { go, goBackTo, route } from "../state/route";
@@ -14,6 +15,8 @@ import { IconButton } from "../ui/IconButton";
 import { isPlainKey } from "../ui/keys";
 import { Modal } from "../ui/Modal";
 import { Failure } from "../ui/messages";
+import { Player } from "../video/Player";
+import { isRecorded } from "../video/time";
 import { Details } from "./Details";
 import { FindSimilar } from "./FindSimilar";
 import { Picture } from "./Picture";
@@ -51,6 +54,7 @@ export function Viewer({ id }: { id: number }) {
     function onKeyDown(event: KeyboardEvent) {
       // Stepping would throw away an edit in progress.
       if (!isPlainKey(event) || document.querySelector(".editor")) return;
+      if (event.key.startsWith("Arrow") && document.activeElement?.matches("video")) return;
       if (event.key === "ArrowLeft") step(-1);
       if (event.key === "ArrowRight") step(1);
       if (event.key === "f") toggleFullScreen();
@@ -66,7 +70,13 @@ export function Viewer({ id }: { id: number }) {
           <IconButton icon="back" label="Back to the results" onClick={close} />
           {item && <Actions item={item} />}
         </header>
-        {item && <Picture key={address.picture(item)} item={item} onSwipe={step} />}
+        {item &&
+          // A detail is marked on the shot's keyframe.
+          (isRecorded(item) && !marked.value ? (
+            <Player key={address.picture(item)} item={item} />
+          ) : (
+            <Picture key={address.picture(item)} item={item} onSwipe={step} />
+          ))}
         {item && <MarkButtons id={id} />}
         {document.fullscreenEnabled && (
           <IconButton
@@ -99,12 +109,16 @@ function Actions({ item }: { item: Item }) {
   return (
     <>
       <SelectToggle item={item} isOnTile={false} />
-      <FindSimilar id={item.id} />
-      <LassoButton item={item} />
-      <button type="button" class="button" onClick={() => trace({ type: "item", id: item.id })}>
-        <Icon name="draw" />
-        Trace
-      </button>
+      {item.kind !== "audio" && (
+        <>
+          <FindSimilar id={item.id} />
+          <LassoButton item={item} />
+          <button type="button" class="button" onClick={() => trace({ type: "item", id: item.id })}>
+            <Icon name="draw" />
+            Trace
+          </button>
+        </>
+      )}
       {!item.offline && (
         <a class="button" href={address.original(item)} download>
           <Icon name="download" />

@@ -3,6 +3,7 @@
 import { numberOf, textOf } from "../api/fields";
 import type { Item } from "../api/types";
 import { bytes, capitalised, date, listed, number } from "../ui/format";
+import { clock, timeOf } from "../video/time";
 
 // These have a place of their own in the details.
 const SHOWN_ELSEWHERE = ["title", "caption", "tag", "damage", "name", "folder", "page"];
@@ -24,6 +25,15 @@ export function factsOf(item: Item): [string, string][] {
   const worded = Object.entries({
     Date: date(text("date")),
     Page: item.page ? [item.page, pages].filter(Boolean).join(" of ") : "",
+    Shot: listed(
+      item.kind === "shot" && [text("shot"), text("shots")].filter(Boolean).join(" of "),
+      item.kind === "shot" && timeOf(item, 1),
+    ),
+    Recording: listed(
+      amount("duration", clock),
+      text("codec").toUpperCase(),
+      amount("frame_rate", (rate) => `${number(rate, 2)} frames a second`),
+    ),
     People: text("person"),
     Place: ["place", "city", "region", "country"].map(text).filter(Boolean).join(", "),
     Position: listed(
