@@ -40,7 +40,7 @@ class Sample(NamedTuple):
 
 
 def run(setting: Setting) -> Result:
-    photos = list(setting.captions())  # fewer than asked for, if the rows are few
+    photos = list(setting.captions())
     note("Making the copies")
     samples = list(_samples(setting.data))
     crowd = _crowd(setting.rows // 50)
@@ -60,7 +60,7 @@ def run(setting: Setting) -> Result:
         rows = large.status().items
     with Library(setting.scratch / "indexed") as indexed:
         indexed.add(*photos[:4])
-        some = photos[4 : 4 + min(_INDEXED, setting.rows // 100)]
+        some = photos[4 : 4 + min(_INDEXED, 1 + setting.rows // 100)]
         indexing = _seconds(lambda: indexed.add(*some)) / len(some) * rows
     return {
         "ratio": round(ours["recall"] / peer["recall"], 2),

@@ -21,6 +21,8 @@ EDITS = {
     "tilted": lambda image: image.rotate(7, Image.Resampling.BICUBIC, expand=True),
     "tones": lambda image: ImageOps.grayscale(image).point(lambda level: 1.3 * level),
 }
+SHOTS = "burst", "panned", "tripod"
+DOCUMENTS = "text_page", "screenshot", "blank_scan", "framed"
 
 
 @pytest.fixture(scope="module")
@@ -49,6 +51,8 @@ def found(tmp_path_factory):
     }
     for make in copy_edits.text_page, copy_edits.screenshot, copy_edits.blank_scan:
         files |= {f"{make.__name__}/{number}.jpg": make(random) for number in range(3)}
+    for shade in 200, 230:
+        files[f"framed/{shade}.jpg"] = ImageOps.expand(Image.new("L", (200, 280), shade), 15)
     for step in range(8):  # each has a little more of another picture in it
         files[f"fading/{step}.jpg"] = Image.blend(scene(7), scene(8), step / 7)
     for name, image in files.items():
@@ -84,9 +88,7 @@ def test_blank_pictures_are_copies_only_if_their_files_are_identical(found):
     assert sorted(group) == ["again", "white"]
 
 
-@pytest.mark.parametrize(
-    "case", ["burst", "panned", "tripod", "colours", "text_page", "screenshot", "blank_scan", "odd"]
-)
+@pytest.mark.parametrize("case", [*SHOTS, *DOCUMENTS, "colours", "odd"])
 def test_what_only_looks_alike_is_no_copy(found, case):
     assert found.duplicates(where=f"path:{case}") == []
 

@@ -27,7 +27,8 @@ _LEAST_SHARES = 0.12, 0.5  # that the common part has of the larger picture, and
 _NOISE = 8  # grey levels added to the contrast that a difference is held against
 _MOST_OVERALL = 0.35
 _MOST_LOCAL = 0.25, 0.6  # for pictures that are otherwise the same, and for any
-_VISIBLE = 3  # the contrast of a window with something in it
+_GRAIN, _VISIBLE = 0.15, 3  # the contrast of a window of paper, and of one with something on it
+_MOSTLY = 0.88
 _VIVID = 30  # chroma
 
 
@@ -89,22 +90,26 @@ def _misfit(residue: Residue) -> float:
     gaps, detail = residue.gaps, residue.detail
     if not len(gaps):
         return np.inf
-    overall = np.linalg.norm(gaps) / (np.linalg.norm(detail) + 1e-6)
+    overall = np.sqrt(gaps.sum() / (detail.sum() + 1e-6))
+    worst = (np.sqrt(gaps) / (np.sqrt(detail) + _NOISE)).max()
     allowed = min(_MOST_LOCAL[0] + 2 * overall, _MOST_LOCAL[1])
-    return float(max(overall / _MOST_OVERALL, (gaps / (detail + _NOISE)).max() / allowed))
+    # A strong change of tone clips one colour after another, which no curve of greys follows.
+    allowed += min(residue.tone_shift / 150, 0.35)
+    return float(max(overall / _MOST_OVERALL, worst / allowed))
 
 
 def _is_bare(residue: Residue) -> bool:
     """Nearly blank pictures prove nothing by agreeing, least of all if each has its own grain."""
-    blank = residue.detail < _VISIBLE
+    maps = residue.gaps, residue.detail, residue.imbalance
+    gaps, detail, imbalance = (values[residue.inner] for values in maps)
+    blank = detail < _VISIBLE**2
     if np.count_nonzero(~blank) < 8:
         return True
-    if blank.mean() < 0.93:
+    if blank.mean() < _MOSTLY:
         return False
-    gaps, detail = residue.gaps[blank] ** 2, residue.detail[blank] ** 2
-    shared = np.median(detail - gaps / 4)
-    fainter = np.median(detail + gaps / 4 - abs(residue.imbalance()[blank]))
-    return bool(fainter > 0.02 and shared < 0.3 * fainter)
+    shared = np.median((detail - gaps / 4)[blank])  # the covariance of the two
+    fainter = np.median((detail + gaps / 4 - abs(imbalance))[blank])  # the lesser variance
+    return bool(fainter > _GRAIN**2 and shared < 0.3 * fainter)
 
 
 def _chromas(own: Sheet, other: Sheet, pose: Pose, common: Polygon) -> list[np.ndarray]:

@@ -169,7 +169,7 @@ class Copies:
     def _notice(self, view: View) -> str | None:
         column, _, lacking = self._fingerprinted(view)
         if column is None:
-            return "The descriptor 'fingerprint' is off, so only identical files are found"
+            return "The descriptor 'fingerprint' is off, so most copies are missed"
         return f"{lacking:,} pictures are not yet indexed for duplicates" if lacking else None
 
 

@@ -179,13 +179,19 @@ def _vote(
     turn = _TURNS[angle] * _SIZES[other[j, 2] >> 1] / _SIZES[own[i, 2] >> 1]
     votes, score = 0, 0.0
     voters[:] = -1
+    theirs = codes[b].copy()  # contiguous, so that the innermost loop is vectorised
     for mark in range(1, MARKS):
         code = codes[a, mark]
-        nearest = 64 * MARKS
+        near = 0
+        for candidate in range(MARKS):
+            near += popcount(code ^ theirs[candidate]) <= _VOTE_BITS
+        if not (near and code):
+            continue
+        gap, match = 64, 0
         for candidate in range(1, MARKS):
-            nearest = min(nearest, popcount(code ^ codes[b, candidate]) * MARKS + candidate)
-        gap, match = divmod(nearest, MARKS)
-        if gap > _VOTE_BITS or not code or (own[mark, 2] ^ other[match, 2]) & 1 != mirrored:
+            if popcount(code ^ theirs[candidate]) < gap:
+                gap, match = popcount(code ^ theirs[candidate]), candidate
+        if gap > _VOTE_BITS or (own[mark, 2] ^ other[match, 2]) & 1 != mirrored:
             continue
         twist = (np.int64(other[match, 3]) - flip * np.int64(own[mark, 3]) - angle + 20) & 255
         here = complex(float(own[mark, 0]) - own[i, 0], flip * (float(own[mark, 1]) - own[i, 1]))

@@ -1,6 +1,5 @@
 """One picture laid on another at some resolution: how to fit it better, and what is left over."""
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import cv2
@@ -18,12 +17,13 @@ _TONES = 32
 
 
 class Residue(NamedTuple):
-    """A number for each small window."""
+    """A mean for each small window, of the pictures' difference d and of the contrast c of both."""
 
-    gaps: NDArray[Any]  # how much the two pictures differ, in grey levels
-    detail: NDArray[Any]  # the contrast of their mean
+    gaps: NDArray[Any]  # d²
+    detail: NDArray[Any]  # c²
+    imbalance: NDArray[Any]  # c × d, which is large where one has more contrast than the other
+    inner: NDArray[np.bool_]  # whether it is out of reach of the edge of the common part
     tone_shift: float  # the mean change of grey level that was allowed for
-    imbalance: Callable[[], NDArray[Any]]  # half the difference of their squared contrasts
 
 
 class Overlay:
@@ -65,7 +65,7 @@ class Overlay:
         for _ in range(_STEPS):
             x, y = (self._warp[:2] @ points).astype(np.float32)[:, None]
             seen = cv2.remap(other, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)[0]
-            errors = (seen - seen.mean()) * (wanted.std() / (seen.std() + 1e-6)) - wanted
+            errors = (seen - seen.mean()) * (_spread(wanted) / _spread(seen)) - wanted
             normal = weighted @ columns.T
             step = np.linalg.solve(
                 normal + np.diag(1e-6 * normal.diagonal() + 1e-9), weighted @ errors
@@ -94,35 +94,35 @@ class Overlay:
         gaps = cv2.scaleAdd(bends, -float(sharper), gaps)
         gaps, detail = (image - cv2.blur(image, (9, 9)) for image in (gaps, mean))
         gaps *= mask
-        inside = _windows(mask) > 0.7
-        return Residue(
-            _windows(gaps * gaps)[inside] ** 0.5,
-            _windows(detail * detail)[inside] ** 0.5,
-            tone_shift,
-            lambda: _windows(gaps * detail)[inside],
-        )
+        cover = _windows(mask)
+        inner = cv2.erode(cover, np.ones((3, 3)), borderValue=0) > 0.99
+        maps = _windows(gaps * gaps), _windows(detail * detail), _windows(gaps * detail)
+        gaps, detail, imbalance, inner = (values[cover > 0.7] for values in (*maps, inner))
+        return Residue(gaps.clip(0), detail.clip(0), imbalance, inner, tone_shift)
 
 
 def _smooth(pixels: NDArray[Any]) -> NDArray[Any]:
     return cv2.GaussianBlur(pixels.astype(np.float32), (5, 5), _BLUR)
 
 
+def _spread(values: NDArray[Any]) -> float:
+    return float(cv2.meanStdDev(values)[1].item()) + 1e-6
+
+
 def _windows(values: NDArray[Any]) -> NDArray[Any]:
     """Means over two by two cells."""
     height, width = (side // _CELL for side in values.shape)
     whole = values[: height * _CELL, : width * _CELL]
-    return cv2.blur(cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA), (2, 2)).clip(
-        0
-    )
+    return cv2.blur(cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA), (2, 2))
 
 
 def _in_one_tone(first: NDArray[Any], second: NDArray[Any], mask: NDArray[Any]) -> list[Any]:
     """Clipped highlights cannot be brought back, so the one that predicts better is changed."""
-    step = 1 + int(np.sqrt(mask.size / 8000))
+    step = 1 + int(np.sqrt(mask.size / 5000))
     inside = mask[::step, ::step] > 0
     samples = first[::step, ::step][inside], second[::step, ::step][inside]
     (forth, error), (back, other_error) = _tone_curve(*samples), _tone_curve(*samples[::-1])
-    shift = float(np.abs(np.sort(samples[0]) - np.sort(samples[1]).astype(int)).mean())
+    shift = float(cv2.absdiff(*(np.sort(levels, kind="stable") for levels in samples)).mean())
     if error <= other_error:
         return [cv2.LUT(first, forth), second, shift]
     return [first, cv2.LUT(second, back), shift]
@@ -137,4 +137,4 @@ def _tone_curve(source: NDArray[Any], target: NDArray[Any]) -> tuple[NDArray[Any
     # Beyond the levels that were sampled, it goes on with a slope of 1.
     shifts = np.interp(np.arange(256), given, np.maximum.accumulate(wanted) - given)
     curve = (np.arange(256) + shifts).clip(0, 255).astype(np.float32)
-    return curve, float(np.var(curve[source] - target) / (np.var(target) + 1e-6))
+    return curve, _spread(curve[source] - target) / _spread(target)

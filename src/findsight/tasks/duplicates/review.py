@@ -76,6 +76,8 @@ def _ranked(view: View, nodes: Sequence[int]) -> list[_Placed]:
             "camera" not in fields,
             "date" not in fields,
             -size if isinstance(size, int) else 0,
+            -len(fields),
+            len(copy.item.path.name),  # "a.jpg" before "a copy.jpg"
             copy.item.id,
         )
 
