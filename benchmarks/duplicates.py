@@ -25,6 +25,7 @@ from findsight.descriptors.methods.fingerprint import MARKS, unpack
 from findsight.descriptors.registry import DEFAULTS
 from findsight.store.folder import Store
 from findsight.store.previews import PreviewKey
+from findsight.tasks.duplicates.join import find_partners
 
 ROWS = 100_000
 
@@ -123,20 +124,23 @@ def _folder(folder: Path, files: list[bytes]) -> Path:
 
 
 def _enlarge(library: Library, folder: Path, count: int) -> None:
-    """The real pictures, and strangers made of their marks, so that codes crowd as real ones do."""
+    """The real pictures, and strangers with their codes in new places, which crowd the join."""
     ids, real = library.vectors("fingerprint")
     random = np.random.default_rng(3)
-    strangers = np.empty((max(0, count - len(real)), real.shape[1]), np.uint8)
-    marks = random.integers(len(real), size=(len(strangers), MARKS)), np.arange(MARKS)
-    (codes, poses), (real_codes, real_poses) = unpack(strangers), unpack(real)
+    rows = np.resize(real, (max(count, len(real)), real.shape[1]))
+    (codes, poses), (real_codes, real_poses) = unpack(rows[len(real) :]), unpack(real)
     one_in_eight = np.bitwise_and.reduce(random.integers(2**64, size=(3, *codes.shape), dtype="u8"))
-    codes[:], poses[:] = real_codes[marks] ^ one_in_eight, real_poses[marks]
-    codes[:, 0] = random.integers(2**64, size=len(codes), dtype="u8")
-    write_library(folder, {"fingerprint": np.vstack([real, strangers])})
+    codes[:] = random.choice(real_codes[real_codes > 0], codes.shape) ^ one_in_eight
+    poses[:] = random.choice(real_poses[real_codes > 0], codes.shape)
+    write_library(folder, {"fingerprint": rows})
+    # A stranger that will be compared needs some preview, so that this takes its true time.
+    partners = find_partners(rows, np.arange(len(rows)), lambda _: None).rows
+    needed = np.union1d(np.arange(len(real)), np.flatnonzero(partners[:, 0] >= 0)).tolist()
+    items = library.items(ids)
     with closing(Store(folder)) as store, store.catalogue.write() as db:
-        items = list(enumerate(library.items(ids), 1))
-        store.previews.put((PreviewKey.of(db, n), library.preview(item.id)) for n, item in items)
-        sizes = [(item.fields["width"], item.fields["height"], n) for n, item in items]
+        shown = [(row + 1, items[row % len(items)]) for row in needed]
+        store.previews.put((PreviewKey.of(db, n), library.preview(item.id)) for n, item in shown)
+        sizes = [(item.fields["width"], item.fields["height"], n) for n, item in shown]
         db.executemany("UPDATE pictures SET width = ?, height = ? WHERE id = ?", sizes)
 
 

@@ -40,9 +40,9 @@ def test_a_dismissal_survives_moves_and_rescans_and_can_be_undone(library, photo
     (photos / "a-mirrored.jpg").rename(photos / "moved.jpg")
     library.add()
     assert groups(library) == [["a", "a-small"]]
-    shutil.copy(photos / "moved.jpg", photos / "twin.jpg")
+    shutil.copy(photos / "moved.jpg", photos / "same again.jpg")
     library.add()
-    assert groups(library) == [["a", "a-small"], ["moved", "twin"]]
+    assert groups(library) == [["a", "a-small"], ["moved", "same again"]]
 
     apart = library.copies.review(dismissed=True).groups
     marked = {copy.item.id for group in apart for copy in group.copies if copy.dismissed}
@@ -99,11 +99,11 @@ def test_a_search_reports_progress_and_can_be_cancelled(library, ids, monkeypatc
 
 def test_without_fingerprints_identical_files_are_still_found(library, photos, ids):
     library.duplicates()
-    shutil.copy(photos / "single.jpg", photos / "twin.jpg")
+    shutil.copy(photos / "single.jpg", photos / "same again.jpg")
     library.descriptors.disable("fingerprint")
     library.add()
-    found = library.duplicates(where="name:single OR name:twin")
-    assert stems(found) == [["single", "twin"]]
+    found = library.duplicates(where="name:single OR name:again")
+    assert stems(found) == [["single", "same again"]]
     assert "'fingerprint' is off" in found.notice
 
 

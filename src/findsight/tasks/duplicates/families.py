@@ -11,7 +11,7 @@ import numpy as np
 from findsight.tasks.duplicates.comparison import HOPELESS, Verdict
 from findsight.tasks.duplicates.judge import Judge
 from findsight.tasks.duplicates.records import Member
-from findsight.tasks.duplicates.sheets import area_of, frame_of, intersection, moved
+from findsight.tasks.duplicates.sheets import Pose, area_of, frame_of, intersection, moved
 
 Links = dict[int, dict[int, Verdict]]
 """For a picture, those that were found to be its copies."""
@@ -35,7 +35,8 @@ def _gather(hub: int, free: set[int], links: Links, judge: Judge) -> Iterator[Me
     """Follow the links, but not past a picture that fails. Members are taken out of `free`."""
     core = frame_of(judge.size(hub))
     least = _LEAST_CORE * area_of(core)
-    reached, seen = deque([(hub, np.eye(3))]), {hub}
+    reached: deque[tuple[int, Pose]] = deque([(hub, np.eye(3))])
+    seen = {hub}
     while reached:
         parent, from_hub = reached.popleft()
         for picture, verdict in links[parent].items():
