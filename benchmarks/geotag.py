@@ -28,7 +28,7 @@ def run(setting: Setting) -> Result:
         hits = sorted(library.search(where="has:gps", k=100_000), key=lambda hit: hit.path)
         truth = {hit.id: position_of(hit) for hit in hits}
         rows = []
-        for hit in hits:
+        for hit in hits[1::2]:  # the thresholds were chosen on the others
             others, here = f"NOT id:{hit.id}", truth[hit.id]
             [similar] = library.search(Example(hit, using="subject"), where=others, k=1)
             answers = [library.geotag(query, where=others, k=1) for query in _queries(hit.path)]
@@ -47,12 +47,11 @@ def run(setting: Setting) -> Result:
             *_spread(setting.data / "landmarks", setting.rows // 2),
         ]
         placed = sum(bool(library.geotag(path)) for path in unrelated)
-    # The thresholds were chosen on the even rows, so the odd ones are the test.
-    nearest, peer, with_exif, pixels = np.transpose(rows)[:, 1::2]
+    nearest, peer, with_exif, pixels = np.transpose(rows)
     return {
         "ratio": round(float(np.median(peer) / np.nanmedian(with_exif)), 2),
         "rows": len(nearest),
-        "references": len(rows) - 1,
+        "references": len(hits) - 1,
         "nearest_reference_m": round(float(np.median(nearest)), 1),
         **_errors("", with_exif),
         **_errors("pixels_", pixels),
