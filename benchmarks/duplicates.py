@@ -21,7 +21,7 @@ from benchmarks.copy_edits import EDITS, jpeg
 from benchmarks.setting import Result, Setting, note
 from benchmarks.synthetic import write_library
 from findsight import Library
-from findsight.descriptors.methods.fingerprint import MARKS, unpack
+from findsight.descriptors.methods.fingerprint import unpack
 from findsight.descriptors.registry import DEFAULTS
 from findsight.store.folder import Store
 from findsight.store.previews import PreviewKey
