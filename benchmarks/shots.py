@@ -1,0 +1,99 @@
+"""Finding shots as a whole process, against PySceneDetect's adaptive detector, on synthetic reels.
+
+Our side also picks the keyframes and stores their previews. `rows` counts shots.
+"""
+
+import json
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from benchmarks.setting import PEERS, Result, Setting, median_runs, note, timed
+from benchmarks.splicing import RATE, Join, Take, encode, splice, takes_in
+from findsight import Example, Library
+
+ROWS = 100
+
+_OURS = [sys.executable, Path(__file__).with_name("read_video.py")]
+_TOLERANCE = 0.1  # seconds
+_SOUGHT = 30
+
+
+def run(setting: Setting) -> Result:
+    setting.rows, rows = 3 * setting.rows + _SOUGHT, setting.rows
+    photos = list(setting.captions())
+    # Thresholds were chosen on reels of the other takes, and of other photos.
+    takes = takes_in(setting.data / "video")[1::2]
+    note("Splicing a reel")
+    joins: list[Join] = []
+    reel = encode(setting.scratch / "reel.mp4", splice(mixed(takes, photos, rows), 1, joins))
+    ours, peer = median_runs(
+        [*_OURS, reel, setting.scratch / "previews"],
+        [sys.executable, PEERS / "adaptive_detector.py", reel],
+        repeats=3 if rows >= ROWS else 1,
+    )
+    return {
+        "ratio": round(peer.seconds / ours.seconds, 2),
+        "rows": rows,
+        "seconds": ours.seconds,
+        "peer_seconds": peer.seconds,
+        **quality(json.loads(ours.output), joins),
+        **{f"peer_{name}": v for name, v in quality(json.loads(peer.output), joins).items()},
+        f"stills_found_of_{_SOUGHT}": _stills_found(setting, takes, photos[-_SOUGHT:]),
+        "peak_mb_for_a_minute": _peak_mb(setting, 60),
+        "peak_mb_for_two_hours": _peak_mb(setting, 7200),
+    }
+
+
+def mixed(takes: Sequence[Take], photos: Sequence[Path], count: int) -> list[Take | Path]:
+    """Half are takes, which come round again but never follow themselves."""
+    random = np.random.default_rng(0)
+    is_take = random.permutation(count) < count / 2
+    turns = np.cumsum(is_take)
+    return [takes[turns[n] % len(takes)] if is_take[n] else photos[n] for n in range(count)]
+
+
+def quality(found: Sequence[float], joins: Sequence[Join]) -> Result:
+    """A join is found by one boundary within its span. Any other boundary is false."""
+    hit = [j for j in joins if any(j.first - _TOLERANCE <= t <= j.last + _TOLERANCE for t in found)]
+    false = len(found) - len(hit)
+    result: Result = {"f1": round(2 * len(hit) / (len(found) + len(joins)), 3), "false": false}
+    for kind in ("cut", "fade", "dissolve"):
+        counts = (sum(join.kind == kind for join in among) for among in (hit, joins))
+        result[f"{kind}s"] = "{} of {}".format(*counts)
+    return result
+
+
+def _stills_found(setting: Setting, takes: Sequence[Take], photos: Sequence[Path]) -> int:
+    """Each still is a frame from anywhere in its shot, flashes included, before compression."""
+    random = np.random.default_rng(2)
+    sources = [*takes, *photos][:_SOUGHT]
+    sources = [sources[n] for n in random.permutation(len(sources))]
+    joins: list[Join] = []
+    stills: list[bytes] = []
+
+    def noting(frame: np.ndarray) -> np.ndarray:
+        stills.append(cv2.imencode(".jpg", frame[..., ::-1])[1].tobytes())
+        return frame
+
+    reel = encode(setting.scratch / "sought.mp4", map(noting, splice(sources, 2, joins, gradual=0)))
+    starts = [0, *(round(join.first * RATE) for join in joins)]
+    with Library(setting.scratch / "library") as library:
+        library.add(reel)
+        return sum(
+            abs(library.search(Example(stills[random.integers(a, b)]), k=1)[0].start - a / RATE)
+            <= _TOLERANCE
+            for a, b in zip(starts, [*starts[1:], len(stills)], strict=True)
+        )
+
+
+def _peak_mb(setting: Setting, seconds: int) -> int:
+    """Tiny frames, two a second, with a cut every five seconds."""
+    random = np.random.default_rng(3)
+    shots = (random.integers(0, 256, (4, 5, 3), np.uint8) for _ in range(seconds // 5))
+    frames = (cv2.resize(shot, (128, 96)) for shot in shots for _ in range(10))
+    reel = encode(setting.scratch / f"{seconds}.mp4", frames, rate=2)
+    return timed([*_OURS, reel, setting.scratch / "previews"]).peak_mb
