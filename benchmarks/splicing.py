@@ -89,11 +89,15 @@ def _take(take: Take, length: int) -> list[np.ndarray]:
 def _pan(photo: Path, length: int, random: np.random.Generator) -> list[np.ndarray]:
     """Steady, or a whip that crosses half the frame's width within half a second."""
     with Image.open(photo) as image:
-        pixels = np.asarray(ImageOps.fit(image.convert("RGB"), (SIZE[0] * 3 // 2, SIZE[1] * 3 // 2)))
+        pixels = np.asarray(
+            ImageOps.fit(image.convert("RGB"), (SIZE[0] * 3 // 2, SIZE[1] * 3 // 2))
+        )
     along = np.linspace(0, 1, length)
     if random.random() < 0.2:
         along = np.clip((along - 0.5) * length / 12 + 0.5, 0, 1)
-    (x0, y0), (x1, y1) = np.array([[0, random.random()], [1, random.random()]])[random.permutation(2)]
+    (x0, y0), (x1, y1) = np.array([[0, random.random()], [1, random.random()]])[
+        random.permutation(2)
+    ]
     centres = zip(x0 + (x1 - x0) * along, y0 + (y1 - y0) * along, strict=True)
     return [
         cv2.getRectSubPix(pixels, SIZE, (SIZE[0] * (1 + x) / 2, SIZE[1] * (1 + y) / 2))
@@ -113,7 +117,9 @@ def _blend(
     rising = np.arange(span) / span
     tail, head = before[-span:], after[:span]
     if kind == "dissolve":
-        mixed = [cv2.addWeighted(a, 1 - t, b, t, 0) for a, b, t in zip(tail, head, rising, strict=True)]
+        mixed = [
+            cv2.addWeighted(a, 1 - t, b, t, 0) for a, b, t in zip(tail, head, rising, strict=True)
+        ]
         return before[:-span] + mixed, after[span:]
     tail = [cv2.convertScaleAbs(a, alpha=t) for a, t in zip(tail, rising[::-1], strict=True)]
     head = [cv2.convertScaleAbs(b, alpha=t) for b, t in zip(head, rising, strict=True)]

@@ -60,7 +60,7 @@ def read_footage(
         footage.look = hashlib.sha256(footage.look + jpeg).digest()
         return position
 
-    with Recording(path) as recording:
+    with Recording(path, skim=True) as recording:
         if recording.video:
             stills = []
             for found in find_shots(recording.frames(), lambda t: on_time(t, recording.duration)):

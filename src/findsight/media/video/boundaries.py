@@ -16,7 +16,9 @@ _LEAST_STEP = 4  # levels
 _SUDDEN = 1.8  # times the usual step around it
 _CUT = 0.6  # the least change
 _DISSOLVE = 0.9
-_OFF_THE_BLEND = 0.25  # of the distance between the two ends
+_OFF_THE_BLEND = 0.45  # of the distance between the two ends
+_DULLED = 0.85  # of the detail at its ends, since unrelated pictures partly cancel
+_LOPSIDED = 0.25  # the one end's detail against the other's, below which it is a fade
 _FADED = 0.6  # of the detail that there was
 
 
@@ -91,10 +93,14 @@ def _is_mid_dissolve(past: deque[Glance], now: Glance, future: deque[Glance]) ->
         if not (before and after):
             continue
         first, last = before[-1], after[-1]
+        low, high = sorted((first.detail, last.detail))
+        if now.detail > _DULLED * (low + high) / 2 or low < _LOPSIDED * high:
+            continue
         apart = distance(first.thumb, last.thumb)
         if (
             distance(now.thumb, (first.thumb + last.thumb) >> 1) < _OFF_THE_BLEND * apart
             and max(g.step for g in (*before[:-1], now, *after)) < apart / 2  # else it is a cut
+            and not any(g.is_blank for g in (*past, *future))
             and not _is_relit(first, last)
             and change(first, last) >= _DISSOLVE
         ):
@@ -105,7 +111,7 @@ def _is_mid_dissolve(past: deque[Glance], now: Glance, future: deque[Glance]) ->
 def _is_relit(a: Glance, b: Glance) -> bool:
     """Whether they are one picture in different light, as in a fade or a change of exposure."""
     x, y = (g.thumb[0].ravel() - g.thumb[0].mean() for g in (a, b))
-    return a.is_blank or b.is_blank or bool(x @ y > 0.7 * ((x @ x) * (y @ y)) ** 0.5)
+    return bool(x @ y > 0.7 * ((x @ x) * (y @ y)) ** 0.5)
 
 
 def _has_faded(past: deque[Glance]) -> bool:

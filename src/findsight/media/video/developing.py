@@ -57,7 +57,8 @@ class Developer:
             if frame.interlaced_frame:  # the other field shows another instant
                 samples = samples[::2]
             image = Image.fromarray(_tone_mapped(samples, frame.color_trc) if is_hdr else samples)
-            image = image.resize((width, height), Image.Resampling.BICUBIC)
+            if image.height != height:
+                image = image.resize((width, height), Image.Resampling.BICUBIC)
         return finish(image, fit, size=size, orientation=self._orientation)
 
 

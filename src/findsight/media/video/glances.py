@@ -19,6 +19,10 @@ _WIDTH, _HEIGHT = 64, 36
 _BLOCKS = 4  # along each side
 _REACH_X, _REACH_Y = 6, 4  # pixels by which a block may have moved
 _FLAT = 4  # levels of detail, which are granted even to a flat picture
+_MEANS_DOWN, _MEANS_ACROSS = (
+    np.kron(np.eye(_BLOCKS), np.full((side, side), 1 / side)).astype(np.float32)
+    for side in (_HEIGHT // _BLOCKS, _WIDTH // _BLOCKS)
+)
 _KEPT_EVERY = 0.2  # seconds
 _BLACK, _WHITE, _GRAIN = 32, 220, 8
 
@@ -35,15 +39,16 @@ class Glance:
     def is_blank(self) -> bool:
         """Black or white, give or take grain. A field of colour is a picture."""
         luma = self.thumb[0]
-        if _BLACK < luma[_HEIGHT // 2, _WIDTH // 2] < _WHITE:
+        if _BLACK < luma.item(_HEIGHT // 2, _WIDTH // 2) < _WHITE:
             return False
-        return bool(np.ptp(luma) <= _GRAIN and np.abs(self.thumb[1:] - 128).mean() <= _GRAIN)
+        is_even = luma.max() - luma.min() <= _GRAIN
+        return bool(is_even and np.abs(self.thumb[1:] - 128).mean() <= _GRAIN)
 
     @cached_property
     def detail(self) -> float:
         """The mean deviation of brightness within blocks, to which black bars add little."""
-        blocks = self.thumb[0].reshape(_BLOCKS, -1, _BLOCKS, _WIDTH // _BLOCKS)
-        return float(np.abs(blocks - blocks.mean(axis=(1, 3), keepdims=True)).mean())
+        luma = self.thumb[0].astype(np.float32)
+        return float(np.abs(luma - _MEANS_DOWN @ luma @ _MEANS_ACROSS).sum()) / luma.size
 
 
 def glances(frames: Iterable[Frame]) -> Iterator[Glance]:
@@ -66,7 +71,7 @@ def glances(frames: Iterable[Frame]) -> Iterator[Glance]:
 
 def distance(a: Thumb, b: NDArray[np.number]) -> float:
     """Levels by which a pixel differs on average, summed over the three channels."""
-    return float(np.abs(a - b).sum()) / (_WIDTH * _HEIGHT)
+    return float(np.abs(a - b).sum(dtype=np.int32)) / (_WIDTH * _HEIGHT)
 
 
 def change(a: Glance, b: Glance, *, moving: bool = True) -> float:
@@ -81,7 +86,8 @@ def change(a: Glance, b: Glance, *, moving: bool = True) -> float:
 def _unexplained(a: Thumb, b: Thumb) -> float:
     margins = (0, 0), (_REACH_Y, _REACH_Y), (_REACH_X, _REACH_X)
     shifted = sliding_window_view(np.pad(b, margins, mode="edge"), a.shape)[0]
-    errors = np.abs(shifted - a).reshape(-1, 3, _BLOCKS, _HEIGHT // _BLOCKS, _WIDTH)
+    errors = np.subtract(shifted, a, order="C").reshape(-1, 3, _BLOCKS, _HEIGHT // _BLOCKS, _WIDTH)
+    np.abs(errors, out=errors)
     columns = errors.sum(axis=(1, 3), dtype=np.int16)  # 27 × 255 fits
     blocks = columns.reshape(-1, _BLOCKS, _BLOCKS, _WIDTH // _BLOCKS).sum(axis=3)
     return float(blocks.min(axis=0).sum()) / (_WIDTH * _HEIGHT)

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from findsight.core.errors import LimitError, UnreadableError
 from findsight.media.pictures import PREVIEW, Fit, Picture
 from findsight.media.video.developing import Developer
+from findsight.media.video.skimming import Skimmer
 
 MAX_FRAME_SIDE = 8192
 
@@ -24,8 +25,6 @@ _CONTAINERS = (
     "mov,matroska,avi,mpegts,mxf,mpeg,mpegvideo,flv,asf,ogg,dv,mp3,wav,flac,aac,aiff,caf,amr"
 )
 _OPTIONS = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "file"}
-# No other frame is built on the ones that go without smoothing, so nothing drifts.
-_DECODING = {"skip_loop_filter": "noref", "max_pixels": str(MAX_FRAME_SIDE**2)}
 _MOST_FAULTS_IN_A_ROW = 500
 _USUAL_FRAME_SECONDS = 0.04
 _SLACK = 0.0005  # seconds; times are stored to the millisecond
@@ -44,8 +43,10 @@ class Recording:
     Raises UnreadableError or LimitError for the file's content, and OSError for a disk's fault.
     """
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, skim: bool = False) -> None:
+        """With `skim`, `frames` leaves out some that are like their neighbours, and is rougher."""
         self.path = path
+        self._skims = skim
         self.damaged_at: float | None = None  # the first fault that decoding has met
         self.container = _open(path)
         streams = self.container.streams
@@ -168,11 +169,17 @@ class Recording:
         """The decoded frames, and None for each fault."""
         for other in self.container.streams:
             other.discard = Discard.default if other.index == stream.index else Discard.all
-        if stream.type == "video" and not stream.cctx.is_open:
-            stream.cctx.thread_type, stream.cctx.options = "AUTO", dict(_DECODING)
+        if (is_video := stream.type == "video") and not stream.cctx.is_open:
+            stream.cctx.thread_type = "AUTO"
+            stream.cctx.options = {"max_pixels": str(MAX_FRAME_SIDE**2)}
+            if self._skims and stream.cctx.name == "h264":  # it costs a preview no more than JPEG
+                stream.cctx.options |= {"skip_loop_filter": "nokey"}
+        skimmer = Skimmer(float(stream.time_base)) if self._skims and is_video else None
         faults = 0
         try:
             for packet in self.container.demux(stream):
+                if skimmer:
+                    stream.cctx.skip_frame = "NONREF" if skimmer.may_skip(packet) else "DEFAULT"
                 try:
                     frames = packet.decode()
                 except av.FFmpegError:

@@ -12,7 +12,7 @@ from findsight.media.video.boundaries import mark_boundaries
 from findsight.media.video.glances import Glance, change, distance, glances
 from findsight.media.video.recording import Frame
 
-_NEW_VIEW = 1.0  # the change within a shot that earns another keyframe
+_NEW_VIEW = 0.8  # the change within a shot that earns another keyframe
 _SHORTEST_VIEW, _SLOWEST_VIEW = 2, 10  # seconds; a view must last longer as they add up
 _LOOK_EVERY = 0.5  # seconds, for a new view
 _RESTLESS = 20  # levels between two candidates, which halve the worth of the second
@@ -106,6 +106,6 @@ class _View:
 def _sharpness(scaler: VideoReformatter, frame: Frame) -> float:
     """The root mean square step between neighbouring pixels, which blur lowers."""
     width = min(frame.raw.width, 320)
-    rows = scaler.reformat(frame.raw, width, 48, "gray", interpolation="POINT", threads=1)
+    rows = scaler.reformat(frame.raw, width, 24, "gray", interpolation="POINT", threads=1)
     steps = np.diff(rows.to_ndarray().astype(np.float32)).ravel()
     return 1 + float(np.sqrt(steps @ steps / max(1, len(steps))))
