@@ -73,6 +73,11 @@ def tone(hertz, seconds=1):
     return 0.5 * np.sin(2 * np.pi * hertz * np.arange(round(seconds * SAMPLE_RATE)) / SAMPLE_RATE)
 
 
+def distance(a, b):
+    """The mean difference of two pictures, in levels."""
+    return np.abs(np.asarray(a, float) - np.asarray(b.resize(a.size), float)).mean()
+
+
 def _frame(image):
     if isinstance(image, av.VideoFrame):
         return image

@@ -385,12 +385,15 @@ class Library:
         with self._catalogue.view() as view:
             return load_items(view, [int(id) for id in ids if view.sees(id)])
 
-    def preview(self, id: int) -> bytes:
-        """A small upright JPEG, which is there even when the file's drive is not."""
+    def preview(self, id: int, moment: float | None = None) -> bytes:
+        """A small upright JPEG, which is there even when the file's drive is not.
+
+        For a shot, `moment` picks the nearest of its keyframes.
+        """
         from findsight.search.probes import stored_preview
 
         with self._catalogue.view() as view:
-            return stored_preview(self._store, view, id)
+            return stored_preview(self._store, view, id, moment)
 
     def picture(self, id: int, size: int = 2048) -> bytes:
         """An upright JPEG of at most `size` pixels a side, or the preview if the file is absent."""

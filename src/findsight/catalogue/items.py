@@ -17,7 +17,7 @@ _PLACES = f"""
     LEFT JOIN files ON files.node = iif(kind IN ('page', 'shot'), parent, nodes.id)
     LEFT JOIN contents ON contents.id = content
     LEFT JOIN shots ON shots.cover = nodes.picture AND kind = 'shot'
-    LEFT JOIN keyframes ON keyframes.picture = shots.cover
+    LEFT JOIN keyframes ON keyframes.picture = nodes.picture
     JOIN folders ON folders.node = ifnull(files.folder, nodes.id)
     WHERE nodes.id IN {_LISTED}
 """

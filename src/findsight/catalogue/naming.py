@@ -12,7 +12,7 @@ from findsight.catalogue.view import View
 from findsight.core.items import Naming
 from findsight.core.text import fold, name_key, readable
 
-_PAGE = re.compile(r"(.+)#page=(\d{1,9})")
+_PAGE = re.compile(r"(.+)#(?:page|shot)=(\d{1,9})")
 _ID = re.compile(r"(id:)?(\d{1,18})")
 _LISTED = "(SELECT value FROM json_each(?))"
 
@@ -21,8 +21,8 @@ def items_named(view: View, names: Collection[str], by: Naming | None) -> dict[s
     """All the items that each name may mean, so that the caller can tell unknown from ambiguous.
 
     A name is the end of a path, with or without its extension, or an identifier, or `id:42`.
-    `#page=2` picks a page. Case counts only where it tells items apart. A bare number is an id
-    only `by="id"`, since a mistyped file name would otherwise find some picture.
+    `#page=2` or `#shot=2` picks a part. Case counts only where it tells items apart. A bare
+    number is an id only `by="id"`, since a mistyped file name would otherwise find some picture.
     """
     found = _look_up(view, names, by)
     # Formats that are split at spaces write them as %20.

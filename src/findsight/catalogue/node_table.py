@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from findsight.catalogue.keyframes import OtherKeyframes
 from findsight.catalogue.nodes import KINDS, LEAF_KINDS, revision_of
 
 Mask = NDArray[np.bool_]
@@ -26,6 +27,7 @@ class NodeTable:
     kind: NDArray[np.uint8] = field(default_factory=lambda: np.zeros(1, np.uint8))
     picture: Ids = field(default_factory=lambda: np.zeros(1, np.int64))  # 0 for none
     shown: Mask = field(default_factory=lambda: np.zeros(1, np.bool_))
+    keyframes: OtherKeyframes = field(default_factory=OtherKeyframes)
     memo: dict[Any, Any] = field(default_factory=dict)  # results that hold as long as the table
 
     def __len__(self) -> int:
@@ -34,6 +36,16 @@ class NodeTable:
     @cached_property
     def leaves(self) -> Mask:
         return np.isin(self.kind, [KINDS.index(kind) for kind in LEAF_KINDS])
+
+    @cached_property
+    def shots(self) -> Mask:
+        return np.equal(self.kind, KINDS.index("shot"))
+
+    @cached_property
+    def every_picture(self) -> Ids:
+        """`picture`, followed by the other keyframes."""
+        others = self.keyframes.pictures
+        return np.append(self.picture, others) if len(others) else self.picture
 
     def mask_of(self, nodes: Ids) -> Mask:
         mask = np.zeros(len(self), np.bool_)
@@ -61,6 +73,7 @@ class NodeTable:
             np.pad(base.kind, growth),
             np.pad(base.picture, growth),
             np.pad(base.shown, growth),
+            base.keyframes.refreshed(db, ids, base.revision),
         )
         table.kind[ids], table.picture[ids], table.shown[ids] = kinds, pictures, shown
         return table

@@ -113,6 +113,12 @@ def outline_of(view: View) -> Outline:
     return outline
 
 
+def as_files(view: View, nodes: Ids) -> Ids:
+    """`nodes`, with the video in place of each shot."""
+    is_shot = view.table.shots[nodes]
+    return np.where(is_shot, outline_of(view).parent[nodes], nodes) if is_shot.any() else nodes
+
+
 def find_branches(view: View, text: str) -> list[int]:
     return [node for node in outline_of(view).named(text) if view.sees(node)]
 

@@ -39,8 +39,20 @@ class View:
             raise NotFoundError(f"item {node} has no picture")
         return int(self.table.picture[node])
 
-    def preview_key(self, node: int) -> PreviewKey:
-        return PreviewKey.of(self.db, self.picture_of(node))
+    def moment_of(self, picture: int) -> float | None:
+        """When a keyframe is shown."""
+        found: float | None = scalar(
+            self.db, "SELECT moment FROM keyframes WHERE picture = ?", [picture]
+        )
+        return found
+
+    def preview_key(self, node: int, moment: float | None = None) -> PreviewKey:
+        """For a shot, `moment` picks the nearest of its keyframes."""
+        picture = self.picture_of(node)
+        if moment is not None:
+            nearest = "SELECT picture FROM keyframes WHERE cover = ? ORDER BY abs(moment - ?)"
+            picture = scalar(self.db, nearest, [picture, moment]) or picture
+        return PreviewKey.of(self.db, picture)
 
     def ids(self, query: str, parameters: Any = ()) -> Ids:
         """The values of `node` that `query` selects."""

@@ -107,8 +107,8 @@ def _bars(timeline: Timeline) -> Iterator[str]:
 def _strip_lines(strip: Strip) -> Iterator[str]:
     """Piped, just the paths, for the next program."""
     for index, item in enumerate(strip.items):
-        mark, page = " >"[index == strip.centre], f"  page {item.page}" if item.page else ""
-        yield f"{mark} {item.id:>7}  {item.path}{page}" if sys.stdout.isatty() else str(item.path)
+        mark, part = " >"[index == strip.centre], item.part and f"  {item.part}"
+        yield f"{mark} {item.id:>7}  {item.path}{part}" if sys.stdout.isatty() else str(item.path)
 
 
 COMMANDS = [tree, dates, around]

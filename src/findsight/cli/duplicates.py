@@ -60,7 +60,7 @@ def _(groups: Duplicates) -> Iterator[str]:
 
 def _line(item: Item) -> str:
     """Piped, just the path. A page says so, or one would take its whole file for a copy."""
-    place = f"{item.path}" + (f"\tpage {item.page}" if item.page else "")
+    place = f"{item.path}" + (item.part and f"\t{item.part}")
     if not sys.stdout.isatty():
         return place
     width, height = item.fields.get("width", "?"), item.fields.get("height", "?")

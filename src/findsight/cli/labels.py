@@ -145,8 +145,8 @@ def _classification_lines(result: Classification) -> Iterator[str]:
     if result.label is None:
         tell(f"Skipped {result.path}: {result.problem}")
         return
-    page = f"\tpage {result.item.page}" if result.item and result.item.page else ""
-    yield f"{' '.join(result.label.split())}\t{result.confidence:.2f}\t{result.path}{page}"
+    part = f"\t{result.item.part}" if result.item and result.item.part else ""
+    yield f"{' '.join(result.label.split())}\t{result.confidence:.2f}\t{result.path}{part}"
 
 
 @lines.register

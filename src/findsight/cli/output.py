@@ -141,11 +141,11 @@ def _hit_line(hit: Hit) -> str:
     """Piped, just the path, for the next program."""
     if not sys.stdout.isatty():
         return str(hit.path)
-    page = f"  page {hit.page}" if hit.page else ""
+    part = hit.part and f"  {hit.part}"
     box = f"  box {','.join(map(str, hit.box))}" if hit.box else ""
     box += f"  “{hit.excerpt}”" if hit.excerpt else ""
     box += f"  and {len(hit.more):,} more" if hit.more else ""
-    return f"{hit.score:.2f} {hit.id:>7}  {hit.path}{page}{box}"
+    return f"{hit.score:.2f} {hit.id:>7}  {hit.path}{part}{box}"
 
 
 def _status_lines(status: Status) -> Iterator[str]:

@@ -26,7 +26,7 @@ class Item:
     page: int | None = None  # counted from 1
     start: float | None = None  # of a shot, in seconds from the start of its video
     end: float | None = None
-    moment: float | None = None  # of the keyframe that a shot shows, or that a hit matched
+    moment: float | None = None  # of the keyframe that it shows, or that a hit matched
     sha256: str | None = field(default=None, repr=False)  # of the file, when it was last read
     offline: bool = field(default=False, repr=False)  # its drive was absent at the last look
     companions: tuple[Path, ...] = field(default=(), repr=False)  # such as a JPEG's RAW file

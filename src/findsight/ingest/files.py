@@ -14,10 +14,10 @@ from findsight.core.paths import digest_of
 from findsight.core.text import readable
 from findsight.ingest.entries import Entry, State
 from findsight.ingest.identity import File, file_of, successor_of
+from findsight.media.formats import LIVE_SECONDS
 from findsight.store.database import scalar
 
 _DEVELOPED = ("jpeg", "heic")  # what a camera writes beside a RAW file
-_LIVE_SECONDS = 5
 _LIVE_APART = 86_400  # seconds, since only the video's time may be in UTC
 
 
@@ -151,7 +151,7 @@ class _Capture(NamedTuple):
             return False
         if self.format == "raw":
             return self.minute == still.minute or None in (self.minute, still.minute)
-        if self.format not in ("mov", "mp4") or not 0 < (self.seconds or 0) <= _LIVE_SECONDS:
+        if self.format not in ("mov", "mp4") or not 0 < (self.seconds or 0) <= LIVE_SECONDS:
             return False
         own, other = (parse_date(minute or "") for minute in (self.minute, still.minute))
         return not (own and other) or abs(own.start - other.start) <= _LIVE_APART

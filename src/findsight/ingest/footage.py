@@ -5,6 +5,7 @@ import json
 import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from findsight.ingest.files import drop_pictures
 from findsight.ingest.job import Job
 from findsight.media.metadata.values import tidy
 from findsight.media.pictures import Picture, Size
-from findsight.media.video.fields import fields_of
+from findsight.media.video.fields import fields_of, is_live_photo
 from findsight.media.video.recording import Recording
 from findsight.media.video.shots import Keyframe, Shot, find_shots
 from findsight.media.video.waveform import waveform
@@ -62,8 +63,10 @@ def read_footage(
 
     with Recording(path, skim=True) as recording:
         if recording.video:
-            stills = []
-            for found in find_shots(recording.frames(), lambda t: on_time(t, recording.duration)):
+            stills, frames = [], recording.frames()
+            if is_live_photo(recording):  # it will hide behind its still, so one frame will do
+                frames = (frame._replace(end=recording.duration) for frame in islice(frames, 1))
+            for found in find_shots(frames, lambda t: on_time(t, recording.duration)):
                 if isinstance(found, Keyframe):
                     position = keep(recording.picture(found.frame))
                     stills.append(_Still(position, max(0, found.frame.time), found.seconds))
@@ -117,6 +120,8 @@ def _measures(recording: Recording, footage: Footage) -> Fields:
         return tidy(duration=round(recording.duration, 3))
     end, damage = footage.shots[-1][0].end, None
     claimed = float(video.duration * video.time_base) if video.duration else recording.duration
+    if recording.container.format.name == "avi":  # FFmpeg fits its duration to what is left
+        claimed = float(video.frames * video.time_base)
     if end < claimed - _MISSING_SECONDS:
         damage = f"the picture ends at {clock(end)} of {clock(claimed)}"
     elif recording.damaged_at is not None:

@@ -28,7 +28,8 @@ from findsight.store.disk import require_space
 from findsight.store.folder import Store
 
 _READ_BETWEEN_LISTINGS = 32  # files; enough to show something while a slow share is walked
-_SECONDS_BETWEEN_LOOKS = 30
+_SECONDS_BETWEEN_LOOKS = 30  # for new pictures, while videos are read
+_WALKS_TO_REST = 20  # so that looking takes a twentieth of the time at most
 _SECONDS_OF_A_TURN = 300
 _SECONDS_TO_COMMIT = 10  # after an interruption; a download that takes longer is left behind
 
@@ -69,18 +70,18 @@ def run(job: Job, model: Path | None, paths: Sequence[str]) -> None:
 
 
 def _read_and_describe(job: Job, model: Path | None, paths: Sequence[str]) -> None:
-    with (
-        _describing(job, model) as start_describing,
-        place_names.catching_up(job.store.catalogue),
-    ):
-        _walk(job, paths, start_describing)
-        # Blocked files come first, or those that fail in this run would be tried twice.
-        unread = [State.BLOCKED, State.NEW, State.CHANGED]
-        _read(job, queued(job.store.catalogue, unread), start_describing)
-        _read_recordings(job, paths, start_describing)
-        # An item that went back to its own drive has left a new file behind.
-        _read(job, queued(job.store.catalogue, [State.NEW]), start_describing)
-        _read_recordings(job, paths, start_describing)
+    catalogue = job.store.catalogue
+    with _describing(job, model) as start_describing:
+        with place_names.catching_up(catalogue):
+            _walk(job, paths, start_describing)
+            # Blocked files come first, or those that fail in this run would be tried twice.
+            unread = [State.BLOCKED, State.NEW, State.CHANGED]
+            _read(job, queued(catalogue, unread), start_describing)
+        with place_names.catching_up(catalogue):  # again, so that photos do not wait for videos
+            _read_recordings(job, paths, start_describing)
+            # An item that went back to its own drive has left a new file behind.
+            _read(job, queued(catalogue, [State.NEW]), start_describing)
+            _read_recordings(job, paths, start_describing)
     _follow_copies(job)
     if job.left_orphans:
         from findsight.ingest.removal import collect_garbage
@@ -123,7 +124,7 @@ def _read_recordings(job: Job, paths: Sequence[str], start_describing: Callable[
         nonlocal due
         if (began := time.monotonic()) >= due:
             _walk(job, paths, start_describing)
-            rest = max(_SECONDS_BETWEEN_LOOKS, 20 * (time.monotonic() - began))
+            rest = max(_SECONDS_BETWEEN_LOOKS, _WALKS_TO_REST * (time.monotonic() - began))
             _read(job, queued(catalogue, [State.NEW, State.CHANGED]), start_describing)
             due = time.monotonic() + rest
 

@@ -17,17 +17,13 @@ def local_file(item: Item) -> Path:
 
 def render_item(item: Item, size: int) -> bytes | None:
     """None where the file cannot be read now."""
-    from findsight.media.reading import render
+    from findsight.media.pictures import Fit
+    from findsight.media.reading import decode_item
 
     if not 1 <= size <= MAX_SIZE:
         raise LimitError(f"size must lie between 1 and {MAX_SIZE} pixels")
     try:
-        if item.moment is None:
-            return render(local_file(item), (item.page or 1) - 1, size)
-        from findsight.media.pictures import Fit
-        from findsight.media.video.recording import Recording
-
-        with Recording(local_file(item)) as recording:
-            return recording.picture_at(item.moment, Fit.within(size)).jpeg()
+        local_file(item)
+        return decode_item(item, Fit.within(size)).jpeg()
     except (InputError, NotFoundError, OSError):
         return None

@@ -100,13 +100,17 @@ def _names_in_use(job: Job) -> list[str]:
 
 def _header(job: Job, names: list[str]) -> list[str]:
     """Findsight's own columns give way to a field of the same name."""
-    score, digest = (f"{own} (Findsight)" if own in names else own for own in ("score", "sha256"))
-    return ["id", "path", *[score] * (job.scores is not None), *names, digest]
+    score, start, end, digest = (
+        f"{own} (Findsight)" if own in names else own for own in ("score", "start", "end", "sha256")
+    )
+    times = [start, end] * ("shot" in names)
+    return ["id", "path", *times, *[score] * (job.scores is not None), *names, digest]
 
 
 def _row(item: Item, names: list[str]) -> list[Cell]:
     score = [round(item.score, 4)] if isinstance(item, Hit) else []
-    return [item.id, _as_text(item.path), *score, *map(item.fields.get, names), item.sha256]
+    times = [item.start, item.end] * ("shot" in names)
+    return [item.id, _as_text(item.path), *times, *score, *map(item.fields.get, names), item.sha256]
 
 
 def _as_text(path: Path) -> str:

@@ -66,6 +66,8 @@ def _name(item: Item, by: Naming) -> str:
         name = str(item.fields.get("identifier", ""))
     else:
         name = item.path.as_posix() if by == "path" else getattr(item.path, by)
+    if item.kind == "shot":
+        return f"{name}#shot={item.fields['shot']}"
     return f"{name}#page={item.page}" if item.page else name
 
 

@@ -4,6 +4,7 @@ import os.path
 import re
 
 HEAD_BYTES = 2048
+LIVE_SECONDS = 5  # that the video of a Live Photo lasts at most
 
 
 def _suffixes(names: str) -> frozenset[str]:

@@ -12,6 +12,7 @@ from PIL import Image
 from findsight.core.annotations import Annotation
 from findsight.core.errors import InputError, LimitError, NotFoundError, UnreadableError
 from findsight.core.fields import Fields
+from findsight.core.items import Item
 from findsight.media.decoders.base import Decoder, Source
 from findsight.media.faults import decoding
 from findsight.media.formats import HEAD_BYTES, sniff
@@ -82,6 +83,16 @@ def render(path: Path, page: int, longest: int) -> bytes:
     if longest < 1:
         raise InputError(f"a picture cannot be {longest} pixels long")
     return decode_page(path, path.name, page, Fit.within(longest)).jpeg()
+
+
+def decode_item(item: Item, fit: Fit) -> Picture:
+    """From its file: a picture, a page, or the keyframe of a shot."""
+    if item.moment is None:
+        return decode_page(item.path, item.path.name, (item.page or 1) - 1, fit)
+    from findsight.media.video.recording import Recording
+
+    with Recording(item.path) as recording:
+        return recording.picture_at(item.moment, fit)
 
 
 def decode_page(source: bytes | Path, name: str, page: int, fit: Fit) -> Picture:

@@ -15,7 +15,7 @@ from findsight.core.cloud import is_in_cloud
 from findsight.core.errors import InputError, NotFoundError
 from findsight.media.pictures import Fit, Picture
 from findsight.media.previews import open_preview, open_sized_preview, picture_of
-from findsight.media.reading import decode_page
+from findsight.media.reading import decode_item
 from findsight.search.probes import stored_preview
 from findsight.search.query import Preview
 from findsight.store.folder import Store
@@ -82,7 +82,7 @@ def _sharper(view: View, source: Any, fit: Fit) -> Picture | None:
     item = load_item(view, source)
     with suppress(InputError, NotFoundError, OSError):
         if item.path.is_file() and not is_in_cloud(item.path):
-            return decode_page(item.path, item.path.name, (item.page or 1) - 1, fit)
+            return decode_item(item, fit)
     return None
 
 

@@ -78,7 +78,7 @@ class Engine:
         if not (hits.total or view.visible.any()):
             hits.notice = f"The library {self._store.folder} is empty; add a folder to it."
         items = load_items(view, nodes.tolist())
-        hits += (_hit(item, score, taught) for item, score in zip(items, scores, strict=True))
+        hits += (_hit(view, item, score, taught) for item, score in zip(items, scores, strict=True))
         more = (
             grouping.others(view, taught, mask, nodes, options.min_score) if options.group else {}
         )
@@ -162,8 +162,10 @@ class Engine:
         return f"{count:,} of the pictures can so far be found only by words and filters: {reason}"
 
 
-def _hit(item: Item, score: float, taught: Taught | None) -> Hit:
+def _hit(view: View, item: Item, score: float, taught: Taught | None) -> Hit:
     outlines = taught.tree.outlines(item.id) if taught and taught.tree else ()
+    if item.kind == "shot" and taught and taught.tree:
+        item = replace(item, moment=view.moment_of(taught.tree.best_picture(item.id)))
     box = Box.around(chain(*outlines)).rounded() if outlines else None
     return Hit(**vars(item), score=float(score), box=box, outlines=outlines)
 

@@ -24,8 +24,10 @@ _NEGLIGIBLE = 1e-3
 
 
 def explain(store: Store, view: View, taught: Taught, node: int) -> list[Reason]:
-    nodes, image = np.array([node]), open_preview(stored_preview(store, view, node))
-    reasons = list(_of_query(view, taught.tree, nodes, image)) if taught.tree else []
+    view.require(node)
+    moment = view.moment_of(taught.tree.best_picture(node)) if taught.tree else None
+    nodes, image = np.array([node]), open_preview(stored_preview(store, view, node, moment))
+    reasons = list(_of_query(taught.tree, nodes, image)) if taught.tree else []
     reasons = [replace(reason, share=taught.trust * reason.share) for reason in reasons]
     if taught.correction:
         added = float(np.nan_to_num(taught.correction.score(nodes))[0])
@@ -35,9 +37,9 @@ def explain(store: Store, view: View, taught: Taught, node: int) -> list[Reason]
     return [replace(reason, share=reason.share / whole) for reason in reasons]
 
 
-def _of_query(view: View, tree: Tree, nodes: Ids, image: Image.Image) -> Iterator[Reason]:
+def _of_query(tree: Tree, nodes: Ids, image: Image.Image) -> Iterator[Reason]:
     """Each `share` is still the strength that the reason adds to the query's."""
-    picture, influences = view.table.picture[nodes], tree.influences(nodes)
+    picture, influences = np.array([tree.best_picture(int(nodes[0]))]), tree.influences(nodes)
     for number, (query, leaf) in enumerate(tree.leaves.items()):
         part = "unwanted " * (query in tree.unwanted) + query.kind
         if isinstance(leaf, SequenceLeaf):

@@ -1,10 +1,11 @@
 """The strengths of one leaf of a query."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
+from findsight.catalogue.keyframes import best_of
 from findsight.catalogue.keywords import KeywordMatches
 from findsight.catalogue.node_table import Ids, NodeTable
 from findsight.core.boxes import Outline
@@ -33,23 +34,29 @@ class Leaf:
 
     def scan(self, side: int = 1) -> Strengths:
         """`side` is 1 for upper bounds, and -1 for the lower bounds that an unwanted leaf needs."""
-        pictures = self.table.picture
+        pictures = self.table.every_picture
         strengths = self._blend(len(pictures), (c.scan(pictures, side) for c in self.comparisons))
+        strengths = best_of(strengths, self.table.keyframes.shots)
         if self.keywords is not None:
             nodes = self.keywords.nodes
             strengths[nodes] = self._with_words(strengths[nodes], np.arange(len(nodes)))
         return strengths
 
     def sift(self, nodes: Ids, side: int = 1) -> Strengths:
-        pictures = self.table.picture[nodes]
-        return self._worded(nodes, (c.sift(pictures, side) for c in self.comparisons))
+        return self._worded(nodes, lambda comparison, pictures: comparison.sift(pictures, side))
 
     def score(self, nodes: Ids) -> Strengths:
-        pictures = self.table.picture[nodes]
-        return self._worded(nodes, (c.score(pictures) for c in self.comparisons))
+        return self._worded(nodes, Comparison.score)
 
-    def _worded(self, nodes: Ids, parts: Iterable[Strengths]) -> Strengths:
-        strengths = self._blend(len(nodes), parts)
+    def looks(self, pictures: Ids) -> Strengths:
+        """The strengths of `pictures`, with no regard to words."""
+        return self._blend(len(pictures), (c.score(pictures) for c in self.comparisons))
+
+    def _worded(self, nodes: Ids, compare: Callable[[Comparison, Ids], Strengths]) -> Strengths:
+        others, owners = self.table.keyframes.of(nodes)
+        pictures = np.append(self.table.picture[nodes], others)
+        parts = (compare(comparison, pictures) for comparison in self.comparisons)
+        strengths = best_of(self._blend(len(pictures), parts), owners)
         if self.keywords is not None and len(self.keywords.nodes):
             places = np.searchsorted(self.keywords.nodes, nodes)
             worded = self.keywords.nodes.take(places, mode="clip") == nodes

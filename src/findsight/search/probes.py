@@ -146,8 +146,8 @@ class Probes:
         return [known[key] for key in keys]
 
 
-def stored_preview(store: Store, view: View, node: int) -> bytes:
-    preview = store.previews.get(view.preview_key(node))
+def stored_preview(store: Store, view: View, node: int, moment: float | None = None) -> bytes:
+    preview = store.previews.get(view.preview_key(node, moment))
     if preview is None:
         raise StorageError(
             f"item {node} has lost its preview. Run `findsight check` to rebuild it."

@@ -81,6 +81,16 @@ class Tree:
         """The words that are wanted."""
         return [query.text for query in _wanted(self._query) if isinstance(query, Text)]
 
+    def best_picture(self, node: int) -> int:
+        """The one that `node` shows, or another keyframe of it that matches better."""
+        table = self._view.table
+        pictures = np.append(table.picture[node], table.keyframes.of(np.array([node]))[0])
+        plain = {query: leaf for query, leaf in self.leaves.items() if isinstance(leaf, Leaf)}
+        if len(pictures) == 1 or len(plain) < len(self.leaves):  # a region is found in the cover
+            return int(pictures[0])
+        strengths = fuse(self._query, lambda query, _: plain[query].looks(pictures))
+        return int(pictures[np.nan_to_num(strengths, nan=-np.inf).argmax()])
+
     def outlines(self, node: int) -> tuple[Outline, ...]:
         """Where `node` holds the regions that are wanted."""
         picture = self._view.table.picture[node]

@@ -81,7 +81,10 @@ type Versioned = Pick<Api.Item, "id" | "sha256">;
 const version = ({ sha256 }: Versioned) => (sha256 ? `?v=${sha256}` : "");
 
 export const address = {
-  preview: (item: Versioned) => `/api/items/${item.id}/preview${version(item)}`,
+  preview: (item: Versioned & { moment?: number | null }) =>
+    item.moment
+      ? `/api/items/${item.id}/preview${version(item) || "?"}&moment=${item.moment}`
+      : `/api/items/${item.id}/preview${version(item)}`,
   picture: (item: Versioned, size = 2048) =>
     `/api/items/${item.id}/picture${version(item) || "?"}&size=${size}`,
   original: (item: Versioned) => `/api/items/${item.id}/original`,

@@ -13,7 +13,8 @@ _AFTER_GRADUAL = 0.8  # in which a fade or a dissolve may still be going on
 _WINDOW = 0.65
 
 _LEAST_STEP = 4  # levels
-_SUDDEN = 1.8  # times the usual step around it
+_NOTABLE, _SUDDEN = 1.2, 1.8  # times the usual step around it
+_UNEXPLAINED = 2.2  # times the change just before and just after it
 _CUT = 0.6  # the least change
 _DISSOLVE = 0.9
 _OFF_THE_BLEND = 0.45  # of the distance between the two ends
@@ -69,15 +70,23 @@ def _windows(glances: Iterable[Glance]) -> Iterator[tuple[deque[Glance], Glance,
 
 def _is_cut(past: deque[Glance], now: Glance, future: deque[Glance]) -> bool:
     """A sudden change that motion does not explain, and that lasts, unlike a flash."""
-    if now.step < _LEAST_STEP or now.step < _SUDDEN * min(past[0].step, _next_step(future)):
+    if now.step < _LEAST_STEP or now.step < _NOTABLE * min(past[0].step, _next_step(future)):
         return False
     before = [past[0], *(g for g in past if 0 < past[0].time - g.time <= _LONGEST_FLASH)]
     after = [now, *(g for g in future if g.time - now.time <= _LONGEST_FLASH)]
     steps = sorted(g.step for g in before + after[1:] if abs(g.time - now.time) <= _LONGEST_FLASH)
-    if steps and now.step < _SUDDEN * steps[len(steps) * 2 // 3]:
+    usual = steps[len(steps) * 2 // 3] if steps else 0
+    if now.step < _NOTABLE * usual:
+        return False
+    if _is_relit(past[0], now) and any(g.is_blank for g in future):  # a fade has begun
         return False
     pairs = [(before[0], later) for later in after] + [(earlier, now) for earlier in before[1:]]
-    return change(*min(pairs, key=lambda pair: distance(pair[0].thumb, pair[1].thumb))) >= _CUT
+    lasting = change(*min(pairs, key=lambda pair: distance(pair[0].thumb, pair[1].thumb)))
+    if lasting < _CUT or now.step >= _SUDDEN * usual:
+        return lasting >= _CUT
+    # In fast motion every step is large, but only that of a cut stays so once blocks may move.
+    beside = [side[:2] for side in (before, after) if len(side) > 1]
+    return all(lasting >= _UNEXPLAINED * change(*pair) for pair in beside)
 
 
 def _next_step(future: deque[Glance]) -> float:

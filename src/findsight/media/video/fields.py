@@ -4,6 +4,7 @@ import re
 from datetime import datetime
 
 from findsight.core.fields import Fields
+from findsight.media.formats import LIVE_SECONDS
 from findsight.media.metadata.gps import position
 from findsight.media.metadata.layers import overlay
 from findsight.media.metadata.values import camera_name, tidy
@@ -17,11 +18,7 @@ _FORMATS = {"matroska": "mkv", "mpegts": "ts", "mpegvideo": "mpeg", "asf": "wmv"
 
 def fields_of(recording: Recording) -> Fields:
     """A `date` that ends in Z is in UTC, and has yet to be made local."""
-    main = recording.video or recording.audio
-    tags = {
-        _PREFIXES.sub("", name.lower()): value
-        for name, value in (main.metadata | recording.container.metadata).items()
-    }
+    main, tags = recording.video or recording.audio, _tags_of(recording)
     fields = tidy(
         format=_format_of(recording, tags),
         codec=main.cctx.codec.canonical_name,
@@ -34,6 +31,16 @@ def fields_of(recording: Recording) -> Fields:
         camera=camera_name(tags.get("make") or tags.get("manufacturer"), tags.get("model")),
     )
     return overlay(fields, _position_in(tags)) | _date_in(tags)
+
+
+def is_live_photo(recording: Recording) -> bool:
+    """The few seconds that an iPhone records around a still."""
+    return "content.identifier" in _tags_of(recording) and 0 < recording.duration <= LIVE_SECONDS
+
+
+def _tags_of(recording: Recording) -> dict[str, str]:
+    tags = (recording.video or recording.audio).metadata | recording.container.metadata
+    return {_PREFIXES.sub("", name.lower()): value for name, value in tags.items()}
 
 
 def _format_of(recording: Recording, tags: dict[str, str]) -> str:
@@ -56,7 +63,7 @@ def _position_in(tags: dict[str, str]) -> Fields:
 def _date_in(tags: dict[str, str]) -> Fields:
     """Local times come first. A mere year, as in a film's tags, says more than its encoding."""
     for name in ("creationdate", "date", "date_recorded", "creation_time", "modification_date"):
-        written = tags.get(name, "").strip()
+        written = tags.get(name, "").partition(";")[0].strip()  # FFmpeg joins repeated tags
         if written.startswith(_UNSET_CLOCKS) or not (fields := tidy(date=written)):
             continue
         if written.endswith("Z") and "T" in str(local := fields["date"][0]):

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from findsight.core.errors import LimitError, UnreadableError
 from findsight.media.pictures import PREVIEW, Fit, Picture
 from findsight.media.video.developing import Developer
-from findsight.media.video.skimming import Skimmer
+from findsight.media.video.skimming import skimmed
 
 MAX_FRAME_SIDE = 8192
 
@@ -174,12 +174,10 @@ class Recording:
             stream.cctx.options = {"max_pixels": str(MAX_FRAME_SIDE**2)}
             if self._skims and stream.cctx.name == "h264":  # it costs a preview no more than JPEG
                 stream.cctx.options |= {"skip_loop_filter": "nokey"}
-        skimmer = Skimmer(float(stream.time_base)) if self._skims and is_video else None
+        packets = self.container.demux(stream)
         faults = 0
         try:
-            for packet in self.container.demux(stream):
-                if skimmer:
-                    stream.cctx.skip_frame = "NONREF" if skimmer.may_skip(packet) else "DEFAULT"
+            for packet in skimmed(stream, packets) if self._skims and is_video else packets:
                 try:
                     frames = packet.decode()
                 except av.FFmpegError:

@@ -4,29 +4,40 @@ In most codecs, up to half the frames lie between two anchors, and nothing is bu
 anchors come first in the file, and a cut between them makes the second one large.
 """
 
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 _EVENTFUL = 1.5  # times the usual size of an anchor
 _LONGEST_SPAN = 0.21  # seconds between anchors, past which nothing is skipped
+_H264_SLICES = (1, 5)
 
 
-class Skimmer:
-    def __init__(self, tick: float) -> None:
-        self._tick = tick
-        self._anchor: int | None = None  # its timestamp
-        self._usual_size = 0.0
-        self._is_quiet = False
+def skimmed(stream: Any, packets: Iterable[Any]) -> Iterator[Any]:
+    """Each packet must be decoded before the next is taken, since this sets up the decoder."""
+    codec, tick = stream.cctx, float(stream.time_base)
+    header = codec.extradata or b""
+    has_lengths = codec.name == "h264" and header[:1] == b"\1" and header[4:5] == b"\xff"
+    anchor, usual_size, is_quiet = -float("inf"), 0.0, False
+    for packet in packets:
+        may_skip = False
+        if packet.pts is not None and 0 < anchor - packet.pts * tick < 1:
+            may_skip = is_quiet and packet.size < usual_size
+        elif packet.pts is not None:
+            span, anchor = packet.pts * tick - anchor, packet.pts * tick
+            is_usual = not packet.is_keyframe and packet.size < _EVENTFUL * usual_size
+            is_quiet = is_usual and span <= _LONGEST_SPAN
+            usual_size += 0 if packet.is_keyframe else (packet.size - usual_size) / 2
+        # The decoder would drop it too, but only after waking a thread for it.
+        if not (may_skip and has_lengths and _is_unreferenced(bytes(packet))):
+            codec.skip_frame = "NONREF" if may_skip else "DEFAULT"
+            yield packet
 
-    def may_skip(self, packet: Any) -> bool:
-        """Whether the next packet's frame can go undecoded, if no other is built on it."""
-        if packet.pts is None:
-            return False
-        if self._anchor is not None and 0 < (self._anchor - packet.pts) * self._tick < 1:
-            return self._is_quiet and packet.size < self._usual_size
-        span = (packet.pts - (self._anchor or 0)) * self._tick
-        self._anchor = packet.pts
-        is_usual = not packet.is_keyframe and packet.size < _EVENTFUL * self._usual_size
-        self._is_quiet = is_usual and span <= _LONGEST_SPAN
-        if not packet.is_keyframe:
-            self._usual_size += (packet.size - self._usual_size) / 2
-        return False
+
+def _is_unreferenced(units: bytes) -> bool:
+    """For an H.264 frame whose units each follow a length of four bytes."""
+    place = 0
+    while place + 4 < len(units):
+        if (units[place + 4] & 0x1F) in _H264_SLICES:
+            return not units[place + 4] & 0x60
+        place += 4 + int.from_bytes(units[place : place + 4])
+    return False

@@ -32,9 +32,12 @@ def edit(here: Here, id: int, body: EditBody) -> Response:
 
 
 @router.get("/items/{id}/preview", response_class=Jpeg)
-def preview(here: Here, id: int, version: Version = None) -> Response:
-    """A small JPEG, which is there even when the file's drive is not."""
-    return jpeg(here.library.preview(id), version)
+def preview(here: Here, id: int, moment: float | None = None, version: Version = None) -> Response:
+    """A small JPEG, which is there even when the file's drive is not.
+
+    For a shot, `moment` picks the nearest of its keyframes.
+    """
+    return jpeg(here.library.preview(id, moment), version)
 
 
 @router.get("/items/{id}/picture", response_class=Jpeg)

@@ -75,13 +75,13 @@ def strip_around(view: View, node: int, order: Order | None, reach: int) -> Stri
 
 
 def _first_leaf(view: View, node: int) -> int:
-    """A document stands for its first page."""
+    """A document stands for its first page, and a video for its first shot."""
     view.require(node)
     if view.table.leaves[node]:
         return node
-    if not view.table.picture[node]:
-        raise InputError(f"item {node} is not a picture, a page or a document")
     parts = view.ids("SELECT id AS node FROM nodes WHERE parent = ? ORDER BY position", [node])
+    if not (view.table.picture[node] and view.visible[parts].any()):
+        raise InputError(f"item {node} is not a picture, a page or a document, nor a video or shot")
     return int(parts[view.visible[parts]][0])
 
 

@@ -159,7 +159,8 @@ class Copies:
 
     def _fingerprinted(self, view: View) -> tuple[Column | None, Ids, int]:
         """The column, the visible pictures that it holds, and how many it lacks."""
-        pictures = np.flatnonzero(np.bincount(view.table.picture[filter_mask(view, None)]))
+        stills = filter_mask(view, None) & ~view.table.shots
+        pictures = np.flatnonzero(np.bincount(view.table.picture[stills]))
         for descriptor, column in open_columns(self._store, view).items():
             if descriptor.name == "fingerprint":
                 held = pictures[column.holds(pictures)]

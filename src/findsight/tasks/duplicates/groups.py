@@ -42,9 +42,13 @@ class Grouping:
 
 def as_found(view: View, where: str | None = None) -> Grouping:
     """Whatever people have said."""
-    nodes = np.flatnonzero(filter_mask(view, where) & (view.table.picture > 0))
+    # Shots resemble each other within any film, so recordings are compared as whole files.
+    mask = filter_mask(view, where) & ~view.table.shots
+    narrowed = f"({where}) AND " if where and where.strip() else ""
+    mask |= filter_mask(view, f"{narrowed}(kind:video OR kind:audio)")
+    nodes = np.flatnonzero(mask & (view.table.picture > 0))
     pictures = view.table.picture[nodes]
-    # A document's picture is only its first page, so only the same file is its copy.
+    # A document's or a video's picture is only one of many, so only the same file is its copy.
     labels = np.where(view.table.leaves[nodes], records.hubs_of(view.db, pictures), -pictures)
     return Grouping.by(nodes, labels)
 

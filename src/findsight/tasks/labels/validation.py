@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from findsight.catalogue.node_table import Ids
+from findsight.catalogue.subtrees import as_files
 from findsight.catalogue.view import View
 from findsight.core.errors import InputError
 from findsight.tasks.labels.hierarchies import Hierarchy
@@ -24,8 +25,11 @@ class Trial(NamedTuple):
 
 
 def trials(view: View, known: Known, nodes: Ids, folds: int | None) -> Callable[[int], Trial]:
-    """Gives any of `nodes` with those hidden beside it: its fold, and its identical copies."""
-    pictures = view.table.picture
+    """Gives any of `nodes` with those hidden beside it: its fold, and its identical copies.
+
+    The shots of a video count as copies, since they share its labels and its looks.
+    """
+    pictures = view.table.picture[as_files(view, np.arange(len(view.table)))]
     by_picture = known.nodes[np.argsort(pictures[known.nodes], kind="stable")]
     their_pictures = pictures[by_picture]
     # Dealing out each label's pictures in turn gives every fold its share of them.

@@ -39,7 +39,7 @@ from findsight.tasks.places.guesses import (
     keep_positions,
     kept_guesses,
 )
-from findsight.tasks.places.series import entered, series_of, unlocated
+from findsight.tasks.places.series import captures_of, entered, series_of, unlocated
 from findsight.tasks.places.shots import interpolate, shots_of
 from findsight.tasks.workspace import Workspace
 
@@ -124,7 +124,7 @@ class Places:
         """
         _check_seconds(max_gap)
         with self._view() as view:
-            series = series_of(view, items, where)
+            series = captures_of(view, items, where)
             estimates = interpolate(view, series, max_gap, any_camera)
             source = "" if any_camera else " from the same camera, in the same folder"
             notice = f"A picture needs a time of day, and a geotagged one close in time{source}."
@@ -150,7 +150,7 @@ class Places:
             [track] if isinstance(track, str | bytes | os.PathLike) else track
         )
         with self._view() as view:
-            series = series_of(view, items, where)
+            series = captures_of(view, items, where)
             found = tracks.match_track(journey, shots_of(view, series), zone, clock_ahead, max_gap)
             return self._keep(view, series, *found)
 
@@ -169,7 +169,8 @@ class Places:
     def reject(self, items: Items | None = None, *, where: str | None = None) -> list[int]:
         """Forget guesses. Returns the ids of the items that had one."""
         with self._view() as view:
-            nodes = list(kept_guesses(view, series_of(view, items, where)))
+            series = series_of(view, items, where) + captures_of(view, items, where)
+            nodes = list(kept_guesses(view, list(dict.fromkeys(series))))
         keep_guesses(self._database, dict.fromkeys(nodes))
         return nodes
 
@@ -244,7 +245,8 @@ class Places:
 
 def _waiting(view: View, items: Items | None, where: str | None) -> dict[int, Estimate]:
     """A guess is void once its item has a position."""
-    return kept_guesses(view, unlocated(view, series_of(view, items, where)))
+    nodes = dict.fromkeys(series_of(view, items, where) + captures_of(view, items, where))
+    return kept_guesses(view, unlocated(view, list(nodes)))
 
 
 def _position(view: View, place: Place) -> Position:

@@ -7,6 +7,7 @@ import numpy as np
 
 from findsight.catalogue.filters import filter_mask
 from findsight.catalogue.positions import positions
+from findsight.catalogue.subtrees import as_files
 from findsight.catalogue.values import Source
 from findsight.catalogue.view import View
 from findsight.core.errors import InputError, LimitError
@@ -33,6 +34,12 @@ def series_of(view: View, items: Items | None, where: str | None) -> list[int]:
     if len(nodes) > MAX_SERIES:
         raise LimitError(f"a series can have at most {MAX_SERIES:,} pictures; narrow the filter")
     return nodes
+
+
+def captures_of(view: View, items: Items | None, where: str | None) -> list[int]:
+    """A series with videos in place of their shots, since only the file has a time."""
+    nodes = np.array(series_of(view, items, where), np.int64)
+    return list(dict.fromkeys(as_files(view, nodes).tolist()))
 
 
 def unlocated(view: View, nodes: list[int]) -> list[int]:

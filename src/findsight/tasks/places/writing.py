@@ -38,8 +38,8 @@ def write_positions(store: Store, view: View, nodes: Sequence[int], to: Target) 
         try:
             if (position := position_of(item)) is None:
                 raise InputError("it has no position; a guess has to be confirmed first")
-            if item.kind == "page":
-                raise InputError(f"page {item.page} has no file of its own")
+            if item.part:
+                raise InputError(f"{item.kind} {item.fields[item.kind]} has no file of its own")
             _require_same_picture(store, view, item)
             for path, changed in _write(item, position, to, listed):
                 (report.written if changed else report.unchanged).append(path)
