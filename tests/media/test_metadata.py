@@ -35,6 +35,7 @@ def test_exif_gives_the_camera_and_the_local_time(format):
         "caption": ["Quay"],
         "aperture": [2.8],
         "exposure": [0.004],
+        "utc_offset": [9],
         "iso": [200],
     }
 

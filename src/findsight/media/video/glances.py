@@ -48,7 +48,7 @@ class Glance:
     def detail(self) -> float:
         """The mean deviation of brightness within blocks, to which black bars add little."""
         luma = self.thumb[0].astype(np.float32)
-        return float(np.abs(luma - _MEANS_DOWN @ luma @ _MEANS_ACROSS).sum()) / luma.size
+        return float(np.abs(luma - _MEANS_DOWN @ luma @ _MEANS_ACROSS).sum() / luma.size)
 
 
 def glances(frames: Iterable[Frame]) -> Iterator[Glance]:
