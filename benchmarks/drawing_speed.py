@@ -2,12 +2,14 @@
 
 The items are synthetic: each joins the rows of two real photos, half and half. `ratio` is the time
 of a text query over that of the slower drawing, so a third is three times as long. Recall is the
-share of the exhaustive top ten that the default search keeps.
+share of the exhaustive top ten that the default search keeps. A round of feedback repeats a query
+with three of its first ten hits marked relevant, and the others irrelevant.
 """
 
 import statistics
 import time
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 from PIL import Image
@@ -24,14 +26,19 @@ _QUERIES = 40
 
 
 def run(setting: Setting) -> Result:
-    captions = setting.captions()
     assert setting.data is not None
     with Library(setting.scratch / "real") as library:
         library.add(
             *(setting.data / name / "photos" for name in ("captions", "scenes", "freehand"))
         )
+    return measure(setting, setting.scratch / "real")
+
+
+def measure(setting: Setting, real: Path) -> Result:
+    captions = setting.captions()
+    assert setting.data is not None
     note("Building the collages")
-    write_library(setting.scratch / "large", collages(setting.scratch / "real", setting.rows))
+    write_library(setting.scratch / "large", collages(real, setting.rows))
 
     random, photos = np.random.default_rng(0), list(captions)[:_QUERIES]
     pairs = [spread(pairs_of(setting.data, name), _QUERIES // 2) for name in ("freehand", "scenes")]
@@ -48,6 +55,7 @@ def run(setting: Setting) -> Result:
     with Library(setting.scratch / "large") as library:
         for kind, asked in queries.items():
             result[f"{kind}_ms"], result[f"{kind}_recall"] = _measure(library, asked)
+            result[f"{kind}_feedback_ms"] = _feedback_ms(library, asked)
     result["ratio"] = round(result["text_ms"] / max(result["sketch_ms"], result["paint_ms"]), 2)
     return result
 
@@ -67,3 +75,13 @@ def _measure(library: Library, queries: Sequence[Query]) -> tuple[float, float]:
         for hit in library.search(query, k=10, exact=True)
     ]
     return round(1000 * statistics.median(times), 1), round(statistics.fmean(kept), 3)
+
+
+def _feedback_ms(library: Library, queries: Sequence[Query]) -> float:
+    times = []
+    for query in queries:
+        hits = library.search(query, k=10)
+        start = time.perf_counter()
+        library.search(query, k=20, relevant=hits[:3], irrelevant=hits[3:])
+        times.append(time.perf_counter() - start)
+    return round(1000 * statistics.median(times), 1)

@@ -88,7 +88,9 @@ def _lines(hearing: Hearing, offset: float) -> Iterator[Annotation]:
 
 
 def _line(text: str, start: float, end: float) -> Annotation:
-    return Annotation(" ".join(text.split()).removesuffix(" -"), start=start, end=max(end, start + _PATCH))
+    return Annotation(
+        " ".join(text.split()).removesuffix(" -"), start=start, end=max(end, start + _PATCH)
+    )
 
 
 def _spoken(tokens: list[bytes]) -> Iterator[str]:

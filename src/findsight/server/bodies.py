@@ -7,7 +7,7 @@ from pydantic import ConfigDict, Field
 from findsight.core.fields import Value
 from findsight.core.reports import Status
 from findsight.search.options import MAX_HITS, Marks, SearchOptions
-from findsight.server.parts import Body, Part
+from findsight.search.parts import Body, Part
 
 
 @dataclass(frozen=True, kw_only=True)

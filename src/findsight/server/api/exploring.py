@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from fastapi import APIRouter, Response
 from pydantic import Field
 
+from findsight.search.parts import Body
 from findsight.server.api.shared import Here, Json
 from findsight.server.bodies import ExplainBody, ItemsBody
-from findsight.server.parts import Body
 from findsight.tasks.exploring.results import (
     Arrangement,
     CellContents,

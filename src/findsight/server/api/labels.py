@@ -7,9 +7,9 @@ from fastapi import APIRouter, Response
 from pydantic import ConfigDict, Field
 
 from findsight.core.errors import InputError
+from findsight.search.parts import Body
 from findsight.search.query import Preview
 from findsight.server.api.shared import Here, Json, Png
-from findsight.server.parts import Body
 from findsight.tasks.labels.options import Method
 from findsight.tasks.labels.results import Acceptance, Classification, FieldInUse, Validation
 
