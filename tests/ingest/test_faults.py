@@ -1,5 +1,7 @@
 """Kills, full disks, damage and a missing model lose nothing."""
 
+import os
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -10,6 +12,7 @@ import psutil
 import pytest
 
 from findsight import Example, Library, ModelError, StorageError
+from findsight.encoders import dinov2
 from findsight.encoders.checkpoint import locate
 from findsight.encoders.siglip_files import CHECKPOINT
 from tests.support import COMMAND, eventually, ids_by_name, listed, names, save, shape, write_xmp
@@ -105,7 +108,9 @@ def test_words_and_filters_work_without_the_model(tmp_path, photos, caplog):
 
 
 def test_a_model_folder_is_remembered(tmp_path, photos, monkeypatch):
-    Library(tmp_path / "library", model=locate(CHECKPOINT, None, print)).close()
+    shutil.copytree(locate(CHECKPOINT, None, print), tmp_path / "models", copy_function=os.symlink)
+    (tmp_path / "models/dinov2-small").symlink_to(locate(dinov2.CHECKPOINT, None, print))
+    Library(tmp_path / "library", model=tmp_path / "models").close()
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty"))
     with Library(tmp_path / "library") as library:
         assert library.add(save(photos / "a.jpg", 1)).notice is None

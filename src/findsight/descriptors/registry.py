@@ -8,7 +8,7 @@ from importlib import import_module
 from findsight.descriptors import methods
 from findsight.descriptors.base import Descriptor
 
-DEFAULTS = ("subject", "layout", "colour_grid", "palette", "fingerprint")
+DEFAULTS = ("subject", "layout", "colour_grid", "palette", "fingerprint", "instance", "patches")
 OWN = tuple(module.name for module in pkgutil.iter_modules(methods.__path__))
 
 

@@ -12,7 +12,7 @@ from findsight.catalogue.items import load_item
 from findsight.catalogue.view import View
 from findsight.core.drawing import Drawing
 from findsight.core.encoding import Encoding
-from findsight.core.errors import StorageError
+from findsight.core.errors import ModelError, StorageError
 from findsight.core.items import Item
 from findsight.descriptors.base import Context, Descriptor, Picture
 from findsight.encoders.models import Encoders
@@ -129,9 +129,12 @@ class Probes:
         comparisons = []
         for use in uses(self.columns(view), query.kind, query.using):
             context = Context(query, use.options, partial(self._encode, use.descriptor.model))
-            probes = [
-                probe(use, context, *pose) for pose in _poses(query, use.descriptor.tolerates)
-            ]
+            try:
+                probes = [probe(use, context, *p) for p in _poses(query, use.descriptor.tolerates)]
+            except ModelError:
+                if use.descriptor.model and comparisons and query.using is None:
+                    continue  # the first model does without the second
+                raise
             comparisons.append(Comparison(use.descriptor, use.column, probes, use.weight))
         return comparisons
 

@@ -162,6 +162,7 @@ class Example(Visual):
     def __post_init__(self) -> None:
         super().__post_init__()
         object.__setattr__(self, "box", boxes_of(self.box) or None)
+        # Limits and scores would mean nothing without keypoints.
         if self.matching != Matching() and self.verify is None:
             object.__setattr__(self, "verify", True)
 

@@ -14,9 +14,11 @@ from findsight.search.cutouts import Cutout
 from findsight.search.fusion import Strengths
 from findsight.search.probes import Probes
 from findsight.search.query import Example
+from findsight.search.using import backlog
 
 _POOL = 2000  # of the best estimates, which are scored
-_DEFAULTS = {"instance": 1, "patches": 0.7}
+_DEFAULTS = {"instance": 1, "patches": 0.6}
+_STRICTNESS = 0.14  # a region asks for the same thing, and an example only for the same kind
 
 
 class Vectors(NamedTuple):
@@ -68,7 +70,7 @@ def shortlist(
         notice,
         estimates,
         node_of[pool],
-        np.einsum("d,rdp->rp", weights, scores),
+        np.einsum("d,rdp->rp", weights, scores) - _STRICTNESS,
         scores[:, detailed].min(axis=0),
         vectors,
     )
@@ -77,22 +79,20 @@ def shortlist(
 def _compare(
     view: View, probes: Probes, example: Example, cutouts: list[Cutout]
 ) -> tuple[list[list[Comparison]], str | None]:
-    """Each region's comparisons. Until DINOv2 has described most pictures, SigLIP stands in."""
+    """Each region's comparisons. SigLIP stands in while DINOv2 is absent or has yet to catch up."""
 
     def compare(query: Example) -> list[list[Comparison]]:
         return [probes.for_image(view, query, cutout.crop()[0]) for cutout in cutouts]
 
-    counts = {descriptor.name: len(column) for descriptor, column in probes.columns(view).items()}
-    using = {name: weight for name, weight in _DEFAULTS.items() if name in counts}
-    if example.using is not None or not using:
+    columns = probes.columns(view)
+    chosen = [descriptor for descriptor in columns if descriptor.name in _DEFAULTS]
+    if example.using is not None or not chosen:
         return compare(example), None
-    lacking = counts.get("subject", 0) - min(counts[name] for name in using)
-    reason = f"{lacking:,} pictures are not yet described for that; see `findsight status`"
-    notice = f"Details may be missed: {reason}" if lacking > 0 else None
-    if 2 * lacking > counts.get("subject", 0):
-        return compare(example), notice
+    if lacking := max(backlog(columns, descriptor) for descriptor in chosen):
+        reason = f"{lacking:,} of the pictures are not yet described for that"
+        return compare(example), f"Details may be missed: {reason}; see `findsight status`"
     try:
-        return compare(replace(example, using=using)), notice
+        return compare(replace(example, using={d.name: _DEFAULTS[d.name] for d in chosen})), None
     except ModelError as error:
         return compare(example), f"Details may be missed: {error}"
 

@@ -25,8 +25,9 @@ class Use(NamedTuple):
 def uses(columns: Mapping[Descriptor, Column], kind: str, using: Iterable[str] | None) -> list[Use]:
     """Of the descriptors that are switched on, those named in `using`, or else the defaults."""
     by_name = {descriptor.name: descriptor for descriptor in columns}
+    ready = columns if using is not None else [d for d in columns if not backlog(columns, d)]
     chosen = []
-    for name, options in settings_of(columns, kind, using).items():
+    for name, options in settings_of(ready, kind, using).items():
         if weight := options.pop("weight"):
             descriptor = by_name[name]
             column = columns[descriptor]
@@ -34,6 +35,15 @@ def uses(columns: Mapping[Descriptor, Column], kind: str, using: Iterable[str] |
     if not chosen and kind != "text":
         raise InputError(f"no descriptor is in use for this {kind}; see `findsight descriptors`")
     return chosen
+
+
+def backlog(columns: Mapping[Descriptor, Column], descriptor: Descriptor) -> int:
+    """By how many pictures a descriptor of the second model is behind those of the first.
+
+    Until it has caught up, it is no default, or it would keep those pictures out of the hits.
+    """
+    first = [len(column) for d, column in columns.items() if d.needs_encoder and not d.model]
+    return max(min(first, default=0) - len(columns[descriptor]), 0) if descriptor.model else 0
 
 
 def settings_of(

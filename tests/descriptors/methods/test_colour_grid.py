@@ -137,7 +137,7 @@ def test_the_illustration_tints_the_painted_cells_that_agree():
 
 
 def test_a_library_answers_paintings_from_the_first_add(library, photos):
-    library.descriptors.disable("subject", "layout")
+    library.descriptors.disable("subject", "layout", "instance", "patches")
     for seed in range(12):
         save(photos / f"{seed}.png", seed)
     library.add(photos)

@@ -83,7 +83,7 @@ def test_the_illustration_veils_other_colours():
 
 
 def test_a_library_answers_colours_from_the_first_add(library, photos):
-    library.descriptors.disable("subject", "layout")
+    library.descriptors.disable("subject", "layout", "instance", "patches")
     for name, colour in AS_IN_PHOTOS.items():
         save(photos / f"{name}.png", bands(colour))
     library.add(photos)

@@ -76,7 +76,7 @@ def test_options_out_of_range_are_refused(options):
 
 
 def test_once_switched_on_it_answers_paintings_and_examples(library, photos):
-    library.descriptors.disable("subject", "layout")
+    library.descriptors.disable("subject", "layout", "instance", "patches")
     save(photos / "a.png", bands("navy", "tan"))
     path = save(photos / "b.png", discs("white", red=40))
     library.add(photos)

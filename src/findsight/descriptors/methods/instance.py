@@ -10,9 +10,7 @@ from findsight.descriptors.base import Context, LinearDescriptor, Picture, Proje
 from findsight.descriptors.dinov2_statistics import statistics, unit
 
 _UNIT = 32767
-# The cosines that have the strengths 0 and 1. A good match then starts at 0.55, which fewer than
-# 1 in 100 photos of other buildings in the same town reach.
-_UNRELATED, _MATCHING = 0.2, 0.7
+_MATCHING = 0.6  # the cosine that has the strength 1; unrelated pictures are near 0
 
 
 class Instance(LinearDescriptor):
@@ -22,7 +20,7 @@ class Instance(LinearDescriptor):
     shape = (384,)
     needs_encoder = True
     model = DINOV2
-    answers: ClassVar = {"example": 0}
+    answers: ClassVar = {"example": 0.8}
 
     def describe(self, picture: Picture) -> NDArray[Any]:
         assert picture.encoding is not None
@@ -30,8 +28,7 @@ class Instance(LinearDescriptor):
         return np.array(np.rint(centred * _UNIT), np.int16)
 
     def probe_example(self, row: NDArray[Any], context: Context) -> Projection:
-        span = _MATCHING - _UNRELATED
-        return Projection(self.export(row) / (span * _UNIT), -_UNRELATED / span)
+        return Projection(self.export(row) / (_MATCHING * _UNIT), 0)
 
     def export(self, rows: NDArray[Any]) -> NDArray[np.float32]:
         return rows.astype(np.float32) / np.float32(_UNIT)
