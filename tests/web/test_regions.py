@@ -10,7 +10,7 @@ from tests.support import save
 @pytest.fixture
 def library(library, photos):
     save(photos / "here.png", scene(10, (poster(1), (20, 30))))
-    save(photos / "there.png", scene(11, (poster(1), (220, 150))))
+    save(photos / "yonder.png", scene(11, (poster(1), (220, 150))))
     save(photos / "other.png", scene(12))
     library.add(photos)
     return library
@@ -50,7 +50,7 @@ def test_a_lasso_finds_a_detail_and_outlines_it(window, own_server):
     page.unroute("**/api/search")
     expect(window.tiles.filter(has=page.locator(".outline"))).to_have_count(2)
 
-    window.view("there.png")
+    window.view("yonder.png")
     frame = window.viewer.locator(".outline").bounding_box()
     drawn = window.viewer.locator(".outline path").first.evaluate("path => path.getBBox().x")
     assert drawn == pytest.approx(220, abs=3)
@@ -62,7 +62,7 @@ def test_a_lasso_finds_a_detail_and_outlines_it(window, own_server):
     for key in ("Enter", "Enter", "ArrowRight", "Shift+ArrowDown"):
         page.keyboard.press(key)
         expect(page.locator(".lasso :focus")).to_have_count(1)
-    window.expect_viewing("there.png")
+    window.expect_viewing("yonder.png")
     page.keyboard.press("Enter")
     expect(window.viewer).to_be_hidden()
     assert sides_in(page) == [141, 100, 134, 108]

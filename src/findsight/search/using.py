@@ -43,7 +43,7 @@ def backlog(columns: Mapping[Descriptor, Column], descriptor: Descriptor) -> int
     Until it has caught up, it is no default, or it would keep those pictures out of the hits.
     """
     first = [len(column) for d, column in columns.items() if d.needs_encoder and not d.model]
-    return max(min(first, default=0) - len(columns[descriptor]), 0) if descriptor.model else 0
+    return max(max(first, default=0) - len(columns[descriptor]), 0) if descriptor.model else 0
 
 
 def settings_of(
