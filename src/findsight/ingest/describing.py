@@ -79,8 +79,8 @@ class Describer:
         with closing(self._describe(pictures, descriptors)) as stream:
             for batch in in_batches(stream, self._job, most=2048, seconds=2):
                 keys = np.array([described.picture for described in batch])
-                # DINOv2's rows come first, so that they are never seen to be behind SigLIP's.
-                for descriptor in sorted(descriptors, key=lambda d: d.model is None):
+                # Backwards, so that no column is ever seen to be behind that of `subject`.
+                for descriptor in reversed(descriptors):
                     rows = np.stack([described.rows[descriptor.name] for described in batch])
                     require_space(self._store.folder, 2 * rows.nbytes)
                     with self._job.writing():
