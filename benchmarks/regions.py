@@ -32,7 +32,6 @@ def run(setting: Setting) -> Result:
 
 def measure(library: Library, landmarks: Path, others: list[Path], scratch: Path) -> Result:
     ours, seconds = mean_precision(library, landmarks)
-    _, warm_seconds = mean_precision(library, landmarks)  # now the keypoints are cached
     peer, _ = mean_precision(library, landmarks, **_PEER)
     photos = sorted((landmarks / "photos").iterdir()) + others
     ninths = list(_ninths(photos[1::2]))  # the others were tuned on
@@ -42,7 +41,6 @@ def measure(library: Library, landmarks: Path, others: list[Path], scratch: Path
         "mean_average_precision": ours,
         "peer_mean_average_precision": peer,
         "median_seconds": seconds,
-        "median_seconds_cached": warm_seconds,
         "ninth_in_top_ten": _found(library, ninths),
         "peer_ninth_in_top_ten": _found(library, ninths, **_PEER),
     }

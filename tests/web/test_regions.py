@@ -61,7 +61,7 @@ def test_a_lasso_finds_a_detail_and_outlines_it(window, own_server):
     expect(page.locator(".lasso")).to_have_count(0)
     for key in ("Enter", "Enter", "ArrowRight", "Shift+ArrowDown"):
         page.keyboard.press(key)
-        expect(page.locator(".lasso :focus")).to_have_count(1)
+        expect(page.locator(".lasso :focus, .lasso-bar :focus")).to_have_count(1)
     window.expect_viewing("yonder.png")
     page.keyboard.press("Enter")
     expect(window.viewer).to_be_hidden()

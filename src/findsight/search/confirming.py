@@ -16,7 +16,7 @@ from findsight.search.verification import Match, Sought, Verifier
 _BY_LOOK, _BY_DETAILS = 28, 12
 _LEAST_ROUNDS, _MOST_ROUNDS = 2, 7
 _WORTH_ANOTHER_ROUND = 3  # pictures that the last one verified
-_OWN_LOOK = 0.2  # its weight beside the expanded query
+_OWN_LOOK, _OWN_DETAILS = 0.2, 0.1  # their weights beside the expanded query
 _MOST_OF_A_PICTURE = 0.25  # of its area
 
 _GO_BETWEENS = 2  # that each unverified picture is tried with
@@ -74,7 +74,8 @@ class Confirmation:
         for place, match in (self._verified() | self.indirect).items():
             # A picture in which the thing is small mostly tells of other things.
             known[place] = min(1, match.share / _MOST_OF_A_PICTURE)
-        self.merits = expanded(*self._pool.vectors, known) + _OWN_LOOK * self._pool.looks[0]
+        own = _OWN_LOOK * self._pool.looks[0] + _OWN_DETAILS * self._pool.details
+        self.merits = expanded(*self._pool.vectors, known) + own
 
     def _go_between(self, vectors: NDArray[np.float32]) -> None:
         """Try each picture that failed with the verified ones that look most like it."""

@@ -24,7 +24,8 @@ def expanded(query: Floats, vectors: Floats, known: NDArray[np.floating]) -> Flo
     """
     if len(vectors) < 2:
         return _cosines(vectors, query)
-    background = vectors[np.argsort(-_cosines(vectors, query))[_BACKGROUND]]
+    others, shown = vectors[known == 0], np.einsum("i,ij->j", known, vectors)
+    background = others[np.argsort(-_cosines(others, query + shown))[_BACKGROUND]]
     centre = background.sum(axis=0) / (len(background) + _WORTH_OF_NO_BACKGROUND)
     vectors = unit(vectors - centre)
     evidence = unit(query - centre) + np.einsum("i,ij->j", known, vectors)

@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { Item } from "../api/types";
 import type { Box } from "../state/route";
 import { Icon } from "../ui/Icon";
@@ -36,8 +36,8 @@ function Marking({ item, boxes }: { item: Item; boxes: Box[] }) {
   const size = sizeOf(item);
 
   useLayoutEffect(() => {
-    const last = [...document.querySelectorAll<HTMLElement>(".lasso-grip, .lasso-bar .add")];
-    last.at(boxes.length - 1)?.focus({ preventScroll: true });
+    const grips = document.querySelectorAll<HTMLElement>(".lasso-grip");
+    grips[boxes.length - 1]?.focus({ preventScroll: true });
   }, [boxes.length]);
 
   useLayoutEffect(() => {
@@ -54,7 +54,7 @@ function Marking({ item, boxes }: { item: Item; boxes: Box[] }) {
   }, []);
 
   return (
-    <div class="lasso" onPointerUp={(event) => event.stopPropagation()}>
+    <div class="lasso">
       <Frame item={item} class="lasso-area" onPointerDown={(event) => drag(event, boxes, size)}>
         <Shade boxes={boxes} size={size} />
         {boxes.map((box, index) => (
@@ -69,6 +69,12 @@ function Marking({ item, boxes }: { item: Item; boxes: Box[] }) {
 export function LassoBar({ item }: { item: Item }) {
   const [boxes, size] = [marked.value ?? [], sizeOf(item)];
 
+  const adding = useRef<HTMLButtonElement>(null);
+  const isEmpty = marked.value?.length === 0;
+  useLayoutEffect(() => {
+    if (isEmpty) adding.current?.focus({ preventScroll: true });
+  }, [isEmpty]);
+
   function add() {
     const shift = boxes.length / 30;
     const at = (share: number): Point => [size[0] * (share + shift), size[1] * (share + shift)];
@@ -81,7 +87,13 @@ export function LassoBar({ item }: { item: Item }) {
       <p role="status">
         {boxes.length ? "Drag again for one more detail" : "Drag a box around a detail"}
       </p>
-      <button type="button" class="button add" disabled={boxes.length >= MOST_BOXES} onClick={add}>
+      <button
+        ref={adding}
+        type="button"
+        class="button"
+        disabled={boxes.length >= MOST_BOXES}
+        onClick={add}
+      >
         <Icon name="plus" />
         Add a box
       </button>
