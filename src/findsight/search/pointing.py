@@ -1,8 +1,8 @@
 """Where in a hit the words that were asked for are written or spoken, and where its faces are."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, groupby
 
 from findsight.catalogue.annotations import annotations_of
 from findsight.catalogue.filter_syntax import Filter, Term, parse_filter
@@ -16,6 +16,7 @@ from findsight.core.text import fold
 _LEAST_SHARE = 0.5  # of the letters asked for; less is a stray "the"
 _TELLING = 4  # letters, from which a word is marked wherever it stands
 _MOST_OUTLINES = 64
+_MARGIN = 0.2  # of a box's shorter side, so that its outline does not cover small print
 _MOST_LINES_QUOTED = 3
 
 _Place = tuple[int, int]  # of a line, and of a word in it
@@ -80,7 +81,7 @@ def _at_words(hit: Hit, lines: list[Annotation], tokens: list[str]) -> Hit:
         n for n in dict.fromkeys(n for n, _ in places) if 0 <= n - places[0][0] < _MOST_LINES_QUOTED
     ]
     hit = replace(hit, excerpt=" ".join(lines[number].text for number in quoted))
-    boxes = [box for number, word in places for box in lines[number].boxes[word : word + 1]]
+    boxes = list(_runs(lines, places)) if first.boxes else []
     if first.start is None or first.end is None:
         return _outlined(hit, boxes)
     if boxes and hit.moment is not None and first.start - 0.001 <= hit.moment <= first.end:
@@ -116,10 +117,18 @@ def _is_phrase(written: list[str], tokens: list[str]) -> bool:
     return len(written) >= min(2, len(tokens)) and written == tokens[: len(written)]
 
 
+def _runs(lines: list[Annotation], places: list[_Place]) -> Iterator[Box]:
+    """One box for words that follow each other in a line."""
+    for _, run in groupby(enumerate(places), lambda pair: (pair[1][0], pair[1][1] - pair[0])):
+        yield _around(lines[number].boxes[word] for _, (number, word) in run)
+
+
 def _outlined(hit: Hit, boxes: list[Box]) -> Hit:
-    outlines = tuple(tuple(box.corners) for box in boxes[:_MOST_OUTLINES])
-    return (
-        replace(hit, box=Box.around(chain(*outlines)).rounded(), outlines=outlines)
-        if boxes
-        else hit
-    )
+    if not (boxes := boxes[:_MOST_OUTLINES]):
+        return hit
+    clear = (box.widened(0, _MARGIN * min(box.width, box.height)).rounded() for box in boxes)
+    return replace(hit, box=_around(boxes), outlines=tuple(tuple(box.corners) for box in clear))
+
+
+def _around(boxes: Iterable[Box]) -> Box:
+    return Box.around(corner for box in boxes for corner in box.corners).rounded()
