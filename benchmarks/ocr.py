@@ -28,7 +28,9 @@ def run(setting: Setting) -> Result:
     ours, peer = Ocr(None, print), RapidOCR(params={"Global.log_level": "error"})
     sentences = [text[:80] for text in chain(*setting.captions().values())]
     rng = np.random.default_rng(0)
-    pages = {setting.scratch / f"{n}.jpg": rng.choice(sentences, _LINES) for n in range(setting.rows)}
+    pages = {
+        setting.scratch / f"{n}.jpg": rng.choice(sentences, _LINES) for n in range(setting.rows)
+    }
     for path, lines in pages.items():
         _scan(lines, rng).save(path, quality=70)
 

@@ -39,8 +39,12 @@ def run(setting: Setting) -> Result:
     took = timed([*FINDSIGHT, "descriptors", "--enable", "speech", "--library", library])
     with Library(library) as opened:
         item = opened.search(where="kind:audio")[0].id
-    cues = json.loads(timed([*FINDSIGHT, "transcript", item, "--library", library, "--json"]).output)
-    said, heard = (fold(" ".join(texts)).split() for texts in (sentences, (c["text"] for c in cues)))
+    cues = json.loads(
+        timed([*FINDSIGHT, "transcript", item, "--library", library, "--json"]).output
+    )
+    said, heard = (
+        fold(" ".join(texts)).split() for texts in (sentences, (c["text"] for c in cues))
+    )
     starts = np.array([cue["start"] for cue in cues])
     return {
         "rows": len(sentences),

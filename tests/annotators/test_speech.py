@@ -4,11 +4,15 @@ import subprocess
 import numpy as np
 import pytest
 
+from findsight.annotators.speech import Speech
+from findsight.core.annotations import Annotation
 from findsight.encoders.spectrogram import RATE
 from findsight.encoders.transcribing import transcribe
 from findsight.encoders.whisper import Hearing, Whisper, align
+from findsight.ingest.annotating import annotate
 from findsight.media.video.recording import Recording
-from tests.reels import SAMPLE_RATE, write_reel
+from tests.reels import SAMPLE_RATE, tone, write_reel, write_sound
+from tests.support import save
 
 
 @pytest.fixture
@@ -83,3 +87,26 @@ def test_tokens_start_where_their_attention_does():
     for token, (start, end) in enumerate([(0, 10), (10, 45), (45, 60)]):
         attention[:, token, start:end] = 1
     assert align(attention).tolist() == [0, 10, 45]
+
+
+def test_a_long_recording_takes_turns_with_new_files(library, photos, monkeypatch):
+    starts = []
+
+    def of_reel(_, reel):
+        starts.append(reel.start)
+        save(photos / "new.png", 1)
+        for second in range(round(reel.start), 3):
+            yield second + 1, [Annotation(f"Line {second}", start=second, end=second + 1)]
+
+    def briefly(job, models, _):
+        return annotate(job, models, seconds=0)
+
+    monkeypatch.setattr(Speech, "of_reel", of_reel)
+    monkeypatch.setattr("findsight.ingest.annotating._BATCH", 2)
+    monkeypatch.setattr("findsight.ingest.indexing.annotate", briefly)
+    write_sound(photos / "talk.wav", tone(220, 3))
+    library.descriptors.enable("speech", wait=False)
+    assert library.add(photos).added == 2
+    assert starts == [0, 2]
+    [talk] = library.search(where="kind:audio")
+    assert talk.fields["speech"] == "Line 0\nLine 1\nLine 2"

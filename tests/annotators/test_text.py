@@ -106,3 +106,11 @@ def test_a_missing_extra_is_named_with_its_command(library, photos, monkeypatch)
     report = library.add(photos)
     assert report.added == 1
     assert "pip install 'findsight[ocr]'" in report.notice
+
+
+def test_pictures_of_odd_shapes_hold_nothing_and_stop_nothing(library, photos):
+    for size in ((1, 1), (3000, 2), (5, 3000)):
+        save(photos / f"{size}.png", Image.new("LA", size, 90))
+    library.descriptors.enable("ocr", "faces", wait=False)
+    library.add(photos)
+    assert len(found(library, "faces:0 NOT has:text")) == 3
