@@ -1,21 +1,15 @@
 import "./annotations.css";
-import { signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { get } from "../api/client";
 import { numberOf, valuesOf } from "../api/fields";
 import { useTask } from "../api/task";
-import type { Item, Schemas } from "../api/types";
-import { Outline } from "../regions/Outline";
+import type { Item } from "../api/types";
 import { counted } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { Failure } from "../ui/messages";
-
-type Annotations = Record<string, Schemas["Annotation"][]>;
+import { type Annotation, outlined } from "./Boxes";
 
 const PASSAGES = { text: "Text", subtitles: "Subtitles", speech: "Speech" };
-
-/** The field whose boxes are laid over the picture. */
-const outlined = signal<{ id: number; field: string; boxes: number[][] } | null>(null);
 
 /** What is written or said in an item, and its faces. */
 export function Findings({ item }: { item: Item }) {
@@ -56,9 +50,11 @@ function ShowBoxes({ item, field, label }: { item: Item; field: string; label: s
   useEffect(() => hide, [item.id]);
   const show = () =>
     asking.run(async (signal) => {
-      const found = await get<Annotations>(`/items/${item.id}/annotations`, signal);
-      const boxes = (found[field] ?? []).filter((each) => isInView(each, item));
-      outlined.value = { id: item.id, field, boxes: boxes.flatMap((each) => each.boxes ?? []) };
+      const found = await get<Record<string, Annotation[]>>(
+        `/items/${item.id}/annotations`,
+        signal,
+      );
+      outlined.value = { id: item.id, field, found: found[field] ?? [] };
     });
   return (
     <>
@@ -68,20 +64,4 @@ function ShowBoxes({ item, field, label }: { item: Item; field: string; label: s
       <Failure of={asking} />
     </>
   );
-}
-
-/** A shot's picture is one frame, and its titles come and go. */
-const isInView = ({ start, end }: Schemas["Annotation"], { moment }: Item) =>
-  (start ?? 0) <= (moment ?? 0) && (moment ?? 0) <= (end ?? Infinity);
-
-/** Lies over the picture, while one of the buttons above is pressed. */
-export function FindingBoxes({ item }: { item: Item }) {
-  if (outlined.value?.id !== item.id) return null;
-  const outlines = outlined.value.boxes.map(([x = 0, y = 0, width = 0, height = 0]) => [
-    [x, y],
-    [x + width, y],
-    [x + width, y + height],
-    [x, y + height],
-  ]);
-  return <Outline item={{ ...item, outlines } as Item} />;
 }

@@ -1,4 +1,5 @@
 import "./focus.css";
+import { FindingBoxes } from "../annotations/Boxes";
 import { address } from "../api/client";
 import { aspectOf, nameOf } from "../api/fields";
 import type { Item } from "../api/types";
@@ -48,6 +49,7 @@ function Panel({ item }: { item: Item }) {
           <img src={address.preview(item)} alt="" />
           <Overlay />
           <Outline item={item} />
+          <FindingBoxes item={item} />
         </span>
         <Icon name={isRecorded(item) ? "play" : "expand"} />
       </Link>

@@ -1,6 +1,7 @@
 import "./video.css";
 import { useComputed, useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { PlayingBoxes } from "../annotations/Boxes";
 import { address } from "../api/client";
 import { nameOf, numberOf } from "../api/fields";
 import { useTask } from "../api/task";
@@ -63,6 +64,7 @@ export function Player({ item }: { item: Item }) {
             if (currentTarget.readyState) now.value = currentTarget.currentTime;
           }}
         />
+        <PlayingBoxes item={item} />
         {error && (
           <div class="unplayable" role="alert">
             <p>{sentence(error.message)}</p>
@@ -80,7 +82,8 @@ export function Player({ item }: { item: Item }) {
 
 function startOf(item: Item): number {
   const { start } = spanOf(item);
-  const moment = isScored(search.peek()) ? (item.moment ?? start) : start;
+  const isQuoted = "excerpt" in item && item.excerpt;
+  const moment = isQuoted || isScored(search.peek()) ? (item.moment ?? start) : start;
   return moment - start > LONG_WAIT ? moment - RUN_UP : start;
 }
 

@@ -1,5 +1,5 @@
 import { useRef, useState } from "preact/hooks";
-import { FindingBoxes } from "../annotations/Findings";
+import { FindingBoxes } from "../annotations/Boxes";
 import { address } from "../api/client";
 import { aspectOf, nameOf, numberOf, textOf } from "../api/fields";
 import type { Item } from "../api/types";
