@@ -126,7 +126,7 @@ class Probes:
         return self._compare(view, example, probe)
 
     def _compare(self, view: View, query: Visual, probe: ProbeMaker) -> list[Comparison]:
-        comparisons = []
+        comparisons: list[Comparison] = []
         for use in uses(self.columns(view), query.kind, query.using):
             context = Context(query, use.options, partial(self._encode, use.descriptor.model))
             try:
