@@ -56,7 +56,7 @@ def _of_query(tree: Tree, nodes: Ids, image: Image.Image) -> Iterator[Reason]:
             )
         if query.kind == "text" and (own := leaf.score(nodes))[0] - seen > _NEGLIGIBLE:
             share = influences[query] * (float(own[0]) - seen)
-            yield Reason(part, number, "keywords", "Names and captions", 1, share, _score(own), {})
+            yield Reason(part, number, "keywords", "Names and text", 1, share, _score(own), {})
         if isinstance(leaf, RegionLeaf) and leaf.outlines.get(picture[0]):
             own = leaf.score(nodes)
             share = influences[query] * max(float(own[0]) - seen, 0)
