@@ -10,7 +10,6 @@ import { ExampleThumb, wordsFor } from "../regions/ExampleThumb";
 import { drawing, openCanvas } from "../state/drawing";
 import { keyOfExample, weightOf } from "../state/query";
 import { go, route } from "../state/route";
-import { SequenceChip } from "../video/Sequence";
 import { Chip, PartChip } from "./Chip";
 import { uploading } from "./uploads";
 
@@ -59,7 +58,6 @@ export function Chips() {
           <span class="clipped">Not {unwanted}</span>
         </PartChip>
       )}
-      <SequenceChip />
       {uploading.isRunning.value && (
         <Chip name="the upload" onRemove={() => uploading.cancel()}>
           Reading the file…

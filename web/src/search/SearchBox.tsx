@@ -12,6 +12,7 @@ import { go, HOME, type Route, route } from "../state/route";
 import { Icon } from "../ui/Icon";
 import { IconButton } from "../ui/IconButton";
 import { Failure } from "../ui/messages";
+import { SequenceChip } from "../video/Sequence";
 import { VIEWS } from "../views";
 import { WeightButton } from "./Chip";
 import { Chips } from "./Chips";
@@ -96,6 +97,7 @@ export function SearchBox() {
               draft.value = event.currentTarget.value;
             }}
           />
+          <SequenceChip />
         </div>
         {words && (hasOtherParts || "words" in weights) && (
           <WeightButton name="the words" part="words" />

@@ -5,7 +5,7 @@ import { PlayingBoxes } from "../annotations/Boxes";
 import { address } from "../api/client";
 import { nameOf, numberOf } from "../api/fields";
 import { useTask } from "../api/task";
-import type { Item } from "../api/types";
+import type { Hit, Item } from "../api/types";
 import { isScored } from "../state/query";
 import { search } from "../state/results";
 import { sentence } from "../ui/format";
@@ -18,7 +18,7 @@ import { begun, media, now, seek, spanOf } from "./time";
 
 const SKIP_SECONDS = 5;
 const LONG_WAIT = 15; // seconds; a match further into its shot is played from just before it
-const RUN_UP = 2;
+const RUN_UP = 1;
 const USUAL_RATE = 25;
 
 export function Player({ item }: { item: Item }) {
@@ -80,10 +80,11 @@ export function Player({ item }: { item: Item }) {
   );
 }
 
-function startOf(item: Item): number {
+function startOf(item: Item | Hit): number {
   const { start } = spanOf(item);
-  const isQuoted = "excerpt" in item && item.excerpt;
-  const moment = isQuoted || isScored(search.peek()) ? (item.moment ?? start) : start;
+  const saysTheWords = "excerpt" in item && item.excerpt;
+  if (saysTheWords) return Math.max(start, (item.moment ?? 0) - RUN_UP);
+  const moment = isScored(search.peek()) ? (item.moment ?? start) : start;
   return moment - start > LONG_WAIT ? moment - RUN_UP : start;
 }
 
