@@ -73,14 +73,15 @@ def _write(folder: Path, count: int, rng: np.random.Generator) -> None:
     rows = topics[rng.integers(_TOPICS, size=count)]
     rows += rng.standard_normal(rows.shape, np.float32)
     rows /= np.linalg.norm(rows, axis=1, keepdims=True)
-    write_library(folder, {subject.name: rows.astype(subject.dtype)})
+    write_library(folder, {subject.name: subject.quantise(rows)})
     root, place = count + 1, f"(id - 1) % {_SHOTS}"
     video = f"{root} + 1 + (id - 1) / {_SHOTS}"
     with closing(Store(folder)) as store, store.catalogue.write() as db:
         for statement in (
             f"INSERT INTO nodes (id, kind, parent, picture) SELECT {video}, 'video', {root}, id"
             f" FROM pictures WHERE {place} = 0",
-            f"UPDATE nodes SET kind = 'shot', parent = {video}, position = {place} WHERE id < {root}",
+            f"UPDATE nodes SET kind = 'shot', parent = {video}, position = {place}"
+            f" WHERE id < {root}",
             f"DELETE FROM files WHERE (node - 1) % {_SHOTS}",
             "UPDATE files SET node = (SELECT parent FROM nodes WHERE id = node)",
             f"INSERT INTO shots SELECT id, {place} * {_SECONDS}, ({place} + 1) * {_SECONDS}"

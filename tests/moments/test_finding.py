@@ -107,6 +107,8 @@ def test_stills_have_no_sound_or_motion_and_are_not_counted_as_undescribed(films
     assert films.status().undescribed == 0
     assert films.search(Example(silent, using="motion")).notice is None
     assert len(films.vectors("motion")[0]) == 6
+    assert films.search(Example(still), relevant=[silent], feedback="reweigh").weights
+    assert films.explore.neighbours(silent.id)
     for source in (still, blotches(1)):
         with pytest.raises(InputError, match="a still picture has no motion"):
             films.search(Example(source, using="motion"))

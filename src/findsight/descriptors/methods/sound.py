@@ -36,7 +36,7 @@ class Sound(RecordedDescriptor):
     label = "Sound of a shot or file"
     reads = "sound"
     shape = (2 * len(_STEPS) + 2,)
-    good_distance = 3.5
+    good_distance = 2.5
 
     def describe_excerpt(self, excerpt: Excerpt) -> NDArray[Any]:
         if len(excerpt.sound) < _WINDOW + _HOP or excerpt.sound.std() < _SILENCE:

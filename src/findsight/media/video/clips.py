@@ -41,5 +41,5 @@ def write_clip(path: Path, file: IO[bytes], start: float, end: float) -> None:
 
 def frames_within(recording: Recording, start: float, end: float) -> Iterator[Frame]:
     """The frames on screen in the span, of which the first and the last are trimmed to it."""
-    for number, frame in enumerate(recording.frames(start, end - _ROUNDING)):
+    for number, frame in enumerate(recording.frames(start + _ROUNDING, end - _ROUNDING)):
         yield frame._replace(time=frame.time if number else start, end=min(frame.end, end))
