@@ -79,7 +79,14 @@ class Tree:
     @property
     def texts(self) -> list[str]:
         """The words that are wanted."""
-        return [query.text for query in _wanted(self._query) if isinstance(query, Text)]
+        own = [query.text for query in _wanted(self._query) if isinstance(query, Text)]
+        return own + [text for leaf in self._sequences for text in leaf.first.texts]
+
+    @property
+    def _sequences(self) -> list[SequenceLeaf]:
+        """Those that are wanted."""
+        leaves = (self.leaves[query] for query in _wanted(self._query))
+        return [leaf for leaf in leaves if isinstance(leaf, SequenceLeaf)]
 
     def best_picture(self, node: int) -> int:
         """The one that `node` shows, or another keyframe of it that matches better."""
@@ -99,17 +106,13 @@ class Tree:
             for query in _wanted(self._query)
             if isinstance(leaf := self.leaves[query], RegionLeaf)
             for outline in leaf.outlines.get(picture, ())
-        )
+        ) + tuple(outline for leaf in self._sequences for outline in leaf.first.outlines(node))
 
     def last_shot(self, node: int) -> int:
         """Where the sequences that start at `node` end. Without any, `node` itself."""
-        lasts = [node] + [
-            leaf.second.last_shot(follower)
-            for query in _wanted(self._query)
-            if isinstance(leaf := self.leaves[query], SequenceLeaf)
-            and (follower := leaf.follower(node))
-        ]
-        return node if len(lasts) == 1 else max(lasts, key=timeline(self._view).end_of)
+        followers = ((leaf, leaf.follower(node)) for leaf in self._sequences)
+        lasts = [leaf.second.last_shot(follower) for leaf, follower in followers if follower]
+        return max(lasts, key=lambda last: timeline(self._view).end_of(last), default=node)
 
     def _prepare(self, query: Query) -> Query:
         """Make the leaves of `query`, and return it with drawings' unwanted parts subtracted."""

@@ -60,6 +60,8 @@ def settings_of(
         weight = options.setdefault("weight", 1)
         if not (isinstance(weight, int | float | np.number) and 0 <= weight <= _MAX_WEIGHT):
             raise InputError(f"the weight of {name} must be a number from 0 to {_MAX_WEIGHT:,}")
+        if not weight and by_name[name].reads != "preview":
+            del settings[name]  # feedback must not raise its weight, since stills have no rows
     return settings
 
 

@@ -100,7 +100,7 @@ function Pictures({ focus }: { focus: number }) {
         >
           {orders.map((name) => (
             <option key={name} value={name}>
-              {ORDER_NAMES[name]}
+              {name === "page" && items[centre]?.kind === "shot" ? "By shot" : ORDER_NAMES[name]}
             </option>
           ))}
         </select>

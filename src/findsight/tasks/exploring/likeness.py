@@ -49,9 +49,9 @@ class Likeness:
 
 
 def descriptors_for(view: View, probes: Probes, using: Iterable[str] | None) -> list[Use]:
-    """Those named, or else all that are switched on and answer examples."""
+    """Those named, or else all that are switched on and compare pictures."""
     columns = probes.columns(view)
-    everyone = [descriptor.name for descriptor in columns if "example" in descriptor.answers]
+    everyone = [d.name for d in columns if "example" in d.answers and d.reads == "preview"]
     return uses(columns, "example", using or everyone)
 
 
