@@ -27,7 +27,7 @@ def run(setting: Setting) -> Result:
     frames = (
         np.ascontiguousarray(scene[:, 4 * n :][:, :1280]) for n in range(_LOOP_SECONDS * _RATE)
     )
-    loop = write_video(setting.scratch / "loop.mkv", frames, rate=_RATE, sound=tone(440, 3.9))
+    loop = write_video(setting.scratch / "loop.mp4", frames, rate=_RATE, sound=tone(440, 3.9))
     video, length = setting.scratch / "long.mkv", 60 * setting.rows
     _copy(loop, video, length // _LOOP_SECONDS)
     number = int(0.9 * length / SEGMENT_SECONDS)
@@ -52,9 +52,8 @@ def _copy(source: Path, target: Path, times: int = 1) -> None:
             with av.open(source) as container:
                 streams = streams or [*map(output.add_stream_from_template, container.streams)]
                 for packet in (packet for packet in container.demux() if packet.size):
-                    shift = round(turn * _LOOP_SECONDS / packet.time_base)
-                    packet.pts += shift
-                    packet.dts = None if packet.dts is None else packet.dts + shift
+                    if shift := round(turn * _LOOP_SECONDS / packet.time_base):
+                        packet.pts, packet.dts = packet.pts + shift, packet.dts + shift
                     packet.stream = streams[packet.stream.index]
                     output.mux(packet)
 
