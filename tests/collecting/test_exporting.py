@@ -9,7 +9,7 @@ import pypdfium2
 import pytest
 
 from findsight import Example, InputError, NotFoundError
-from findsight.interchange.originals import _Names
+from findsight.interchange.originals import Names
 from findsight.interchange.tables import TextFile
 
 
@@ -74,7 +74,7 @@ def test_a_zip_is_sent_as_it_is_made_and_can_be_abandoned(kept, ids):
 
 
 def test_names_in_a_zip_differ_on_any_system():
-    names = _Names()
+    names = Names()
     given = [["A.JPG"], ["a (2).jpg"], ["a.jpg", "a.cr2"], ["nul.jpg"], ["a:\n\udce9.jpg"]]
     assert [names.for_files(list(map(Path, files))) for files in given] == [
         ["A.JPG"],
