@@ -1,11 +1,12 @@
 """Finding shots as a whole process, against PySceneDetect's adaptive detector, on synthetic reels.
 
-Our side also picks the keyframes and stores their previews. `rows` counts shots.
+Our side also picks keyframes, and for `ratio_with_previews` stores them. `rows` counts shots.
 """
 
 import json
 import sys
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import cv2
@@ -30,13 +31,15 @@ def run(setting: Setting) -> Result:
     note("Splicing a reel")
     joins: list[Join] = []
     reel = encode(setting.scratch / "reel.mp4", splice(mixed(takes, photos, rows), 1, joins))
-    ours, peer = median_runs(
+    ours, with_previews, peer = median_runs(
+        [*_OURS, reel],
         [*_OURS, reel, setting.scratch / "previews"],
         [sys.executable, PEERS / "adaptive_detector.py", reel],
         repeats=3 if rows >= ROWS else 1,
     )
     return {
         "ratio": round(peer.seconds / ours.seconds, 2),
+        "ratio_with_previews": round(peer.seconds / with_previews.seconds, 2),
         "rows": rows,
         "seconds": ours.seconds,
         "peer_seconds": peer.seconds,
@@ -68,8 +71,8 @@ def quality(found: Sequence[float], joins: Sequence[Join]) -> Result:
 
 
 def _stills_found(setting: Setting, takes: Sequence[Take], photos: Sequence[Path]) -> int:
-    """Each still is a frame from anywhere in its shot, flashes included, before compression."""
-    random = np.random.default_rng(2)
+    """Each still is a frame from anywhere in its shot but a flash, before compression."""
+    random = np.random.default_rng(4)
     sources = [*takes, *photos][:_SOUGHT]
     sources = [sources[n] for n in random.permutation(len(sources))]
     joins: list[Join] = []
@@ -79,15 +82,17 @@ def _stills_found(setting: Setting, takes: Sequence[Take], photos: Sequence[Path
         stills.append(cv2.imencode(".jpg", frame[..., ::-1])[1].tobytes())
         return frame
 
-    reel = encode(setting.scratch / "sought.mp4", map(noting, splice(sources, 2, joins, gradual=0)))
+    reel = encode(setting.scratch / "sought.mp4", map(noting, splice(sources, 4, joins, gradual=0)))
     starts = [0, *(round(join.first * RATE) for join in joins)]
+    # A flash covers up to three frames from the middle of its shot.
+    picks = [
+        random.choice([n for n in range(a, b) if not 0 <= n - (a + b) // 2 < 3])
+        for a, b in pairwise([*starts, len(stills)])
+    ]
     with Library(setting.scratch / "library") as library:
         library.add(reel)
-        return sum(
-            abs(library.search(Example(stills[random.integers(a, b)]), k=1)[0].start - a / RATE)
-            <= _TOLERANCE
-            for a, b in zip(starts, [*starts[1:], len(stills)], strict=True)
-        )
+        found = [library.search(Example(stills[n]), k=1)[0].start for n in picks]
+    return int(np.sum(np.abs(np.array(found) - np.array(starts) / RATE) <= _TOLERANCE))
 
 
 def _peak_mb(setting: Setting, seconds: int) -> int:

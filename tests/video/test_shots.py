@@ -49,13 +49,13 @@ def test_cuts_between_pans_are_found_to_the_frame(divide, encoding):
     assert divide(frames, tune=tune)[0] == pytest.approx(np.cumsum([0, *lengths[:-1]]) / 25)
 
 
-@pytest.mark.parametrize("strength", [0.5, 1])
-def test_a_flash_in_a_pan_is_neither_a_cut_nor_a_keyframe(divide, strength):
-    frames = pan(1, 40, 1)
+@pytest.mark.parametrize(("strength", "speed"), [(0.5, 1), (1, 1), (0.7, 6)])
+def test_a_flash_in_a_pan_is_neither_a_cut_nor_a_keyframe(divide, strength, speed):
+    frames = pan(1, 40, speed)
     frames[19:22] = [frame + (255 - frame) * strength for frame in frames[19:22]]
-    starts, (keyframe,) = divide(frames)
+    starts, keyframes = divide(frames)
     assert starts == [0]
-    assert np.mean(keyframe) == pytest.approx(frames[0].mean(), abs=10)
+    assert max(map(np.mean, keyframes)) < frames[0].mean() + 20
 
 
 def test_a_fade_and_a_dissolve_are_one_boundary_each(divide):

@@ -15,6 +15,8 @@ _WINDOW = 0.65
 _LEAST_STEP = 4  # levels
 _NOTABLE, _SUDDEN = 1.2, 1.8  # times the usual step around it
 _UNEXPLAINED = 2.2  # times the change just before and just after it
+_LEAST_FLASH = 20  # levels
+_RETURNED = 0.3  # of the shift in tones, when it is over
 _CUT = 0.6  # the least change
 _DISSOLVE = 0.9
 _OFF_THE_BLEND = 0.45  # of the distance between the two ends
@@ -81,6 +83,9 @@ def _is_cut(past: deque[Glance], now: Glance, future: deque[Glance]) -> bool:
     if _is_relit(past[0], now) and any(g.is_blank for g in future):  # a fade has begun
         return False
     pairs = [(before[0], later) for later in after] + [(earlier, now) for earlier in before[1:]]
+    tones = [distance(first.tones, last.tones) for first, last in pairs]
+    if tones[0] > _LEAST_FLASH and min(tones) < _RETURNED * tones[0]:
+        return False  # a flash, in motion too fast for blocks to follow
     lasting = change(*min(pairs, key=lambda pair: distance(pair[0].thumb, pair[1].thumb)))
     if lasting < _CUT or now.step >= _SUDDEN * usual:
         return lasting >= _CUT

@@ -50,6 +50,11 @@ class Glance:
         luma = self.thumb[0].astype(np.float32)
         return float(np.abs(luma - _MEANS_DOWN @ luma @ _MEANS_ACROSS).sum() / luma.size)
 
+    @cached_property
+    def tones(self) -> Thumb:
+        """Each channel's levels in order, which no motion changes."""
+        return np.sort(self.thumb.reshape(3, -1), kind="stable")  # a radix sort
+
 
 def glances(frames: Iterable[Frame]) -> Iterator[Glance]:
     scaler, kept_at, last = VideoReformatter(), -np.inf, None
@@ -74,18 +79,17 @@ def distance(a: Thumb, b: NDArray[np.number]) -> float:
     return float(np.abs(a - b).sum(dtype=np.int32)) / (_WIDTH * _HEIGHT)
 
 
-def change(a: Glance, b: Glance, *, moving: bool = True) -> float:
+def change(a: Glance, b: Glance, *, stride: int = 1) -> float:
     """Their distance against their detail, so that dim scenes count like vivid ones.
 
-    With `moving`, each block may shift to where it fits best, which explains pans and action.
+    Each block may shift, by multiples of `stride`, to where it fits best, which explains motion.
     """
-    levels = _unexplained(a.thumb, b.thumb) if moving else distance(a.thumb, b.thumb)
-    return levels / ((a.detail + b.detail) / 2 + _FLAT)
+    return _unexplained(a.thumb, b.thumb, stride) / ((a.detail + b.detail) / 2 + _FLAT)
 
 
-def _unexplained(a: Thumb, b: Thumb) -> float:
+def _unexplained(a: Thumb, b: Thumb, stride: int) -> float:
     margins = (0, 0), (_REACH_Y, _REACH_Y), (_REACH_X, _REACH_X)
-    shifted = sliding_window_view(np.pad(b, margins, mode="edge"), a.shape)[0]
+    shifted = sliding_window_view(np.pad(b, margins, mode="edge"), a.shape)[0, ::stride, ::stride]
     errors = np.subtract(shifted, a, order="C").reshape(-1, 3, _BLOCKS, _HEIGHT // _BLOCKS, _WIDTH)
     np.abs(errors, out=errors)
     columns = errors.sum(axis=(1, 3), dtype=np.int16)  # 27 × 255 fits

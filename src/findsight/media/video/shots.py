@@ -12,9 +12,10 @@ from findsight.media.video.boundaries import mark_boundaries
 from findsight.media.video.glances import Glance, change, distance, glances
 from findsight.media.video.recording import Frame
 
-_NEW_VIEW = 0.8  # the change within a shot that earns another keyframe
-_SHORTEST_VIEW, _SLOWEST_VIEW = 2, 10  # seconds; a view must last longer as they add up
-_LOOK_EVERY = 0.5  # seconds, for a new view
+_NEW_VIEW = 0.9  # the change within a shot that earns another keyframe
+_SHORTEST_VIEW, _SLOWEST_VIEW = 0.6, 10  # seconds; a view must last longer as they add up
+_LOOK_EVERY = 0.35  # seconds, for a new view; a flash is shorter
+_DISSOLVING, _FADING = 0.3, 1  # seconds for which a view may not yet be itself
 _RESTLESS = 20  # levels between two candidates, which halve the worth of the second
 
 
@@ -51,11 +52,11 @@ def find_shots(
             yield view.keyframe()
             yield Shot(start, opened_at)
             view, start, views = None, opened_at, 0
-        elif view and view.is_left_by(glance, min(_SHORTEST_VIEW + views / 2, _SLOWEST_VIEW)):
+        elif view and view.is_left_by(glance, min(_SHORTEST_VIEW + views, _SLOWEST_VIEW)):
             yield view.keyframe()
             view, views = None, views + 1
         opened_at = None
-        view = view or _View(glance, glance, glance.frame, glance.time)
+        view = view or _View(glance.time, glance, glance, glance.frame, glance.time)
         view.consider(glance, _sharpness(scaler, glance.frame))
     if view:
         yield view.keyframe()
@@ -70,7 +71,8 @@ def find_shots(
 class _View:
     """A stretch of a shot that one keyframe can stand for."""
 
-    first: Glance
+    start: float
+    first: Glance  # with which later ones are compared
     latest: Glance
     best: Frame
     looked_at: float
@@ -83,8 +85,9 @@ class _View:
         unrest = _RESTLESS if glance is self.first else distance(self.latest.thumb, glance.thumb)
         if (worth := sharpness / (1 + unrest / _RESTLESS)) > self.worth:
             self.best, self.worth = glance.frame, worth
-        if glance.time - self.first.time < 1 and glance.detail > 1.3 * self.first.detail:
-            self.first = glance  # it is still fading in
+        is_fading_in = glance.detail > 1.3 * self.first.detail
+        if glance.time - self.start < (_FADING if is_fading_in else _DISSOLVING):
+            self.first = glance
         self.latest = glance
 
     def is_left_by(self, glance: Glance, least_seconds: float) -> bool:
@@ -92,15 +95,12 @@ class _View:
         if glance.time < max(self.first.time + least_seconds, self.looked_at + _LOOK_EVERY):
             return False
         had_strayed, self.looked_at = self.strayed, glance.time
-        self.strayed = (
-            change(self.first, glance, moving=False) >= _NEW_VIEW
-            and glance.detail >= self.first.detail / 4  # else it is fading out
-            and change(self.first, glance) >= _NEW_VIEW
-        )
+        is_fading = glance.detail < self.first.detail / 4
+        self.strayed = not is_fading and change(self.first, glance, stride=2) >= _NEW_VIEW
         return had_strayed and self.strayed
 
     def keyframe(self) -> Keyframe:
-        return Keyframe(self.best, self.latest.end - self.first.time)
+        return Keyframe(self.best, self.latest.end - self.start)
 
 
 def _sharpness(scaler: VideoReformatter, frame: Frame) -> float:
