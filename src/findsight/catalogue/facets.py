@@ -43,14 +43,7 @@ def sorted_nodes(view: View, sort: str, mask: Mask) -> Ids:
 
     "random" shuffles them, and "random:7" does so by the seed 7.
     """
-    if sort.partition(":")[0] == "random":
-        order = _shuffled(view, sort)
-    elif (order := view.table.memo.get(("order", sort))) is None:
-        keys = sort_keys(view, sort.removeprefix("-"))
-        falling = sort.startswith("-")
-        order = view.table.memo["order", sort] = np.argsort(
-            -keys if falling else keys, kind="stable"
-        )
+    order = _shuffled(view, sort) if sort.partition(":")[0] == "random" else _by_field(view, sort)
     return order[mask[order]]
 
 
@@ -71,6 +64,15 @@ def sort_keys(view: View, name: str) -> NDArray[np.float64]:
         view.table.memo["keys", field] = by_node
     keys: NDArray[np.float64] = view.table.memo["keys", field]
     return keys
+
+
+def _by_field(view: View, sort: str) -> Ids:
+    if ("order", sort) not in view.table.memo:
+        keys = sort_keys(view, sort.removeprefix("-"))
+        falling = sort.startswith("-")
+        view.table.memo["order", sort] = np.argsort(-keys if falling else keys, kind="stable")
+    order: Ids = view.table.memo["order", sort]
+    return order
 
 
 def _shuffled(view: View, sort: str) -> Ids:
