@@ -4,6 +4,7 @@ import os
 import sqlite3
 from collections.abc import Sequence
 
+from findsight.catalogue.guesses import withdraw_guesses_from
 from findsight.catalogue.nodes import delete_file
 from findsight.catalogue.values import Source, is_edited
 from findsight.core.errors import InputError, NotFoundError
@@ -34,6 +35,7 @@ def remove(store: Store, paths: Sequence[PathLike]) -> RemoveReport:
             for path in [locate(db, path) for path in paths]:
                 nodes = _forget_path(db, path)
                 removed += len(nodes)
+                withdraw_guesses_from(db, nodes)
                 for twin in [twin for node in nodes for twin in _gone(db, like=node)]:
                     drop_pictures(db, twin)  # or it would keep the previews that the two shared
                 edited += sum(_erase_derived(db, node) for node in nodes)
@@ -52,6 +54,7 @@ def prune(store: Store) -> RemoveReport:
                     "names; let `findsight add` finish first"
                 )
             edited = sum(is_edited(db, node) for node in gone)
+            withdraw_guesses_from(db, gone)
             for node in gone:
                 delete_file(db, node)
             _delete_empty_folders(db)

@@ -78,6 +78,20 @@ def test_a_guess_can_be_rejected_and_never_replaces_a_fact(trip):
     assert trip.places.confirm(guess.id) == []
 
 
+def test_removing_a_picture_withdraws_the_guesses_that_rest_on_it(trip):
+    [start] = trip.search(where="name:start")
+    [guess] = trip.places.interpolate(where="name:middle").guesses
+    assert start.id in [other.id for other in guess.evidence]
+    trip.places.match_track(
+        gpx([("08:00", 47.55, 7.6), ("08:20", 47.57, 7.6)]), where="name:reflex"
+    )
+    try:
+        trip.remove(start.path)
+        assert [guess.path.name for guess in trip.places.guesses()] == ["reflex.jpg"]
+    finally:
+        trip.add(start.path)
+
+
 def test_times_place_only_the_same_cameras_shots_in_the_same_folder(trip):
     report = trip.places.interpolate(where="date:2024 NOT has:gps")
     assert (latitudes(report), report.unplaced) == ({"middle.jpg": 47.5614}, 3)

@@ -1,4 +1,4 @@
-"""Guesses in the catalogue. Their fields have names of their own, so none passes for a position."""
+"""Keeping guesses in the catalogue, reading them back, and making them facts."""
 
 import json
 import sqlite3
@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from findsight.catalogue.guesses import GUESS_FIELDS
 from findsight.catalogue.items import load_items
 from findsight.catalogue.place_names import name_places
 from findsight.catalogue.values import Source, set_fields
@@ -14,7 +15,6 @@ from findsight.core.geography import Position
 from findsight.core.places import Evidence, Guess, Method
 from findsight.store.database import Database
 
-_FIELDS = tuple(f"guessed_{name}" for name in ("latitude", "longitude", "confidence", "by", "from"))
 _BATCH = 1_000
 
 
@@ -29,13 +29,14 @@ def kept_guesses(view: View, nodes: Sequence[int]) -> dict[int, Estimate]:
     values: defaultdict[int, defaultdict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
     for node, name, value in view.db.execute(
         "SELECT node, name, fields.value FROM json_each(?) AS listed CROSS JOIN fields"
-        f" ON node = listed.value AND name IN {_FIELDS} AND source = ? ORDER BY key, fields.id",
+        f" ON node = listed.value AND name IN {GUESS_FIELDS} AND source = ?"
+        " ORDER BY key, fields.id",
         [json.dumps(nodes), Source.GUESS],
     ):
         values[node][name].append(value)
     guesses = {}
     for node, own in values.items():
-        [latitude], [longitude], [confidence], [method], evidence = (own[n] for n in _FIELDS)
+        [latitude], [longitude], [confidence], [method], evidence = (own[n] for n in GUESS_FIELDS)
         guesses[node] = Estimate(Position(latitude, longitude), confidence, method, evidence)
     return guesses
 
@@ -80,10 +81,10 @@ def keep_positions(catalogue: Database, positions: Mapping[int, Position | None]
 
 def _as_fields(estimate: Estimate | None) -> dict[str, Any]:
     if estimate is None:
-        return dict.fromkeys(_FIELDS)
+        return dict.fromkeys(GUESS_FIELDS)
     (latitude, longitude), confidence, method, evidence = estimate
     values = [latitude], [longitude], [confidence], [method], evidence or None
-    return dict(zip(_FIELDS, values, strict=True))
+    return dict(zip(GUESS_FIELDS, values, strict=True))
 
 
 def _batches(nodes: Iterable[int]) -> list[list[int]]:
