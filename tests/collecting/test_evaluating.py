@@ -56,6 +56,15 @@ def test_files_give_measures_a_plot_and_a_run_that_trec_tools_agree_with(kept, p
     assert outside[ir_measures.AP] == pytest.approx(default.means["AP"])
 
 
+@pytest.mark.parametrize(("encoding", "misread"), [("cp1250", "Dvoøák"), ("mac_roman", "cafŽ")])
+def test_an_encoding_that_had_to_be_assumed_is_pointed_out(kept, ids, encoding, misread):
+    word = misread.encode("cp1252").decode(encoding)
+    topics, judgements = f"topic,where,note\n1,name:0042,{word}\n", {1: [ids["square"]]}
+    assert f"“{misread}”" in kept.evaluate(topics.encode(encoding), judgements).notice
+    assert kept.evaluate(topics.encode(encoding), judgements, encoding=encoding).notice is None
+    assert kept.evaluate(topics.encode(), judgements).notice is None
+
+
 def test_a_document_counts_once_and_numbers_are_ids_only_on_request(kept, ids):
     topics, qrels = {"t": Example(ids["page2"])}, f"t 0 {ids['book']} 1".encode()
     with pytest.raises(InputError, match="if they are ids"):

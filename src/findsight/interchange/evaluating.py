@@ -33,6 +33,7 @@ from findsight.tasks.workspace import Workspace
 
 Topics: TypeAlias = PathLike | bytes | Mapping[Any, str | Query]
 Judgements: TypeAlias = PathLike | bytes | Mapping[Any, Mapping[Any, int] | Iterable[Member]]
+_Read: TypeAlias = Callable[[PathLike | bytes, str], TextFile]
 
 _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
@@ -84,11 +85,18 @@ def evaluate(
         runs[f"{name} (compared)" if name in runs else name] = {**settings, **changes}
     chosen = Measures([measures] if isinstance(measures, str) else measures or USUAL_MEASURES)
 
+    doubts: list[str | None] = []
+
+    def read(source: PathLike | bytes, name: str) -> TextFile:
+        file = TextFile.read(source, name, encoding)
+        doubts.append(file.doubt)
+        return file
+
     with workspace.catalogue.view() as view:
-        requests = _topics(workspace, view, topics, encoding, pictures or {})
-        judged, unmatched = join(view, requests, _judgements(judgements, encoding), documents)
+        requests = _topics(workspace, view, topics, read, pictures or {})
+        judged, unmatched = join(view, requests, _judgements(judgements, read), documents)
         items = int(filter_mask(view, settings.get("where")).sum())
-        notice = _notice(judged, undescribed(store, view))
+        notice = _notice(judged, undescribed(store, view), doubts)
         descriptors: Weights = {}
         for descriptor in workspace.engine.probes.columns(view):
             for kind, weight in descriptor.answers.items():
@@ -109,7 +117,7 @@ def _topics(
     workspace: Workspace,
     view: View,
     topics: Topics,
-    encoding: str | None,
+    read: _Read,
     pictures: Mapping[str, Any],
 ) -> dict[str, Request]:
     if isinstance(topics, Mapping):
@@ -128,12 +136,12 @@ def _topics(
         [node] = nodes_of(view, name)
         return node if kind is Example else stored_preview(workspace.store, view, node)
 
-    return read_topics(TextFile.read(topics, "the topics", encoding), find_picture)
+    return read_topics(read(topics, "the topics"), find_picture)
 
 
-def _judgements(judgements: Judgements, encoding: str | None) -> dict[str, dict[str, int]]:
+def _judgements(judgements: Judgements, read: _Read) -> dict[str, dict[str, int]]:
     if not isinstance(judgements, Mapping):
-        return read_judgements(TextFile.read(judgements, "the judgements", encoding))
+        return read_judgements(read(judgements, "the judgements"))
     return {str(topic): _grades(given) for topic, given in judgements.items()}
 
 
@@ -148,11 +156,14 @@ def _grades(given: Any) -> dict[str, int]:
     return grades
 
 
-def _notice(topics: Sequence[JudgedTopic], undescribed: int) -> str | None:
+def _notice(
+    topics: Sequence[JudgedTopic], undescribed: int, doubts: list[str | None]
+) -> str | None:
     lost = sum(node < 0 < grade for topic in topics for node, grade in topic.grades.items())
     notes = [
+        *doubts,
         lost and f"Relevant documents counted as missed, being unknown or ambiguous: {lost:,}.",
-        undescribed and f"Pictures not yet described, and found only by words: {undescribed:,}.",
+        undescribed and f"Pictures that some descriptor has yet to reach: {undescribed:,}.",
     ]
     return " ".join(note for note in notes if note) or None
 

@@ -23,6 +23,7 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # others cannot be told ap
 _TOLERATED_MESS = 0.2  # past which, text read as Windows-1252 is likely something else
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _DEBRIS = re.compile("[\0\x1a\ufeff]")  # padding, the end mark of DOS, and marks of joined files
+_WORD = re.compile(r'[^ \n,;\t|"/]{1,40}')
 _FORMULA = re.compile(r"'*(?:\s*[-+=@\uff0b\uff0d\uff1d\uff20]|[\t\r])")
 
 
@@ -35,6 +36,7 @@ class Row(NamedTuple):
 class TextFile:
     name: str  # for messages
     text: str
+    doubt: str | None = None  # about its encoding, for whoever reads it to pass on
 
     @classmethod
     def read(cls, source: PathLike | bytes, name: str, encoding: str | None = None) -> Self:
@@ -45,14 +47,16 @@ class TextFile:
             raise InputError(f"{name} is a workbook; save it as CSV UTF-8")
         from charset_normalizer import from_bytes
 
-        tried, doubt = ([encoding], math.inf) if encoding else (_ENCODINGS, _TOLERATED_MESS)
-        best = from_bytes(source, cp_isolation=tried, threshold=doubt).best()
+        tried, mess = ([encoding], math.inf) if encoding else (_ENCODINGS, _TOLERATED_MESS)
+        best = from_bytes(source, cp_isolation=tried, threshold=mess).best()
         if best is None:
             raise InputError(
                 f"{name} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}; "
                 "save it as UTF-8, or name its encoding"
             )
-        return cls(name, StringIO(_DEBRIS.sub("", str(best)), newline=None).read())
+        text = StringIO(_DEBRIS.sub("", str(best)), newline=None).read()
+        is_assumed = encoding is None and best.encoding == "cp1252" and not text.isascii()
+        return cls(name, text, _doubt_about(name, text) if is_assumed else None)
 
     def fault(self, line: int, problem: str) -> InputError:
         return InputError(f"{self.name}, line {line}: {problem}")
@@ -114,6 +118,16 @@ class TextFile:
 def shielded(text: str) -> str:
     """`text` as a cell that no spreadsheet takes for a formula. `TextFile.rows` undoes this."""
     return f"'{text}" if _FORMULA.match(text) else text
+
+
+def _doubt_about(name: str, text: str) -> str:
+    """Any bytes are text in Windows-1252, so only a person can tell that Dvoøák is wrong."""
+    words = (word for word in map(re.Match.group, _WORD.finditer(text)) if not word.isascii())
+    samples = ", ".join(f"“{word}”" for word in list(dict.fromkeys(islice(words, 100)))[:3])
+    return (
+        f"Windows-1252 was assumed for {name}, which gives {samples}; if that is wrong, "
+        "name its encoding, such as cp1250 or mac_roman."
+    )
 
 
 def _unshielded(cell: str) -> str:
