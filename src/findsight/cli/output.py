@@ -157,7 +157,7 @@ def _status_lines(status: Status) -> Iterator[str]:
     yield f"Pictures     {status.items:,}"
     for label, count, hint in (
         ("Unread", status.unread, "`findsight add` reads them"),
-        ("Undescribed", status.undescribed, "only words and filters find them so far"),
+        ("Undescribed", status.undescribed, "some descriptor has yet to reach them"),
         ("Skipped", status.skipped, "`findsight status --skipped` says why"),
         ("Removed", status.removed, "paths that stay out until you add them by name"),
         ("Gone", status.gone, "`findsight prune` forgets them"),

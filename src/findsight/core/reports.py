@@ -62,7 +62,7 @@ class Status:
     model: str
     roots: list[Root]
     items: int  # pictures and pages that can be found
-    undescribed: int  # of these, how many only words and filters can find so far
+    undescribed: int  # of these, how many some descriptor has yet to reach
     unread: int  # files seen but not yet opened
     skipped: int
     gone: int  # files that have vanished, whose ids and edits stay until a prune

@@ -1,5 +1,7 @@
 """Which descriptors a library uses, and how much of it they have described."""
 
+from collections.abc import Iterable, Mapping
+
 import numpy as np
 
 from findsight.catalogue.filters import filter_mask
@@ -25,10 +27,32 @@ def undescribed(store: Store, view: View) -> int:
     Those of DINOv2, sound and motion do not count, since all other searches work without them.
     """
     opened = open_columns(store, view).items()
-    columns = [column for d, column in opened if d.model is None and d.reads == "preview"]
-    counted, count = view.table.memo.get("undescribed", (None, 0))
+    return lacking(view, {d.name: column for d, column in opened if is_for_every_picture(d)})
+
+
+def is_for_every_picture(descriptor: Descriptor) -> bool:
+    return descriptor.model is None and descriptor.reads == "preview"
+
+
+def lacking(view: View, columns: Mapping[str, Column]) -> int:
+    """How many of the visible pictures lack a row in one of `columns`, which go by name."""
+    counted, count = view.table.memo.get(("lacking", *columns), (None, 0))
     if counted != columns:
         pictures = view.table.picture[filter_mask(view, None)]
-        count = int(np.any([~column.holds(pictures) for column in columns], axis=0).sum())
-        view.table.memo["undescribed"] = columns, count
+        count = np.any([~column.holds(pictures) for column in columns.values()], axis=0).sum()
+        view.table.memo["lacking", *columns] = columns, count
     return int(count)
+
+
+def backlog(store: Store, view: View, used: Iterable[Descriptor]) -> str | None:
+    """What a search with the descriptors `used` misses, because indexing has not come that far."""
+    if not undescribed(store, view):
+        return None
+    columns = {d.name: column for d, column in open_columns(store, view).items()}
+    reason = get_setting(view.db, "notice") or "indexing has not finished"
+    if "subject" in columns and (count := lacking(view, {"subject": columns["subject"]})):
+        return f"{count:,} of the pictures can so far be found only by words and filters: {reason}"
+    for name in (descriptor.name for descriptor in used if is_for_every_picture(descriptor)):
+        if count := lacking(view, {name: columns[name]}):
+            return f"{count:,} of the pictures are not yet described by {name}: {reason}"
+    return None

@@ -23,14 +23,13 @@ from findsight.core.errors import InputError
 from findsight.core.items import Hit, Hits, Item, Reason, Tracing
 from findsight.encoders.models import Encoders
 from findsight.search import diversity, grouping, ranking, recorded
-from findsight.search.coverage import open_columns, undescribed
+from findsight.search.coverage import backlog, open_columns
 from findsight.search.feedback import Taught, present, teach
 from findsight.search.fusion import GOOD_SCORE, to_scores
 from findsight.search.options import Marks, SearchOptions, ids_of
 from findsight.search.pointing import Pointer
 from findsight.search.probes import Probes
 from findsight.search.query import Example, Query, Text
-from findsight.store.database import get_setting
 from findsight.store.folder import Store
 
 if TYPE_CHECKING:
@@ -69,8 +68,12 @@ class Engine:
         hits.total, hits.weights = total, taught.weights if taught else {}
         if taught:
             tree = taught.tree
-            hits.notice = (tree and tree.notice) or self._backlog(view)
-            hits.notice = hits.notice or recorded.backlog(view, tree.comparisons if tree else ())
+            comparisons = tree.comparisons if tree else ()
+            hits.notice = (
+                (tree and tree.notice)
+                or backlog(self._store, view, (c.descriptor for c in comparisons))
+                or recorded.backlog(view, comparisons)
+            )
             if tree and isinstance(query, Text):
                 sees = bool(tree.leaves[query].comparisons)
                 is_word = self._encoder.is_word if sees else lambda _: False
@@ -154,12 +157,6 @@ class Engine:
         if not 0 <= detail <= 1:
             raise InputError("detail must lie between 0 and 1")
         return trace(self.probes.image_of(view, example), detail)
-
-    def _backlog(self, view: View) -> str | None:
-        if not (count := undescribed(self._store, view)):
-            return None
-        reason = get_setting(view.db, "notice") or "indexing has not finished"
-        return f"{count:,} of the pictures can so far be found only by words and filters: {reason}"
 
 
 def _hit(view: View, item: Item, score: float, taught: Taught | None) -> Hit:
