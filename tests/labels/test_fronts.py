@@ -32,7 +32,7 @@ def test_the_command_and_http_label_one_picture_alike(sorted_shapes):
     label, _, path = command(sorted_shapes, "classify", *flags).stdout.split("\t")
     assert (label, path) == ("round", f"{item.path}\n")
     uploads = Uploads()
-    upload = uploads.put(Preview.of(shape("grey", "triangle")).jpeg)
+    upload = uploads.put(Preview.of(shape("grey", "triangle")))
     with client(sorted_shapes, uploads) as http:
         reply = http.post("/classify", json={"item": item.id, **choices}).json()
         assert reply == json.loads(command(sorted_shapes, "classify", *flags, "--json").stdout)

@@ -66,7 +66,7 @@ def test_a_box_is_in_the_pixels_of_the_upright_original_for_every_source(street,
     exif[ExifTags.Base.Orientation] = 6
     path = save(tmp_path / "sideways.jpg", large.rotate(90, expand=True), exif=exif)
     box, uploads = tuple(5 * side for side in FLAG_BOX), Uploads()
-    upload = UploadPart(type="upload", id=uploads.put(Preview.of(path).jpeg), box=box)
+    upload = UploadPart(type="upload", id=uploads.put(Preview.of(path)), box=box)
     for query in (
         Example(path, box=box),
         Example(np.asarray(large), box=np.array(box)),

@@ -31,7 +31,10 @@ def sized_preview_of(source: str | Path | bytes | NDArray[Any] | Image.Image) ->
         from findsight.media.video.excerpts import example_of
 
         return example_of(source if isinstance(source, bytes) else os.path.expanduser(str(source)))
-    picture = picture_of(source, PREVIEW)
+    return with_its_size(picture_of(source, PREVIEW))
+
+
+def with_its_size(picture: Picture) -> bytes:
     return picture.jpeg(comment="{} x {}".format(*picture.size))
 
 

@@ -78,6 +78,12 @@ def read(source: bytes | Path, name: str, *, patient_fields: bool = False) -> Re
         return Reading(overlay(decoder.fields(), facts), pages)
 
 
+def read_first(source: bytes | Path, name: str) -> tuple[Picture, Fields]:
+    """The first page at the size of a preview, and the embedded metadata."""
+    with _opened(source, name) as decoder:
+        return decoder.picture(0, PREVIEW), decoder.fields()
+
+
 def render(path: Path, page: int, longest: int) -> bytes:
     """A page, counted from 0, as an upright sRGB JPEG of at most `longest` pixels a side."""
     if longest < 1:

@@ -24,7 +24,7 @@ from findsight.search.query import (
 
 
 class Uploads(Protocol):
-    def get(self, name: str) -> bytes:
+    def get(self, name: str) -> Preview:
         """The preview that was sent under this name."""
 
 
@@ -97,7 +97,7 @@ class UploadPart(_ExamplePart):
     id: str
 
     def _unweighted(self, uploads: Uploads) -> Query:
-        return self._example(Preview(uploads.get(self.id)))
+        return self._example(uploads.get(self.id))
 
 
 class PicturePart(_ExamplePart):
@@ -128,7 +128,7 @@ class SketchPart(_DrawnPart):
     canvas: tuple[float, float] | None = None
 
     def _unweighted(self, uploads: Uploads) -> Query:
-        uploaded = uploads.get(self.upload) if self.upload else None
+        uploaded = uploads.get(self.upload).jpeg if self.upload else None
         sources = [s for s in (self.image, uploaded, self.strokes) if s is not None]
         if len(sources) != 1:
             raise InputError("a sketch takes exactly one of image, upload and strokes")
@@ -191,7 +191,7 @@ Part = Annotated[
 
 
 class _NoUploads:
-    def get(self, name: str) -> bytes:
+    def get(self, name: str) -> Preview:
         raise InputError("an upload is known only to the server that received it")
 
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import reduce
 from numbers import Real
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from findsight.core.boxes import boxes_of
@@ -93,12 +94,26 @@ class Preview:
     """A picture reduced exactly as an indexed file is, so that a picture matches itself."""
 
     jpeg: bytes
+    date: str | None = None  # these two are known only after `of_file`
+    camera: str | None = None
 
     @classmethod
     def of(cls, source: Any) -> Preview:
         from findsight.media.previews import sized_preview_of
 
         return source if isinstance(source, Preview) else cls(sized_preview_of(source))
+
+    @classmethod
+    def of_file(cls, file: bytes | Path) -> Preview:
+        """With the time and the camera of a still picture, which geotagging goes by."""
+        from findsight.media.previews import recording_kind, with_its_size
+        from findsight.media.reading import read_first
+
+        if recording_kind(file):
+            return cls.of(file)
+        picture, fields = read_first(file, "" if isinstance(file, bytes) else file.name)
+        date, camera = (next(map(str, fields.get(name, [])), None) for name in ("date", "camera"))
+        return cls(with_its_size(picture), date, camera)
 
     @property
     def excerpt(self) -> Excerpt | None:

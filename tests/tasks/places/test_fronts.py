@@ -11,7 +11,7 @@ from findsight.server.api.shared import Served
 from findsight.server.app import create_app
 from findsight.server.uploads import Uploads
 from tests.support import ids_by_name, save
-from tests.tasks.places.trip import gpx, street
+from tests.tasks.places.trip import gpx, photo, street
 
 WALK = gpx([("08:00", 47.55, 7.60), ("08:20", 47.57, 7.60)])
 
@@ -44,6 +44,18 @@ def test_the_command_and_http_agree(trip, tmp_path):
     assert f"47.576400,7.592500\n      {best['evidence'][0]['matches']} matches with" in command(
         trip, "geotag", picture
     )
+
+
+def test_an_upload_is_placed_by_its_time_and_camera_like_its_file(trip, tmp_path):
+    http = client_of(trip)
+
+    def latitude_of(path):
+        upload = {"type": "upload", **http.post("/api/uploads", content=path.read_bytes()).json()}
+        return http.post("/api/geotag", json={"picture": upload}).json()[0]["latitude"]
+
+    timed = photo(tmp_path / "timed.jpg", street(1), "10:01", "Phone")
+    assert latitude_of(timed) == trip.geotag(timed)[0].latitude == pytest.approx(47.5574)
+    assert latitude_of(photo(tmp_path / "bare.jpg", street(1))) == pytest.approx(47.5564)
 
 
 def test_the_page_may_load_pictures_from_the_tile_service_alone(trip, monkeypatch):

@@ -8,7 +8,6 @@ from pydantic import ConfigDict, Field
 
 from findsight.core.errors import InputError
 from findsight.search.parts import Body
-from findsight.search.query import Preview
 from findsight.server.api.shared import Here, Json, Png
 from findsight.tasks.labels.options import Method
 from findsight.tasks.labels.results import Acceptance, Classification, FieldInUse, Validation
@@ -74,7 +73,7 @@ def classify(here: Here, body: ClassifyBody) -> Response:
     item, upload = choices.pop("item"), choices.pop("upload")
     if (item is None) == (upload is None):
         raise InputError("give either item or upload")
-    source = item if upload is None else Preview(here.uploads.get(upload))
+    source = item if upload is None else here.uploads.get(upload)
     return Json(here.library.classify(source, **choices))
 
 

@@ -47,7 +47,7 @@ def explain(here: Here, id: int, body: ExplainBody) -> Response:
 @router.get("/trace", response_model=Tracing)
 def trace(here: Here, item: int = 0, upload: str | None = None, detail: float = 0.5) -> Response:
     """The outlines of an item or an upload, as strokes. `detail` is 0 to 1."""
-    example = Example(Preview(here.uploads.get(upload)) if upload else item)
+    example = Example(here.uploads.get(upload) if upload else item)
     return Json(here.library.trace(example, detail=detail))
 
 
@@ -72,9 +72,9 @@ def fields(here: Here) -> list[str]:
 @router.post("/uploads", max_body_size=MAX_UPLOAD_BYTES)
 def upload(here: Here, picture: File) -> Upload:
     """Keep a picture for a while, to search with. The body is the file itself."""
-    return Upload(here.uploads.put(Preview.of(picture).jpeg))
+    return Upload(here.uploads.put(Preview.of_file(picture)))
 
 
 @router.get("/uploads/{id}", response_class=Jpeg)
 def upload_preview(here: Here, id: str) -> Response:
-    return jpeg(here.uploads.get(id))
+    return jpeg(here.uploads.get(id).jpeg)

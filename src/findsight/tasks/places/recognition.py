@@ -18,12 +18,11 @@ from findsight.core.boxes import Box
 from findsight.core.dates import parse_date
 from findsight.core.geography import Position, distance
 from findsight.core.places import USUAL_GAP, Evidence, Suggestion
-from findsight.media.reading import read
 from findsight.search import ranking
 from findsight.search.engine import Engine
 from findsight.search.fusion import GOOD_SCORE, to_scores
 from findsight.search.probes import in_library
-from findsight.search.query import Example
+from findsight.search.query import Example, Preview
 from findsight.search.verification import Match
 from findsight.tasks.places.shots import Shot, Traveller, shots_of
 
@@ -129,17 +128,16 @@ def _by_time(view: View, source: Any, references: Mask, familiar: list[_Referenc
 
 
 def _shot_of(view: View, source: Any) -> Shot | None:
-    """Of an item or a file. Mere pixels have no time."""
+    """Of an item, a file or an upload. Mere pixels have no time."""
     if isinstance(source, int):
         return next(iter(shots_of(view, [source])), None)
-    if not isinstance(source, str | os.PathLike | bytes):
+    if isinstance(source, str | os.PathLike | bytes):
+        source = Preview.of_file(source if isinstance(source, bytes) else Path(source).expanduser())
+    if not (isinstance(source, Preview) and source.date):
         return None
-    file = source if isinstance(source, bytes) else Path(source).expanduser()
-    fields = read(file, "" if isinstance(file, bytes) else file.name).fields
-    [date], [camera] = fields.get("date", [""]), fields.get("camera", [""])
-    span = parse_date(str(date))
+    span = parse_date(source.date)
     is_exact = span and span.end - span.start <= 60
-    return Shot(0, span.start, 0, str(camera) or None, None) if span and is_exact else None
+    return Shot(0, span.start, 0, source.camera, None) if span and is_exact else None
 
 
 def _joined(passed: _Site, sites: list[_Site]) -> list[_Site]:
