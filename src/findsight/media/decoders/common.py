@@ -54,6 +54,8 @@ class PillowDecoder(Decoder):
     def load(self) -> str | None:
         """Decode as much as there is, and describe the damage, if any."""
         try:
+            if self.image.tile:  # Pillow keeps half a picture only in memory that was there before
+                self.image.load_prepare()
             self.image.load()
         except (OSError, SyntaxError) as error:
             self.image.tile = []
