@@ -54,7 +54,9 @@ class PillowDecoder(Decoder):
     def load(self) -> str | None:
         """Decode as much as there is, and describe the damage, if any."""
         try:
-            if self.image.tile:  # Pillow keeps half a picture only in memory that was there before
+            # Pillow keeps half a picture only in memory that was there before. A GIF would take
+            # that memory for an earlier frame.
+            if self.image.tile and self.image.format != "GIF":
                 self.image.load_prepare()
             self.image.load()
         except (OSError, SyntaxError) as error:
