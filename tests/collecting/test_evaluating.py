@@ -65,6 +65,12 @@ def test_an_encoding_that_had_to_be_assumed_is_pointed_out(kept, ids, encoding, 
     assert kept.evaluate(topics.encode(), judgements).notice is None
 
 
+@pytest.mark.parametrize("grade", [2**62, 0.5, "yes"])
+def test_a_relevance_that_is_no_small_whole_number_is_refused(kept, ids, grade):
+    with pytest.raises(InputError, match="whole number"):
+        kept.evaluate({1: Colour("red")}, {1: {ids["circle"]: grade}})
+
+
 def test_a_document_counts_once_and_numbers_are_ids_only_on_request(kept, ids):
     topics, qrels = {"t": Example(ids["page2"])}, f"t 0 {ids['book']} 1".encode()
     with pytest.raises(InputError, match="if they are ids"):

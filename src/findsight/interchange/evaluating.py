@@ -35,6 +35,7 @@ Topics: TypeAlias = PathLike | bytes | Mapping[Any, str | Query]
 Judgements: TypeAlias = PathLike | bytes | Mapping[Any, Mapping[Any, int] | Iterable[Member]]
 _Read: TypeAlias = Callable[[PathLike | bytes, str], TextFile]
 
+_GRADES = range(-999, 1000)  # as in files; a huge one makes trec_eval end the process
 _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
 
@@ -152,7 +153,10 @@ def _grades(given: Any) -> dict[str, int]:
     for document in listed:
         name = document.id if isinstance(document, Item) else document
         name = os.fspath(name) if isinstance(name, str | os.PathLike) else f"id:{name}"
-        grades[name] = int(given[document]) if isinstance(given, Mapping) else 1
+        grade = given[document] if isinstance(given, Mapping) else 1
+        if grade not in _GRADES:
+            raise InputError(f"relevance is a whole number from -999 to 999, not {grade!r:.80}")
+        grades[name] = int(grade)
     return grades
 
 
