@@ -55,6 +55,11 @@ def test_a_saved_search_stays_live_and_follows_its_album(kept, ids):
     assert [hit.id for hit in kept.searches.run("live", where="date:2020")] == [ids["blue"]]
 
 
+def test_a_blank_filter_does_not_narrow_a_saved_search(kept, ids):
+    kept.searches.save("Tower", where="name:tower")
+    assert [hit.id for hit in kept.searches.run("Tower", where=" ")] == [ids["tower"]]
+
+
 def test_names_are_unique_and_what_cannot_run_is_not_saved(kept):
     first = kept.searches.save("Red", Colour("red"))
     with pytest.raises(InputError, match="already a saved search"):

@@ -31,13 +31,14 @@ def edit(db: sqlite3.Connection, node: int, changes: Changes) -> None:
         raise InputError("a folder cannot be edited, since it has no identity but its path")
     if len(changes) > MAX_FIELDS:
         raise LimitError(f"an edit can change at most {MAX_FIELDS} fields")
-    named = {_editable(name): given for name, given in changes.items()}
+    named = {editable(name): given for name, given in changes.items()}
     set_fields(db, node, Source.PERSON, {name: _values(name, named[name]) for name in named})
     if named.keys() & _DEGREES:
         name_places(db, [node])
 
 
-def _editable(name: str) -> str:
+def editable(name: str) -> str:
+    """The usual spelling of a field that people may write to."""
     name = canonical(name)
     if not _FIELD_NAME.fullmatch(name):
         raise InputError(f"{name[:80]!r} cannot name a field: use letters, digits and _")

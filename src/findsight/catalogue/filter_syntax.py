@@ -75,6 +75,12 @@ def parse_filter(text: str) -> Filter:
         raise _explain(text, error.token) from None
 
 
+def narrowed(*filters: str | None) -> str | None:
+    """The filter for what passes all of `filters`. Blank ones pass everything."""
+    given = [text for text in filters if text and text.strip()]
+    return " ".join(f"({text})" for text in given) if len(given) > 1 else next(iter(given), None)
+
+
 def quote(value: str) -> str:
     """`value` as an operand that stands for exactly this text."""
     return value if value.isalnum() else '"' + re.sub(rf"[{_QUOTES}\\]", r"\\\g<0>", value) + '"'

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from findsight.catalogue.filter_syntax import narrowed
 from findsight.catalogue.view import View
 from findsight.search.engine import Engine, Found
 from findsight.search.fusion import GOOD_SCORE
@@ -47,8 +48,7 @@ class Request:
 
     def changed(self, where: str | None = None, **options: Any) -> Request:
         """Narrowed by `where`, and with other options replaced."""
-        own = self.options.get("where")
-        both = f"({own}) ({where})" if own and where else own or where
+        both = narrowed(self.options.get("where"), where)
         return Request(self.query, {**self.options, **options, "where": both})
 
     def search_options(self) -> SearchOptions:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from findsight.catalogue.filter_syntax import narrowed
 from findsight.catalogue.filters import filter_mask
 from findsight.catalogue.node_table import Ids
 from findsight.catalogue.view import View
@@ -44,8 +45,7 @@ def as_found(view: View, where: str | None = None) -> Grouping:
     """Whatever people have said."""
     # Shots resemble each other within any film, so recordings are compared as whole files.
     mask = filter_mask(view, where) & ~view.table.shots
-    narrowed = f"({where}) AND " if where and where.strip() else ""
-    mask |= filter_mask(view, f"{narrowed}(kind:video OR kind:audio)")
+    mask |= filter_mask(view, narrowed(where, "kind:video OR kind:audio"))
     nodes = np.flatnonzero(mask & (view.table.picture > 0))
     pictures = view.table.picture[nodes]
     # A document's or a video's picture is only one of many, so only the same file is its copy.

@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections.abc import Callable, Mapping
 
-from findsight.catalogue.edits import edit
+from findsight.catalogue.edits import edit, editable
 from findsight.catalogue.items import load_items
 from findsight.catalogue.values import Source
 from findsight.catalogue.view import View
@@ -68,7 +68,7 @@ def writable(name: str) -> str:
         raise InputError(
             f"files are never moved, so labels cannot be saved as {field}; name another field"
         )
-    return field
+    return editable(field)
 
 
 def _change(workspace: Workspace, labels: Mapping[int, str], field: str, change: Change) -> None:
