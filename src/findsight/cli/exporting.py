@@ -23,9 +23,6 @@ if TYPE_CHECKING:
 
 _REMARKS_SHOWN = 20
 
-_overwrite = click.option(
-    "--overwrite", is_flag=True, help="Replace a file, unless it is an original."
-)
 _NAMING = click.Choice(get_args(Naming))
 
 
@@ -47,7 +44,7 @@ _NAMING = click.Choice(get_args(Naming))
 @click.option("--title", metavar="TEXT", help="The heading of a contact sheet.")
 @click.option("--topic", default="1", metavar="ID", help="The topic of a TREC run.")
 @click.option("--documents", type=_NAMING, default="name", help="How a TREC run names them.")
-@_overwrite
+@options.overwrite
 @options.library
 @options.as_json
 def export(
@@ -130,7 +127,7 @@ def _parsed_settings(flags: str) -> dict[str, Any]:
 @click.option("--encoding", metavar="NAME", help="Of the files, if not Unicode or Windows-1252.")
 @click.option("--plot", type=options.PATH, metavar="FILE", help="Draw a .png, .svg or .pdf.")
 @click.option("--run", type=options.PATH, metavar="FILE", help="Write the hits as a TREC run.")
-@_overwrite
+@options.overwrite
 @_settings
 @options.library
 @options.model

@@ -21,4 +21,7 @@ model = click.option(
 exclude = click.option(
     "--exclude", multiple=True, metavar="GLOB", help="Leave out what matches. Remembered."
 )
+overwrite = click.option(
+    "--overwrite", is_flag=True, help="Replace a file, unless it is an original."
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")

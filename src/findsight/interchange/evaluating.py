@@ -20,7 +20,7 @@ from findsight.encoders.siglip import MODEL_ID
 from findsight.interchange import trec
 from findsight.interchange.tables import TextFile
 from findsight.interchange.topics import read_judgements, read_topics
-from findsight.interchange.writing import destination, write_whole
+from findsight.interchange.writing import destination, plot_destination, write_whole
 from findsight.search.coverage import undescribed
 from findsight.search.probes import stored_preview
 from findsight.search.query import Example, Query
@@ -36,7 +36,6 @@ Judgements: TypeAlias = PathLike | bytes | Mapping[Any, Mapping[Any, int] | Iter
 _Read: TypeAlias = Callable[[PathLike | bytes, str], TextFile]
 
 _GRADES = range(-999, 1000)  # as in files; a huge one makes trec_eval end the process
-_PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
 
 @dataclass(frozen=True)
@@ -77,9 +76,7 @@ def evaluate(
     store = workspace.store
     if documents not in (None, *get_args(Naming)):
         raise InputError(f"documents must be one of {', '.join(get_args(Naming))}")
-    if plot and Path(plot).suffix.lower() not in _PLOT_SUFFIXES:
-        raise InputError(f"end the plot's name in one of {', '.join(_PLOT_SUFFIXES)}")
-    plot_path = destination(store, plot, _PLOT_SUFFIXES, overwrite=overwrite) if plot else None
+    plotted = plot_destination(store, plot, overwrite=overwrite) if plot else None
     run_path = destination(store, run, trec.RUN_SUFFIXES, overwrite=overwrite) if run else None
     runs = {"baseline" if settings else "default": settings}
     for name, changes in (compare or {}).items():
@@ -104,10 +101,11 @@ def evaluate(
                 descriptors.setdefault(kind, {})[descriptor.name] = weight
     evaluated, rankings = evaluate_runs(workspace, judged, runs, chosen, depth, progress)
 
-    if plot_path:
+    if plotted:
         from findsight.tasks.collecting.plot import plot as draw
 
-        write_whole(plot_path, [draw(evaluated, plot_path.suffix.lower()[1:])])
+        path, format = plotted
+        write_whole(path, [draw(evaluated, format)])
     if run_path:
         with workspace.catalogue.view() as view:
             write_whole(run_path, _run(view, judged, rankings, documents or "name"))

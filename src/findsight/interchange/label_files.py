@@ -4,18 +4,16 @@ import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
 from findsight.core.errors import InputError
 from findsight.core.paths import PathLike
 from findsight.interchange.tables import TextFile
-from findsight.interchange.writing import destination, write_whole
+from findsight.interchange.writing import plot_destination, write_whole
 from findsight.store.folder import Store
 from findsight.tasks.labels.irma import CodeTree
 from findsight.tasks.labels.labels import TreeFiles
 from findsight.tasks.labels.results import Validation
 
-_PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 _AXES = 4
 _WHOLE_CODE = re.compile(r"(?<![0-9a-z])[0-9a-z]{4}(?:-[0-9a-z]{3}){3}(?![0-9a-z])")
 _ENTRY = re.compile(r"""[\s\[("']*([0-9a-z]{1,4})(?:[\])"']|[\s,;|:]|$)""")
@@ -32,10 +30,8 @@ class LabelFiles:
         """A bad name is refused now, before the work."""
         from findsight.tasks.labels.plotting import plot
 
-        if (suffix := Path(to).suffix.lower()) not in _PLOT_SUFFIXES:
-            raise InputError(f"end the plot's name in one of {', '.join(_PLOT_SUFFIXES)}")
-        path = destination(self.store, to, _PLOT_SUFFIXES, overwrite=overwrite)
-        return lambda validation: write_whole(path, [plot(validation, suffix[1:])])
+        path, format = plot_destination(self.store, to, overwrite=overwrite)
+        return lambda validation: write_whole(path, [plot(validation, format)])
 
 
 def read_code_tree(files: TreeFiles) -> CodeTree:

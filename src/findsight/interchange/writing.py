@@ -1,16 +1,18 @@
 """Writing a file for the user: whole or not at all, and never over an original."""
 
 import os
-import secrets
 from collections.abc import Iterable
 from pathlib import Path
 
 from findsight.core.errors import InputError, StorageError
 from findsight.core.paths import PathLike, checked, lineage
+from findsight.core.replacing import replacing
 from findsight.ingest.listing import identity_at
 from findsight.ingest.scope import Scope
 from findsight.store.database import scalar
 from findsight.store.folder import Store
+
+_PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
 
 def destination(store: Store, to: PathLike, suffixes: Iterable[str], *, overwrite: bool) -> Path:
@@ -29,15 +31,17 @@ def destination(store: Store, to: PathLike, suffixes: Iterable[str], *, overwrit
     return path
 
 
+def plot_destination(store: Store, to: PathLike, *, overwrite: bool) -> tuple[Path, str]:
+    """Also returns the format that the name asks for."""
+    if (suffix := Path(to).suffix.lower()) not in _PLOT_SUFFIXES:
+        raise InputError(f"end the plot's name in one of {', '.join(_PLOT_SUFFIXES)}")
+    return destination(store, to, _PLOT_SUFFIXES, overwrite=overwrite), suffix[1:]
+
+
 def write_whole(path: Path, chunks: Iterable[bytes]) -> None:
-    partial = path.with_name(f".findsight-{secrets.token_hex(8)}.partial")  # indexing passes it by
     try:
-        try:
-            with partial.open("xb") as file:
-                file.writelines(chunks)
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
+        with replacing(path) as partial, partial.open("xb") as file:
+            file.writelines(chunks)
     except OSError as error:
         raise StorageError(f"cannot write {path}: {error.strerror}") from error
 

@@ -1,12 +1,12 @@
 """An evaluation as a figure: precision against recall, and how AP is spread over the topics."""
 
 from collections.abc import Sequence
-from io import BytesIO
 
 import numpy as np
 from matplotlib.figure import Figure
 
 from findsight.tasks.collecting.evaluation import EvaluatedRun
+from findsight.tasks.figures import rendered
 
 _MARKERS = "os^Dv<>PX*ph"  # so that the lines differ in print, too
 
@@ -28,5 +28,4 @@ def plot(runs: Sequence[EvaluatedRun], format: str) -> bytes:
         axes.grid(color="0.92")
         axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside lower left", frameon=False)
-    figure.savefig(file := BytesIO(), format=format, dpi=150)
-    return file.getvalue()
+    return rendered(figure, format, dpi=150)

@@ -1,13 +1,12 @@
 """The confusion matrix of a cross-validation, as a picture."""
 
-import warnings
 from collections import Counter
-from io import BytesIO
 
 import numpy as np
 from matplotlib.figure import Figure
 
 from findsight.core.text import readable
+from findsight.tasks.figures import rendered
 from findsight.tasks.labels.results import Validation
 
 _MOST_LABELS = 70
@@ -15,7 +14,7 @@ _LONGEST_LABEL = 28
 _CELL_INCHES = 0.28
 
 
-def plot(validation: Validation, kind: str = "png") -> bytes:
+def plot(validation: Validation, format: str = "png") -> bytes:
     """Rows are true labels, shaded by their share. Of very many labels, the most confused."""
     labels, counts, totals = _matrix(validation)
     side = 2.5 + _CELL_INCHES * len(labels)
@@ -33,10 +32,7 @@ def plot(validation: Validation, kind: str = "png") -> bytes:
     axes.set_yticks(range(len(labels)), names, size=8, parse_math=False)
     title = f"{validation.accuracy:.1%} of {validation.tested:,} pictures right"
     axes.set(xlabel="Suggested label", ylabel="True label", title=title)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
-        figure.savefig(output := BytesIO(), format=kind, dpi=110, bbox_inches="tight")
-    return output.getvalue()
+    return rendered(figure, format, dpi=110, bbox_inches="tight")
 
 
 def _matrix(validation: Validation) -> tuple[list[str], np.ndarray, np.ndarray]:
