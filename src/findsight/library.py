@@ -22,10 +22,10 @@ if TYPE_CHECKING:
     from findsight.core.items import Hits, Item, Line, Reason, Tracing
     from findsight.core.matching import KeypointScore
     from findsight.core.places import Suggestion
+    from findsight.core.progress import OnProgress
     from findsight.core.reports import AddReport, CheckReport, RemoveReport, Skipped, Status
     from findsight.ingest.background import Background
     from findsight.ingest.choices import Descriptors
-    from findsight.ingest.job import OnProgress
     from findsight.interchange.clips import Clip
     from findsight.interchange.evaluating import Evaluation, Judgements, Topics
     from findsight.interchange.exporting import Export, Exported, FormatName

@@ -107,7 +107,7 @@ def classify(
     "--tree", multiple=True, type=options.PATH, metavar="FILE", help="IRMA codes. Repeatable."
 )
 @click.option("--plot", type=options.PATH, metavar="FILE", help="The confusions: PNG, SVG or PDF.")
-@click.option("--overwrite", is_flag=True, help="Replace that file, unless it is an original.")
+@options.overwrite
 @_method
 def cross_validate(
     tree: tuple[Path, ...],

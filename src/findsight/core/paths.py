@@ -4,7 +4,7 @@ import hashlib
 import os
 from pathlib import Path
 
-from findsight.core.errors import InputError
+from findsight.core.errors import InputError, NotFoundError
 
 PathLike = str | os.PathLike[str]
 
@@ -18,6 +18,17 @@ def checked(path: PathLike) -> str:
     except UnicodeError:
         pass
     raise InputError(f"{text[:200]!r} is not a path")
+
+
+def start_of(path: PathLike, size: int) -> bytes:
+    """At most `size` bytes of a file that the user has named."""
+    try:
+        with open(name := checked(path), "rb") as file:
+            return file.read(size)
+    except FileNotFoundError:
+        raise NotFoundError(f"no such file: {name!r}") from None
+    except OSError as error:
+        raise InputError(f"cannot read {name}: {error.strerror}") from None
 
 
 def cache_folder() -> Path:

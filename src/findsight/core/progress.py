@@ -1,5 +1,6 @@
-"""How far indexing has come."""
+"""How far indexing, or other long work, has come."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 
@@ -14,3 +15,7 @@ class Progress:
     seconds_left: float | None = None
     message: str | None = None  # what holds things up, such as the download of the model
     unit: str = "pictures"  # that `done` and `total` count
+
+
+OnProgress = Callable[[Progress], None]
+"""Is told now and then how far the work has come, and can cancel it by raising."""

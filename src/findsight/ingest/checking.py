@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from findsight.core.progress import OnProgress
 from findsight.core.reports import CheckReport
 from findsight.encoders.siglip import MODEL_ID
 from findsight.ingest import indexing
 from findsight.ingest.describing import descriptors_of
 from findsight.ingest.entries import decode_again
-from findsight.ingest.job import Job, OnProgress
+from findsight.ingest.job import Job
 from findsight.ingest.removal import collect_garbage
 from findsight.store.database import DamagedError, Database, scalar, set_setting
 from findsight.store.folder import Store

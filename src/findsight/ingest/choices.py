@@ -7,10 +7,10 @@ from typing import Any
 from findsight.annotators.registry import OPTIONAL
 from findsight.catalogue.filters import not_among
 from findsight.core.errors import InputError
+from findsight.core.progress import OnProgress
 from findsight.core.reports import DescriptorInfo
 from findsight.descriptors.registry import all_names, descriptor_named
 from findsight.ingest.describing import descriptors_of
-from findsight.ingest.job import OnProgress
 from findsight.store.database import get_setting, set_setting
 from findsight.store.folder import Store
 

@@ -15,13 +15,14 @@ from pathlib import Path
 
 from findsight.catalogue import place_names
 from findsight.core.errors import StorageError
+from findsight.core.progress import OnProgress
 from findsight.core.reports import AddReport
 from findsight.core.version import VERSION
 from findsight.encoders.models import Encoders
 from findsight.encoders.siglip import MODEL_ID
 from findsight.ingest.annotating import annotate
 from findsight.ingest.entries import Entry, State, count_unread, list_skipped, queued
-from findsight.ingest.job import Job, OnProgress, Stopped, in_batches
+from findsight.ingest.job import Job, Stopped, in_batches
 from findsight.ingest.walk import Walk
 from findsight.store.database import get_setting, scalar, set_setting
 from findsight.store.disk import require_space

@@ -4,17 +4,16 @@ import dataclasses
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 from findsight.core.errors import StorageError
-from findsight.core.progress import Progress
+from findsight.core.progress import OnProgress, Progress
 from findsight.core.reports import AddReport
 from findsight.store.database import get_setting, set_setting
 from findsight.store.folder import Store
 
-OnProgress = Callable[[Progress], None]
 Work = TypeVar("Work")
 
 _TICK_SECONDS = 0.5

@@ -14,7 +14,7 @@ from findsight.catalogue.view import View
 from findsight.core.errors import InputError
 from findsight.core.items import Item, Naming, Weights
 from findsight.core.paths import PathLike, checked
-from findsight.core.progress import Progress
+from findsight.core.progress import OnProgress
 from findsight.core.version import VERSION
 from findsight.encoders.siglip import MODEL_ID
 from findsight.interchange import trec
@@ -70,7 +70,7 @@ def evaluate(
     plot: PathLike | None = None,
     run: PathLike | None = None,
     overwrite: bool = False,
-    progress: Callable[[Progress], None] | None = None,
+    progress: OnProgress | None = None,
     **settings: Any,
 ) -> Evaluation:
     store = workspace.store

@@ -13,7 +13,7 @@ from findsight.catalogue.timeline import timeline
 from findsight.core.errors import InputError
 from findsight.core.items import Hit, Naming
 from findsight.core.paths import PathLike, checked
-from findsight.core.progress import Progress
+from findsight.core.progress import OnProgress
 from findsight.interchange import clips, contact_sheet, edit_list, listings, originals, trec
 from findsight.interchange.job import ExportReport, Job
 from findsight.interchange.writing import destination, write_whole
@@ -97,7 +97,7 @@ def prepare(
     title: str | None = None,
     topic: str = "1",
     documents: Naming = "name",
-    progress: Callable[[Progress], None] | None = None,
+    progress: OnProgress | None = None,
     **options: Any,
 ) -> Export:
     chosen = _format(format)

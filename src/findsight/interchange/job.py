@@ -1,6 +1,6 @@
 """What the writer of each format is given."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from findsight.catalogue.items import load_items
 from findsight.catalogue.node_table import Ids
 from findsight.core.items import Hit, Item, Naming
-from findsight.core.progress import Progress
+from findsight.core.progress import OnProgress, Progress
 from findsight.core.reports import Skipped
 from findsight.tasks.workspace import Workspace
 
@@ -34,7 +34,7 @@ class Job:
     title: str
     topic: str  # these two are for a TREC run
     documents: Naming
-    progress: Callable[[Progress], None] | None = None
+    progress: OnProgress | None = None
     report: ExportReport = field(default_factory=ExportReport)
     ends: Mapping[int, float | None] = field(default_factory=dict)  # of hits that span shots
 

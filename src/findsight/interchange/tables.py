@@ -8,11 +8,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from io import StringIO
 from itertools import islice
-from pathlib import Path
 from typing import NamedTuple, Self
 
-from findsight.core.errors import InputError, LimitError, NotFoundError
-from findsight.core.paths import PathLike, checked
+from findsight.core.errors import InputError, LimitError
+from findsight.core.paths import PathLike, checked, start_of
 from findsight.core.text import name_key
 
 MAX_BYTES = 200_000_000
@@ -42,7 +41,9 @@ class TextFile:
     def read(cls, source: PathLike | bytes, name: str, encoding: str | None = None) -> Self:
         """`name` stands in messages for a file that is given as bytes."""
         if not isinstance(source, bytes):
-            name, source = checked(source), _content(Path(checked(source)))
+            name, source = checked(source), start_of(source, MAX_BYTES + 1)
+        if len(source) > MAX_BYTES:
+            raise LimitError(f"{name}: a table can have at most {MAX_BYTES // 10**6} MB")
         if source.startswith(_WORKBOOKS):
             raise InputError(f"{name} is a workbook; save it as CSV UTF-8")
         from charset_normalizer import from_bytes
@@ -132,16 +133,3 @@ def _doubt_about(name: str, text: str) -> str:
 
 def _unshielded(cell: str) -> str:
     return cell.removeprefix("'") if _FORMULA.match(cell) else cell
-
-
-def _content(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except FileNotFoundError:
-        raise NotFoundError(f"no such file: {str(path)!r}") from None
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    if len(content) > MAX_BYTES:
-        raise LimitError(f"{path}: a table can have at most {MAX_BYTES // 10**6} MB")
-    return content

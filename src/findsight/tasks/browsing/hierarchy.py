@@ -3,7 +3,6 @@
 import os
 import secrets
 from collections.abc import Collection, Mapping
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,8 @@ from findsight.catalogue.filters import filter_mask
 from findsight.catalogue.node_table import Mask
 from findsight.catalogue.subtrees import find_branches, no_branch, outline_of
 from findsight.catalogue.view import View
-from findsight.core.errors import InputError, LimitError, NotFoundError
+from findsight.core.checks import require_count
+from findsight.core.errors import InputError, NotFoundError
 from findsight.core.items import Hits, Item
 from findsight.core.paths import PathLike
 from findsight.search.options import MAX_HITS, Items, SearchOptions, ids_of
@@ -61,10 +61,10 @@ class Browse:
         by id, another number than `k`, where 0 folds one. Those in `keep` are listed even if they
         hold no match or come too late. With `named`, the names at every depth are searched instead.
         """
-        _check("depth", depth, 1, MAX_HITS)
-        _check("offset", offset, 0, None)
+        require_count("depth", depth, least=1, most=MAX_HITS)
+        require_count("offset", offset)
         for size in (k, *(unfold or {}).values()):
-            _check("the length of a level", size, 0, MAX_HITS)
+            require_count("the length of a level", size, most=MAX_HITS)
         with self._catalogue.view() as view:
             top = 0 if below is None else _node(view, below)
             matches = self._engine.matches(view, query, where, marks) & _only(view, among)
@@ -94,7 +94,7 @@ class Browse:
 
         As in a filter, a vague date counts for every period that it may lie in.
         """
-        _check("periods", periods, 1, MAX_PERIODS)
+        require_count("periods", periods, least=1, most=MAX_PERIODS)
         with self._catalogue.view() as view:
             matches = self._engine.matches(view, query, where, marks) & _only(view, among)
             return timeline_of(view, matches, where, periods)
@@ -120,7 +120,7 @@ class Browse:
         The `order` is "page" within its document, "date" in the whole library, or "file" within
         its folder. Where that is left out or the item lacks it, it is the first that the item has.
         """
-        _check("reach", reach, 0, MAX_REACH)
+        require_count("reach", reach, most=MAX_REACH)
         if order not in (None, *ORDERS):
             raise InputError(f"order must be one of {', '.join(ORDERS)}")
         with self._catalogue.view() as view:
@@ -146,10 +146,3 @@ def _node(view: View, given: Node) -> int:
             return branch
         case several:
             raise InputError(f"{len(several):,} paths end in {text!r}; give more of the path")
-
-
-def _check(name: str, number: int, least: int, most: int | None) -> None:
-    if not isinstance(number, Integral) or number < least:
-        raise InputError(f"{name} must be a whole number, {least} or more")
-    if most and number > most:
-        raise LimitError(f"{name} can be at most {most:,}")

@@ -2,7 +2,7 @@
 
 import dataclasses
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from findsight.catalogue.node_table import Ids
 from findsight.catalogue.view import View
 from findsight.core.errors import FindsightError, InputError, LimitError
-from findsight.core.progress import Progress
+from findsight.core.progress import OnProgress, Progress
 from findsight.search.options import MAX_HITS
 from findsight.search.query import Combination, Query, Then, Visual
 from findsight.search.using import answering
@@ -59,7 +59,7 @@ def evaluate_runs(
     runs: Mapping[str, Settings],
     measures: Measures,
     depth: int,
-    progress: Callable[[Progress], None] | None,
+    progress: OnProgress | None,
 ) -> tuple[list[EvaluatedRun], list[Ranked]]:
     """Also returns the first run's ranking for each topic."""
     _check(topics, runs, depth)

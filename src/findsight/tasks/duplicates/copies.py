@@ -2,17 +2,19 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 import numpy as np
 
 from findsight.catalogue.filters import filter_mask
 from findsight.catalogue.node_table import Ids
 from findsight.catalogue.view import View
+from findsight.core.checks import require_count
 from findsight.core.errors import LimitError
 from findsight.core.items import Item
-from findsight.core.progress import Progress
+from findsight.core.progress import OnProgress, Progress
 from findsight.search.coverage import open_columns
+from findsight.search.options import ids_of
 from findsight.store.column import Column
 from findsight.tasks.duplicates import groups, records, review
 from findsight.tasks.duplicates.results import CopyGroup, CopyReview, CopySearch, Duplicates
@@ -20,8 +22,6 @@ from findsight.tasks.workspace import Workspace
 
 MAX_GROUPS = 200  # of one review
 MAX_MARKS = 100_000  # pairs that one call marks as distinct
-
-OnProgress = Callable[[Progress], None]
 
 
 class _Stopped(Exception):  # noqa: N818
@@ -94,8 +94,7 @@ class Copies:
 
         With `dismissed`, the groups in which something is marked as no duplicate, as they were.
         """
-        if not 1 <= k <= MAX_GROUPS:
-            raise LimitError(f"k must lie between 1 and {MAX_GROUPS}")
+        require_count("k", k, least=1, most=MAX_GROUPS)
         with self._catalogue.view() as view:
             found = (groups.as_found if dismissed else groups.as_marked)(view, where)
             marked = groups.dismissed_ids(view) if dismissed else np.zeros(0, np.int64)
@@ -175,7 +174,7 @@ class Copies:
 
 
 def _ids(view: View, items: Iterable[Item | int]) -> list[int]:
-    nodes = list(dict.fromkeys(item.id if isinstance(item, Item) else item for item in items))
+    nodes = list(dict.fromkeys(ids_of(items)))
     for node in nodes:
         view.require(node)
     return nodes

@@ -3,7 +3,6 @@
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable
 from contextlib import closing
 from typing import Any
 
@@ -11,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from findsight.catalogue.node_table import Ids
-from findsight.core.progress import Progress
+from findsight.core.progress import OnProgress, Progress
 from findsight.core.threads import map_ahead
 from findsight.store.folder import Store
 from findsight.tasks.duplicates import records
@@ -28,7 +27,7 @@ _REPORT_SECONDS = 0.25
 class _Meter:
     """Reports the share that is done, as pictures. Once that has raised, every thread stops."""
 
-    def __init__(self, total: int, report: Callable[[Progress], None] | None) -> None:
+    def __init__(self, total: int, report: OnProgress | None) -> None:
         self._total = total
         self._report = report
         self._share = self._due = 0.0
@@ -49,9 +48,7 @@ class _Meter:
                     raise
 
 
-def search(
-    store: Store, pictures: Ids, rows: NDArray[Any], report: Callable[[Progress], None] | None
-) -> None:
+def search(store: Store, pictures: Ids, rows: NDArray[Any], report: OnProgress | None) -> None:
     """Record the families among `pictures`, whose fingerprints are `rows`."""
     meter = _Meter(len(pictures), report)
     judge = Judge(store, meter.tick)

@@ -10,22 +10,17 @@ import numpy as np
 from findsight.catalogue.filters import field_names, filter_mask
 from findsight.catalogue.node_table import Mask
 from findsight.catalogue.view import View
+from findsight.core.checks import require_count, require_share
 from findsight.core.errors import InputError, NotFoundError
 from findsight.core.fields import canonical, field_named
 from findsight.core.paths import PathLike
-from findsight.core.progress import Progress
+from findsight.core.progress import OnProgress, Progress
 from findsight.store.database import scalar
 from findsight.tasks.labels import accepting, sources, validation
 from findsight.tasks.labels.hierarchies import hierarchy_of, says_nothing
 from findsight.tasks.labels.irma import CodeTree
 from findsight.tasks.labels.known import FACTS, PLACES, existing_field, known_labels
-from findsight.tasks.labels.options import (
-    Choices,
-    HierarchyName,
-    Method,
-    require_count,
-    require_share,
-)
+from findsight.tasks.labels.options import Choices, HierarchyName, Method
 from findsight.tasks.labels.results import (
     Acceptance,
     Classification,
@@ -38,7 +33,6 @@ from findsight.tasks.labels.voters import Electorate, Neighbours, Words
 from findsight.tasks.workspace import Workspace
 
 Task = TypeVar("Task")
-OnProgress = Callable[[Progress], None]
 TreeFiles = PathLike | bytes | Sequence[PathLike | bytes]
 Chosen = Classification | Iterable[Classification] | Mapping[int, str]
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any, Literal, TypeAlias, TypedDict, get_args
 
+from findsight.core.checks import require_count, require_share
 from findsight.core.errors import InputError, LimitError
 
 MAX_NEIGHBOURS = 500
@@ -65,13 +65,3 @@ class Method:
             raise LimitError(f"there can be at most {MAX_WORDS:,} words to choose from")
         if self.words and (self.using or self.vote or self.k or self.supercode):
             raise InputError("words take no neighbours, so no using, vote, k or supercode")
-
-
-def require_count(name: str, value: object, *, least: int = 0) -> None:
-    if not isinstance(value, Integral) or int(value) < least:
-        raise InputError(f"{name} must be a whole number, {least} or more")
-
-
-def require_share(name: str, value: float) -> None:
-    if not 0 <= value <= 1:
-        raise InputError(f"{name} must lie between 0 and 1")

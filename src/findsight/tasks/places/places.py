@@ -1,7 +1,7 @@
 """`library.places`."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, get_args
 
@@ -10,7 +10,8 @@ from findsight.catalogue.items import load_item
 from findsight.catalogue.place_names import has_gazetteer
 from findsight.catalogue.positions import position_of
 from findsight.catalogue.view import View
-from findsight.core.errors import InputError, LimitError
+from findsight.core.checks import require_count
+from findsight.core.errors import InputError
 from findsight.core.geography import Position, parse_position
 from findsight.core.items import Item
 from findsight.core.matching import KeypointScore
@@ -27,7 +28,7 @@ from findsight.core.places import (
     Town,
     WriteReport,
 )
-from findsight.core.progress import Progress
+from findsight.core.progress import OnProgress, Progress
 from findsight.search.options import Items, ids_of
 from findsight.search.query import Example, Query
 from findsight.tasks.places import tracks
@@ -86,7 +87,7 @@ class Places:
         where: str | None = None,
         among: str | None = None,
         keypoints: KeypointScore = "geometry",
-        progress: Callable[[Progress], None] | None = None,
+        progress: OnProgress | None = None,
     ) -> GuessReport:
         """Keep each picture's best suggestion as its guess. `among` filters the references."""
         with self._view() as view:
@@ -271,6 +272,5 @@ def _check_seconds(*spans: float) -> None:
 
 
 def _count(k: int) -> int:
-    if not 0 <= k <= MAX_TOWNS:
-        raise LimitError(f"k must lie between 0 and {MAX_TOWNS}")
+    require_count("k", k, most=MAX_TOWNS)
     return k

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
-from pathlib import Path
 from zoneinfo import ZoneInfo, available_timezones
 
 import numpy as np
@@ -11,9 +10,9 @@ import numpy as np
 from findsight.catalogue.filters import not_among
 from findsight.catalogue.gazetteer import gazetteer
 from findsight.catalogue.place_names import has_gazetteer
-from findsight.core.errors import InputError, LimitError, NotFoundError
+from findsight.core.errors import InputError, LimitError
 from findsight.core.geography import distance, to_vectors
-from findsight.core.paths import PathLike, checked
+from findsight.core.paths import PathLike, checked, start_of
 from findsight.tasks.places.guesses import Estimate
 from findsight.tasks.places.journeys import Journey
 from findsight.tasks.places.shots import Shot
@@ -71,7 +70,7 @@ def _legs(source: PathLike | bytes) -> list[list[tuple[float, float, float]]]:
     import gpxpy.gpx
 
     name = "the track" if isinstance(source, bytes) else repr(checked(source))
-    content = source if isinstance(source, bytes) else _content(Path(checked(source)))
+    content = source if isinstance(source, bytes) else start_of(source, MAX_TRACK_BYTES + 1)
     if len(content) > MAX_TRACK_BYTES:
         raise LimitError(f"{name} is larger than {MAX_TRACK_BYTES // 10**6} MB; split it")
     # Only numbers matter, so a name in some other encoding does no harm.
@@ -96,16 +95,6 @@ def _legs(source: PathLike | bytes) -> list[list[tuple[float, float, float]]]:
     if not any(legs):
         raise InputError(f"{name} has no track points with times; it may be a planned route")
     return legs
-
-
-def _content(path: Path) -> bytes:
-    if not path.is_file():
-        raise NotFoundError(f"no such file: {str(path)!r}")
-    try:
-        with path.open("rb") as file:
-            return file.read(MAX_TRACK_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"{str(path)!r}: {error.strerror}") from error
 
 
 def _zone_named(name: str) -> tzinfo:
