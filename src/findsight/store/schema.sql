@@ -66,7 +66,8 @@ CREATE TRIGGER node_removed AFTER DELETE ON nodes BEGIN
 END;
 
 -- Every other relation. A RAW file is a 'manifestation' of its JPEG's item, which is derived.
--- People make the rest: an item is a 'member' of an album, or 'distinct' from a seeming copy.
+-- People make the rest: an item is a 'member' of an album, or 'distinct' from a seeming copy,
+-- and the copy that they chose as the 'best' links to itself.
 CREATE TABLE links (
     source INTEGER NOT NULL REFERENCES nodes ON DELETE CASCADE,
     type TEXT NOT NULL,
@@ -129,6 +130,22 @@ CREATE TABLE IF NOT EXISTS annotated (
     reached REAL NOT NULL,  -- seconds of a recording; infinite when all is done
     PRIMARY KEY (picture, annotator)
 ) WITHOUT ROWID;
+
+-- What searches for copies have found. It is derived, and goes with its pictures.
+CREATE TABLE IF NOT EXISTS verdicts (
+    own INTEGER NOT NULL REFERENCES pictures ON DELETE CASCADE,
+    other INTEGER NOT NULL REFERENCES pictures ON DELETE CASCADE,
+    verdict BLOB,  -- a row of numbers, or NULL where the two differ
+    PRIMARY KEY (own, other)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS verdicts_by_other ON verdicts (other);
+CREATE TABLE IF NOT EXISTS copies (
+    picture INTEGER PRIMARY KEY REFERENCES pictures ON DELETE CASCADE,
+    hub INTEGER NOT NULL,  -- the picture that stands for its family
+    pose BLOB NOT NULL,    -- which leads to the hub
+    content REAL NOT NULL,
+    retoned INTEGER NOT NULL
+);
 
 
 -- The file system: what to look at, what was seen there, and which node each file is.

@@ -13,19 +13,6 @@ from findsight.store.database import get_setting, set_setting
 
 VERSION = 1  # of the method; raise it, and all is compared again
 
-_PICTURE = "INTEGER NOT NULL REFERENCES pictures ON DELETE CASCADE"
-_TABLES = (
-    "DROP TABLE IF EXISTS verdicts",
-    "DROP TABLE IF EXISTS copies",
-    # Pairs that were compared. The verdict is a row of numbers, or NULL where they differ.
-    f"CREATE TABLE verdicts (own {_PICTURE}, other {_PICTURE}, verdict BLOB,"
-    " PRIMARY KEY (own, other)) WITHOUT ROWID",
-    "CREATE INDEX verdicts_by_other ON verdicts (other)",
-    # The last result. The pictures of a family have one hub, and each a pose that leads to it.
-    f"CREATE TABLE copies (picture {_PICTURE} PRIMARY KEY, hub INTEGER NOT NULL,"
-    " pose BLOB NOT NULL, content REAL NOT NULL, retoned INTEGER NOT NULL)",
-)
-
 
 class Member(NamedTuple):
     picture: int
@@ -36,9 +23,10 @@ class Member(NamedTuple):
 
 
 def prepare(db: sqlite3.Connection) -> None:
+    """Forget what another version of the method has found."""
     if not _is_prepared(db):
-        for statement in _TABLES:
-            db.execute(statement)
+        db.execute("DELETE FROM verdicts")
+        db.execute("DELETE FROM copies")
         set_setting(db, "copies", {"version": VERSION, "of": None})
 
 
