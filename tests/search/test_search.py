@@ -143,3 +143,10 @@ def deeply_nested():
 def test_bad_input_is_refused(shapes, attempt, error):
     with pytest.raises(error):
         attempt(shapes)
+
+
+def test_scores_stay_numbers_under_an_enormous_weight(shapes):
+    circle, square = (Example(shapes.search(where=f"name:{name}")[0]) for name in ("a1", "a2"))
+    hits = shapes.search(circle - 1e300 * square)
+    assert len(hits) == 5
+    assert all(0 <= hit.score <= 1 for hit in hits)

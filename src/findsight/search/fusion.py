@@ -15,6 +15,7 @@ Strengths = NDArray[np.float32]
 GOOD_SCORE = 0.5
 _GOOD_STRENGTH = 0.7
 _STEEPNESS = 5
+_VETO = 1e6  # an unwanted part's weight, beyond which the sum would only overflow
 
 
 def fuse(query: Query, strengths_of: Callable[[Query, int], Strengths], side: int = 1) -> Strengths:
@@ -35,7 +36,7 @@ def fuse(query: Query, strengths_of: Callable[[Query, int], Strengths], side: in
         if weight < 0:
             # Being unlike an unwanted thing does not make a picture a better match.
             strengths = np.maximum(strengths, 0)
-        total = total + weight / (wanted or 1) * strengths
+        total = total + max(weight / (wanted or 1), -_VETO) * strengths
     return total
 
 
