@@ -123,7 +123,7 @@ def test_an_empty_library_has_no_duplicates_and_refuses_nonsense(library):
     with pytest.raises(NotFoundError):
         library.copies.dismiss(7)
     with pytest.raises(LimitError):
-        library.copies.review(k=0)
+        library.copies.review(k=1000)
 
 
 def test_the_command_and_http_give_the_same_groups_and_take_marks(library, ids):
