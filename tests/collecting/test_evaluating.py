@@ -83,6 +83,7 @@ def test_a_document_counts_once_and_numbers_are_ids_only_on_request(kept, ids):
     ("options", "message"),
     [
         ({"measures": ["P@0"]}, "not a measure"),
+        ({"measures": ["nDCG(gains={1:99999999999})"]}, "not a measure"),
         ({"measures": ["P"]}, "not a measure"),
         ({"compare": {"x": {"using": "layout"}}}, "applies to none"),
         ({"k": 3}, "not one of the settings"),

@@ -26,7 +26,7 @@ from findsight.search.probes import stored_preview
 from findsight.search.query import Example, Query
 from findsight.tasks.collecting.albums import Member, nodes_of
 from findsight.tasks.collecting.evaluation import EvaluatedRun, Ranked, Settings, evaluate_runs
-from findsight.tasks.collecting.judgements import JudgedTopic, Unmatched, join
+from findsight.tasks.collecting.judgements import GRADES, JudgedTopic, Unmatched, join
 from findsight.tasks.collecting.measures import USUAL_MEASURES, Measures
 from findsight.tasks.collecting.requests import Request
 from findsight.tasks.workspace import Workspace
@@ -34,8 +34,6 @@ from findsight.tasks.workspace import Workspace
 Topics: TypeAlias = PathLike | bytes | Mapping[Any, str | Query]
 Judgements: TypeAlias = PathLike | bytes | Mapping[Any, Mapping[Any, int] | Iterable[Member]]
 _Read: TypeAlias = Callable[[PathLike | bytes, str], TextFile]
-
-_GRADES = range(-999, 1000)  # as in files; a huge one makes trec_eval end the process
 
 
 @dataclass(frozen=True)
@@ -152,7 +150,7 @@ def _grades(given: Any) -> dict[str, int]:
         name = document.id if isinstance(document, Item) else document
         name = os.fspath(name) if isinstance(name, str | os.PathLike) else f"id:{name}"
         grade = given[document] if isinstance(given, Mapping) else 1
-        if grade not in _GRADES:
+        if grade not in GRADES:
             raise InputError(f"relevance is a whole number from -999 to 999, not {grade!r:.80}")
         grades[name] = int(grade)
     return grades

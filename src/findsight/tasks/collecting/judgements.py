@@ -22,6 +22,8 @@ from findsight.tasks.collecting.requests import Request
 Grades = Mapping[str, int]
 """The relevance of documents, by name. From 1 up, a document is relevant."""
 
+GRADES = range(-999, 1000)  # a huge one makes trec_eval end the process
+
 _CANDIDATES_SHOWN = 3
 
 

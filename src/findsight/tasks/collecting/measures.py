@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from findsight.core.errors import FindsightError, InputError
-from findsight.tasks.collecting.judgements import JudgedTopic
+from findsight.tasks.collecting.judgements import GRADES, JudgedTopic
 
 USUAL_MEASURES = ("AP", "P@10", "R@10", "R@100", "RR")
 
@@ -71,9 +71,11 @@ class Measures:
             # trec_eval ends the process on a cut-off that it does not like.
             numbers = [measure.params.get(parameter, 1) for parameter in ("cutoff", "rel")]
             is_sound = all(type(n) is int and 1 <= n <= _LARGEST_PARAMETER for n in numbers)
+            gains = measure.params.get("gains", {}).values()  # which take the place of grades
+            is_sound = is_sound and all(type(gain) is int and gain in GRADES for gain in gains)
             if is_sound and self._ir.pytrec_eval.supports(measure):
                 return measure
-        except (AssertionError, NameError, TypeError, ValueError):
+        except (AssertionError, AttributeError, NameError, TypeError, ValueError):
             pass
         raise InputError(f"{name[:80]!r} is not a measure; write it like P@5, R@100, RR or nDCG@10")
 
