@@ -3,6 +3,7 @@
 import base64
 import json
 import subprocess
+import time
 from urllib.parse import urlencode, urlsplit
 
 import psutil
@@ -83,9 +84,12 @@ class Window:
         """Each moment lists where the fingers are."""
         session = self.page.context.new_cdp_session(self.page)
         kinds = ["touchStart", *["touchMove"] * (len(moments) - 1), "touchEnd"]
-        for kind, fingers in zip(kinds, [*moments, []], strict=True):
+        start = time.time()
+        for frame, (kind, fingers) in enumerate(zip(kinds, [*moments, []], strict=True)):
             points = [{"x": x, "y": y} for x, y in fingers]
-            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+            # Stamped, so that the fingers are as quick on a busy machine as on an idle one.
+            event = {"type": kind, "touchPoints": points, "timestamp": start + frame / 120}
+            session.send("Input.dispatchTouchEvent", event)
 
     def button(self, name):
         return self.page.get_by_role("button", name=name)

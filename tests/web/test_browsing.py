@@ -86,7 +86,7 @@ def test_dates_tags_and_a_shuffle_narrow_and_reorder_the_results(window, archive
 
 def test_the_strip_walks_on_from_the_focus_and_the_tree_follows(window, archive):
     page = window.open(archive, where="name:23", view=archive.ids["23"]).page
-    window.link("Show the pictures before and after").click()
+    window.button("Show the pictures before and after").click()
     strip = page.get_by_role("listbox", name="Strip")
     centre = strip.get_by_role("option", selected=True)
     window.expect_text("24 of 30")

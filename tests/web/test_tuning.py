@@ -28,7 +28,7 @@ def test_an_optional_descriptor_is_switched_on_weighted_and_set(
     canvas, page = Canvas(window), window.page
     window.open(own_server, like=ids_by_name(library)["red.png"])
     canvas.press("Tune")
-    page.get_by_text("More descriptors").click()
+    page.get_by_text("More ways of comparing").click()
     page.get_by_role("switch", name="Colour moments").click()
     expect(weight := page.get_by_role("slider", name="Colour moments")).to_have_value("0")
     eventually(lambda: len(library.vectors("colour_moments")[0]) == 2)

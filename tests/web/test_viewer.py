@@ -78,7 +78,7 @@ def test_buttons_and_swipes_step_through_the_results(window, server):
     window.expect_viewing("b.jpg")
     window.touch([(300, 200)], [(200, 200)], [(100, 200)])
     window.expect_viewing("c.jpg")
-    window.button("Previous").tap()
+    window.button("Previous").tap()  # which must not be spent on stopping a fling
     window.expect_viewing("b.jpg")
     window.page.go_back()
     expect(window.viewer).to_have_count(0)

@@ -11,8 +11,8 @@ import { keepPlacesOverReload } from "./state/scrolling";
 import { pollStatus } from "./state/status";
 
 followHistory();
-pollStatus();
-startCollecting().then(keepResultsCurrent);
+// A search that ran before the first status would count as stale, and run again.
+Promise.all([pollStatus(), startCollecting()]).then(keepResultsCurrent);
 keepFocusLoaded();
 keepPlacesOverReload();
 listenForMarks();

@@ -66,7 +66,7 @@ export const VIEWS: Record<ViewName, View> = {
   labels: {
     label: "Labels",
     icon: "tag",
-    hint: "Label pictures from those you have labelled",
+    hint: "Suggest labels, from examples or words",
     component: LabelsView,
     isTool: true,
   },

@@ -9,7 +9,7 @@ import { remembered } from "../state/remembered";
 import { go, route } from "../state/route";
 import { date, listed, number } from "../ui/format";
 import { Icon } from "../ui/Icon";
-import { Link } from "../ui/Link";
+import { isNarrow } from "../ui/media";
 import { Failure } from "../ui/messages";
 import { fisheye } from "./fisheye";
 import { type Strip as Neighbours, useStrip } from "./requests";
@@ -20,13 +20,16 @@ const ORDER_NAMES: Record<Order, string> = { page: "By page", date: "By time", f
 const REACH = 30; // enough for a wide screen
 const LEAP = 10;
 
-const isOpen = remembered("strip", true);
+const isOpen = remembered("strip", !isNarrow.value);
 const preferred = remembered<Order | null>("strip order", null);
+
+/** The canvas needs the room, and Geotag has such a list of its own. */
+const hasStrip = () => !route.value.canvas && route.value.show !== "geotag";
 
 /** What comes before and after the picture in focus, whatever the search. */
 export function Strip() {
-  const { focus, canvas } = route.value;
-  if (focus === null || canvas) return null;
+  const { focus } = route.value;
+  if (focus === null || !hasStrip()) return null;
   return (
     <section class={isOpen.value ? "strip open" : "strip"} aria-label="Before and after">
       <button
@@ -46,12 +49,16 @@ export function Strip() {
 }
 
 /** The viewer covers the strip, and on a phone a tap leads straight to the viewer. */
-export function StripLink({ item }: { item: Item }) {
-  if (route.value.view === null || route.value.canvas) return null;
+export function StripButton({ item }: { item: Item }) {
+  if (route.value.view === null || !hasStrip()) return null;
+  function show() {
+    isOpen.value = true;
+    go({ view: null, focus: item.id });
+  }
   return (
-    <Link class="link" to={{ view: null, focus: item.id }}>
+    <button type="button" class="button outlined" onClick={show}>
       Show the pictures before and after
-    </Link>
+    </button>
   );
 }
 

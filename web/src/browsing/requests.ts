@@ -6,7 +6,7 @@ import { type Task, useTask } from "../api/task";
 import type { Schemas } from "../api/types";
 import { drawnParts } from "../state/drawing";
 import { isGoodMatch, isScored, searchFor } from "../state/query";
-import { found, search } from "../state/results";
+import { found, reruns, search } from "../state/results";
 import { route } from "../state/route";
 
 export type Branch = Schemas["Branch"];
@@ -61,6 +61,16 @@ export const useTree = (filters: string[], settings: Partial<Schemas["TreeBody"]
 
 export const useTimeline = () => useCounts<Timeline>("/dates", route.value.filters);
 
+/** The tree and the details ask for the same place at the same time. */
+const placesOnTheirWay = new Map<string, Promise<Branch[]>>();
+
+function placeAt(path: string): Promise<Branch[]> {
+  const reply =
+    placesOnTheirWay.get(path) ?? get<Branch[]>(path).finally(() => placesOnTheirWay.delete(path));
+  placesOnTheirWay.set(path, reply);
+  return reply;
+}
+
 /** The branches down to an item or a path. There are none for what is not in the library. */
 export function usePlace(of: number | string | null): Branch[] {
   const path =
@@ -68,7 +78,7 @@ export function usePlace(of: number | string | null): Branch[] {
       ? `/tree/place?${new URLSearchParams({ path: of })}`
       : `/items/${of}/place`;
   const [place, loading] = useReply(
-    (signal) => (of === null ? Promise.resolve([]) : get<Branch[]>(path, signal)),
+    () => (of === null ? Promise.resolve([]) : placeAt(path)),
     [of],
   );
   return (!loading.error.value && place) || [];
@@ -78,6 +88,6 @@ export function useStrip(id: number, order: Strip["order"] | null, reach: number
   const query = new URLSearchParams({ reach: String(reach), ...(order && { order }) });
   return useReply(
     (signal) => get<Strip>(`/items/${id}/around?${query}`, signal),
-    [id, order, found.value?.facets],
+    [id, order, reruns.value],
   );
 }

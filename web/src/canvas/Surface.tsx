@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { cornersOf, type Point, pathData } from "../drawing/geometry";
 import { extentOf, isBlank, marksOf } from "../drawing/model";
 import { Icon } from "../ui/Icon";
+import { claimTouch } from "../ui/touch";
 import { Marks } from "./Marks";
 import { usePointing } from "./pointing";
 import { RadialMenu } from "./RadialMenu";
@@ -38,6 +39,7 @@ export function Surface() {
         data-tool={tool.value}
         inert={menuAt.value !== null}
         style={{ "--aspect": width / height }}
+        onTouchMove={claimTouch}
         {...pointing}
         {...steering.handlers}
       >

@@ -51,7 +51,7 @@ export function Evaluate() {
       <details class="fold" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
         <summary>
           <Icon name="next" />
-          Measure how well it finds
+          <h3>Measure how well it finds</h3>
         </summary>
         {isOpen && (
           <form onSubmit={measure}>

@@ -5,6 +5,7 @@ import { useTask } from "../api/task";
 import { GOOD_SCORE, isScored } from "../state/query";
 import { remembered } from "../state/remembered";
 import { counted, number, sentence } from "../ui/format";
+import { Icon } from "../ui/Icon";
 import { Sheet } from "../ui/Modal";
 import { Failure, Note } from "../ui/messages";
 import { closeSheet } from "./overlays";
@@ -23,12 +24,15 @@ const FORMATS: Record<Format, [name: string, meaning: string]> = {
   edl: ["Edit list", "The shots in their order, as a CMX 3600 EDL for a video editor"],
   trec: ["TREC run", "The ranking, for evaluation tools"],
 };
+const USUAL: Format[] = ["zip", "pdf", "xlsx", "csv"];
+const OTHERS = (Object.keys(FORMATS) as Format[]).filter((value) => !USUAL.includes(value));
 
 const format = remembered<Format>("export format", "zip");
 
 export function Export({ chosen, title }: { chosen: Chosen; title?: string }) {
   const [k, setK] = useState<number>();
   const [report, setReport] = useState<ExportReport | null>(null);
+  const [startsUnfolded] = useState(OTHERS.includes(format.value));
   const exporting = useTask();
 
   function download(event: Event) {
@@ -55,19 +59,18 @@ export function Export({ chosen, title }: { chosen: Chosen; title?: string }) {
     <Sheet label={`Export ${what}`} class="keeping" onClose={closeSheet}>
       <form class="export" onSubmit={download}>
         <fieldset aria-label="Format">
-          {Object.entries(FORMATS).map(([value, [name, meaning]]) => (
-            <label key={value}>
-              <input
-                type="radio"
-                name="format"
-                checked={format.value === value}
-                onChange={() => {
-                  format.value = value as Format;
-                }}
-              />
-              <b>{name}</b> <span class="muted">{meaning}</span>
-            </label>
+          {USUAL.map((value) => (
+            <FormatChoice key={value} value={value} />
           ))}
+          <details class="fold" open={startsUnfolded}>
+            <summary>
+              <Icon name="next" />
+              More formats
+            </summary>
+            {OTHERS.map((value) => (
+              <FormatChoice key={value} value={value} />
+            ))}
+          </details>
         </fieldset>
         {"search" in chosen && isScored(chosen.search) && (
           <select
@@ -106,5 +109,22 @@ export function Export({ chosen, title }: { chosen: Chosen; title?: string }) {
         </Note>
       )}
     </Sheet>
+  );
+}
+
+function FormatChoice({ value }: { value: Format }) {
+  const [name, meaning] = FORMATS[value];
+  return (
+    <label>
+      <input
+        type="radio"
+        name="format"
+        checked={format.value === value}
+        onChange={() => {
+          format.value = value;
+        }}
+      />
+      <b>{name}</b> <span class="muted">{meaning}</span>
+    </label>
   );
 }

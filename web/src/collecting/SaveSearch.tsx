@@ -37,7 +37,13 @@ export function SaveSearch() {
   }
   return (
     <>
-      <button type="button" class="button keep" popovertarget="keep-menu" onClick={placeBelow}>
+      <button
+        type="button"
+        class="button keep"
+        title="Save, select or export the results"
+        popovertarget="keep-menu"
+        onClick={placeBelow}
+      >
         <Icon name="bookmark" />
         <span>Keep</span>
       </button>

@@ -9,7 +9,7 @@ export function SelectToggle({ item, isOnTile = true }: { item: Item; isOnTile?:
   return (
     <button
       type="button"
-      class="select-toggle"
+      class={isOnTile ? "select-toggle" : "select-toggle button"}
       title="Select (X)"
       aria-label={`Select ${nameOf(item)}`}
       aria-pressed={isSelected(item.id)}
@@ -17,6 +17,7 @@ export function SelectToggle({ item, isOnTile = true }: { item: Item; isOnTile?:
       onClick={(event) => toggle(item.id, event.shiftKey)}
     >
       <Icon name="check" />
+      {!isOnTile && "Select"}
     </button>
   );
 }

@@ -44,7 +44,7 @@ function Selection({ ids }: { ids: number[] }) {
         onPick={pick}
       />
       <div class="tray-actions">
-        <Action icon="search" label="Find more" onClick={() => searchWith(ids)} />
+        <Action icon="search" label="Find similar" onClick={() => searchWith(ids)} />
         {album && (
           <Action
             icon="minus"

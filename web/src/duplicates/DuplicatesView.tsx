@@ -87,13 +87,15 @@ function Groups({ where, isDismissed, searching }: Props) {
         {review?.notice && <Note>{sentence(review.notice)}</Note>}
         {Boolean(review?.groups.length) && (
           <p class="muted">
-            Findsight never deletes or changes a file. It remembers what you mark.
+            Nothing here deletes or changes a file. Findsight remembers what you mark.
           </p>
         )}
       </div>
-      {review?.groups.map((group) => (
-        <GroupCard key={`${review.asOf} ${group.key}`} found={group} onMarked={recount} />
-      ))}
+      <div class="copy-groups">
+        {review?.groups.map((group) => (
+          <GroupCard key={`${review.asOf} ${group.key}`} found={group} onMarked={recount} />
+        ))}
+      </div>
       {review?.groups.length === 0 && review.asOf === finished && (
         <Nothing {...{ where, isDismissed, searching }} />
       )}

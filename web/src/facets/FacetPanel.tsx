@@ -10,6 +10,7 @@ import { found } from "../state/results";
 import { number } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { Sheet } from "../ui/Modal";
+import { isNarrow } from "../ui/media";
 import { FACETS } from "./names";
 import { Section, useShortList } from "./Section";
 
@@ -17,6 +18,7 @@ const SHORT_LIST = 5;
 const { tag: _inTheCloud, ...LISTED } = FACETS;
 
 export function FacetPanel() {
+  if (isNarrow.value) return null;
   return (
     <aside class="facet-panel" aria-label="Filters">
       <Facets />

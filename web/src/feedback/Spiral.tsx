@@ -6,6 +6,7 @@ import { selects } from "../collecting/selection";
 import { Icon } from "../ui/Icon";
 import { isPlainKey } from "../ui/keys";
 import { Thumb } from "../ui/Thumb";
+import { claimTouch } from "../ui/touch";
 import { SLOTS, type Slot, TURN } from "./slots";
 
 const SHORTEST_DRAG = 0.03;
@@ -92,6 +93,7 @@ export function Spiral({ seats, onMove, children }: Props) {
               onPointerDown={({ clientX, clientY, button }) => {
                 if (button === 0) grip.current = { seat, x: clientX, y: clientY };
               }}
+              onTouchMove={claimTouch}
               onFocusIn={() => {
                 stopId.value = hit.id;
               }}

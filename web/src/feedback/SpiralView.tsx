@@ -75,7 +75,7 @@ function Workspace({ hits }: { hits: Hit[] }) {
             <button
               key={label}
               type="button"
-              class="button"
+              class="button outlined"
               title={chosen ? undefined : "Press a picture first"}
               disabled={!chosen}
               onClick={() => chosen && move(chosen, chosen.slot.radius + step)}
@@ -83,7 +83,7 @@ function Workspace({ hits }: { hits: Hit[] }) {
               {label}
             </button>
           ))}
-          <button type="button" class="button" disabled={!canUndo()} onClick={undo}>
+          <button type="button" class="button outlined" disabled={!canUndo()} onClick={undo}>
             Undo
           </button>
         </div>

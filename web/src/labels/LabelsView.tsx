@@ -115,9 +115,9 @@ function AcceptBar() {
   return (
     <div class="accept-bar">
       <Slider
-        label="Tick from"
+        label="Confidence"
         value={threshold.value}
-        format={percent}
+        format={(least) => `${percent(least)}+`}
         onChange={(value) => {
           threshold.value = value;
         }}

@@ -40,6 +40,7 @@ export function GeotagView() {
 
   const placed = shots.filter((shot) => pointOf(shot)).length;
   const guessed = shots.filter(guessOf).length;
+  const hasMore = series !== null && series.total > shots.length;
   const isAll = shots.length > 0 && ticked.length === shots.length;
   return (
     <main class="geotag">
@@ -49,7 +50,7 @@ export function GeotagView() {
           <p class="muted">
             {series &&
               listed(
-                `${number(placed)} of ${counted(shots.length, "picture")} placed`,
+                `${number(placed)} of ${hasMore ? "the first " : ""}${counted(shots.length, "picture")} placed`,
                 guessed && counted(guessed, "guess", "guesses"),
               )}
           </p>
@@ -87,7 +88,7 @@ export function GeotagView() {
             />
           ))}
         </ul>
-        {series && series.total > shots.length && (
+        {hasMore && (
           <p class="shots-more muted">
             These are the first of {number(series.total)}. Choose a folder or a date, or{" "}
             <button type="button" class="link" onClick={state.showMore}>

@@ -4,7 +4,7 @@ import { nameOf } from "../api/fields";
 import { useTask } from "../api/task";
 import { SearchFailed } from "../results/placeholders";
 import { pick } from "../state/focus";
-import { found, search, searching } from "../state/results";
+import { found, reruns, search, searching } from "../state/results";
 import { go, route } from "../state/route";
 import { counted, number } from "../ui/format";
 import { Icon } from "../ui/Icon";
@@ -188,7 +188,7 @@ function useMarkers(atlas: Atlas | null) {
       go({ at: atOf(atlas) }, { replace: true });
       load();
     });
-  }, [atlas, asked, found.value?.facets]);
+  }, [atlas, asked, reruns.value]);
 
   return { markers, loading };
 }

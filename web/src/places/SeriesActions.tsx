@@ -67,7 +67,7 @@ export function SeriesActions({ shots, working, message, setMessage, change }: P
         <span class="muted">Guess from</span>
         <button
           type="button"
-          class="button"
+          class="button outlined"
           title="Find geotagged pictures that show the same"
           onClick={recognise}
         >
@@ -76,14 +76,14 @@ export function SeriesActions({ shots, working, message, setMessage, change }: P
         </button>
         <button
           type="button"
-          class="button"
+          class="button outlined"
           title="Use the geotagged shots before and after"
           onClick={() => interpolate(false)}
         >
           <Icon name="clock" />
           Times
         </button>
-        <button type="button" class="button" onClick={() => setDialog("track")}>
+        <button type="button" class="button outlined" onClick={() => setDialog("track")}>
           <Icon name="draw" />
           GPS track…
         </button>
@@ -94,14 +94,14 @@ export function SeriesActions({ shots, working, message, setMessage, change }: P
             <button type="button" class="button primary" onClick={() => decide("confirm")}>
               Confirm {counted(guessed.length, "guess", "guesses")}
             </button>
-            <button type="button" class="button" onClick={() => decide("reject")}>
+            <button type="button" class="button outlined" onClick={() => decide("reject")}>
               Reject
             </button>
           </>
         )}
         <button
           type="button"
-          class="button"
+          class="button outlined"
           disabled={!placed.length}
           onClick={() => setDialog("write")}
         >

@@ -42,14 +42,14 @@ export function Whereabouts({ item }: { item: Item }) {
       {point ? (
         <>
           <Link
-            class="button"
+            class="button outlined"
             to={{ show: "map", at: `${textOf(point)},${STREET_ZOOM}`, focus: item.id, view: null }}
           >
             <Icon name="map" />
             On the map
           </Link>
           <Link
-            class="button"
+            class="button outlined"
             to={{
               ...HOME,
               filters: [filterFor({ type: "near", points: [point], metres: NEARBY_METRES })],
@@ -61,12 +61,20 @@ export function Whereabouts({ item }: { item: Item }) {
       ) : (
         <>
           {!guess && !isUnknown && (
-            <button type="button" class="button" disabled={isBusy} onClick={() => ask("recognise")}>
+            <button
+              type="button"
+              class="button outlined"
+              disabled={isBusy}
+              onClick={() => ask("recognise")}
+            >
               <Icon name="pin" />
               {isBusy ? "Comparing…" : "Where is this?"}
             </button>
           )}
-          <Link class="button" to={{ ...HOME, show: "geotag", filters: [folder], focus: item.id }}>
+          <Link
+            class="button outlined"
+            to={{ ...HOME, show: "geotag", filters: [folder], focus: item.id }}
+          >
             {guess ? "See it on the map" : "Set the place"}
           </Link>
         </>

@@ -32,6 +32,7 @@ export class Atlas {
     this.#map = L.map(element, {
       attributionControl: false,
       zoomControl: false,
+      trackResize: false, // Leaflet's own tracking is delayed, and can come after the map has gone
       zoomAnimation: isAnimated,
       fadeAnimation: isAnimated,
       minZoom: 1,

@@ -4,7 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 import { api } from "../api/client";
 import { useTask } from "../api/task";
 import type { SearchResult } from "../api/types";
-import { found, search } from "../state/results";
+import { reruns, search } from "../state/results";
 import { pollStatus } from "../state/status";
 
 const PAGE_SIZE = 500;
@@ -21,8 +21,7 @@ export function useSeries(onlyUnplaced: boolean) {
     const where = filters.filter(Boolean).join(" ");
     setSeries(await api.search({ ...asked, where, sort: "date", diverse: false, k }, signal));
   }
-  // The results are refreshed whenever the library changes, and get new facets each time.
-  useEffect(() => void loading.run(load), [asked, onlyUnplaced, k, found.value?.facets]);
+  useEffect(() => void loading.run(load), [asked, onlyUnplaced, k, reruns.value]);
 
   /** Do `work`, which says how it went, and show what has changed even if it was stopped. */
   async function change(work: (signal: AbortSignal) => Promise<string>) {

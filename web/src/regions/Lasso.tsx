@@ -3,6 +3,7 @@ import type { Item } from "../api/types";
 import type { Box } from "../state/route";
 import { Icon } from "../ui/Icon";
 import { IconButton } from "../ui/IconButton";
+import { claimTouch } from "../ui/touch";
 import {
   between,
   cornersOf,
@@ -55,7 +56,12 @@ function Marking({ item, boxes }: { item: Item; boxes: Box[] }) {
 
   return (
     <div class="lasso">
-      <Frame item={item} class="lasso-area" onPointerDown={(event) => drag(event, boxes, size)}>
+      <Frame
+        item={item}
+        class="lasso-area"
+        onTouchMove={claimTouch}
+        onPointerDown={(event) => drag(event, boxes, size)}
+      >
         <Shade boxes={boxes} size={size} />
         {boxes.map((box, index) => (
           <Marked key={index} item={item} box={box} index={index} />

@@ -4,6 +4,7 @@ import { computed, effect, signal } from "@preact/signals";
 import { api } from "../api/client";
 import { Task } from "../api/task";
 import type { Hit, Item } from "../api/types";
+import { media } from "../ui/media";
 import { found, updateHit } from "./results";
 import { go, route } from "./route";
 
@@ -11,11 +12,8 @@ const id = computed(() => route.value.view ?? route.value.focus);
 const hit = computed(() => found.value?.hits.find((hit) => hit.id === id.value));
 const loaded = signal<Item | null>(null);
 
-const wideWindow = matchMedia("(width >= 64rem)");
-const isWide = signal(wideWindow.matches);
-wideWindow.addEventListener("change", ({ matches }) => {
-  isWide.value = matches;
-});
+const isWide = media("(width >= 64rem)");
+const isVeryWide = media("(width >= 80rem)"); // for a list, a map and the panel
 
 export const loadingFocus = new Task();
 
@@ -42,7 +40,9 @@ export function showEdited(item: Item): void {
 }
 
 /** Whether the panel stands beside the results. Otherwise it is a bar below them. */
-export const hasRoomForPanel = computed(() => isWide.value && !route.value.canvas);
+export const hasRoomForPanel = computed(
+  () => (route.value.show === "geotag" ? isVeryWide : isWide).value && !route.value.canvas,
+);
 
 /** A click puts a picture in focus. Another opens it. */
 export function pick(id: number): void {

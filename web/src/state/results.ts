@@ -37,6 +37,8 @@ export interface Found extends SearchResult {
 /** The last search's hits stay until the next one's arrive, so that nothing flashes. */
 export const found = signal<Found | null>(null);
 export const searching = new Task();
+/** How often a search has been run again, as after a change in the library. Other requests follow. */
+export const reruns = signal(0);
 
 export const searchText = computed(() => JSON.stringify(searchFor(route.value, drawnParts.value)));
 export const search = computed((): SearchBody => JSON.parse(searchText.value));
@@ -87,7 +89,9 @@ export function refresh(): Promise<void> {
     const growth = before && k > PAGE_SIZE ? result.total - before.total : 0;
     if (growth > 0) fresh = await extended(fresh, Math.min(growth, MOST_HITS), signal);
     if (route.value.canvas) await preload(fresh.hits.slice(0, FIRST_SCREEN));
-    if (!signal.aborted) found.value = fresh;
+    if (signal.aborted) return;
+    found.value = fresh;
+    if (before) reruns.value++;
   });
 }
 

@@ -53,7 +53,7 @@ function Descriptors({ kinds }: { kinds: Kind[] }) {
         <details class="fold">
           <summary>
             <Icon name="next" />
-            More descriptors
+            More ways of comparing
           </summary>
           <p class="muted">
             One that is switched on describes the library in the background, and gets a slider.

@@ -1,11 +1,11 @@
 import "./details.css";
-import type { ComponentChildren } from "preact";
+import { type ComponentChildren, Fragment } from "preact";
 import { useState } from "preact/hooks";
 import { Findings } from "../annotations/Findings";
 import { nameOf, textOf, valuesOf } from "../api/fields";
 import type { Item } from "../api/types";
 import { PlaceInTree } from "../browsing/PlaceInTree";
-import { StripLink } from "../browsing/Strip";
+import { StripButton } from "../browsing/Strip";
 import { LabelSuggestion } from "../labels/LabelSuggestion";
 import { Whereabouts } from "../places/Whereabouts";
 import { showEdited } from "../state/focus";
@@ -48,14 +48,16 @@ export function Details({ item }: { item: Item }) {
         <Fact label="Folder">
           <PlaceInTree item={item} />
         </Fact>
-        <Fact label="Path">{item.path}</Fact>
+        <Fact label="Path">
+          <Path of={item.path} />
+        </Fact>
         {item.companions?.map((path) => (
           <Fact key={path} label="Comes with">
-            {path}
+            <Path of={path} />
           </Fact>
         ))}
       </dl>
-      <StripLink item={item} />
+      <StripButton item={item} />
       <Whereabouts item={item} />
       <LabelSuggestion item={item} />
     </>
@@ -68,6 +70,20 @@ function Fact({ label, children }: { label: string; children: ComponentChildren 
       <dt>{label}</dt>
       <dd>{children}</dd>
     </div>
+  );
+}
+
+/** Its lines break after a folder, and not within a name. */
+function Path({ of }: { of: string | null }) {
+  return (
+    <span class="path">
+      {of?.split(/(?<=[/\\])/).map((part, index) => (
+        <Fragment key={index}>
+          {part}
+          <wbr />
+        </Fragment>
+      ))}
+    </span>
   );
 }
 

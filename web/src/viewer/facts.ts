@@ -39,7 +39,7 @@ export function factsOf(item: Item): [string, string][] {
     Position: listed(
       amount("latitude", (degrees) => bearing(degrees, "N", "S")),
       amount("longitude", (degrees) => bearing(degrees, "E", "W")),
-      amount("altitude", (metres) => `${number(metres)} m`),
+      amount("altitude", (metres) => `${number(metres)}\u00a0m`),
     ),
     Rating: amount("rating", (stars) => (stars < 0 ? "Rejected" : `${stars} of 5`)),
     Camera: listed(text("camera"), text("lens")),

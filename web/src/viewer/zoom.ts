@@ -3,6 +3,7 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { isPlainKey } from "../ui/keys";
+import { claimTouch } from "../ui/touch";
 
 export const ZOOM_STEP = 1.6;
 const DOUBLE_CLICK_SCALE = 3;
@@ -37,7 +38,7 @@ export function useZoom(aspect: number, pixels: number, onSwipe: (by: number) =>
   const ref = useRef<HTMLDivElement>(null);
   const zoom = useSignal(FITTED);
   const pointers = useRef(new Map<number, Point>()).current;
-  const swipeStart = useRef<number | null>(null);
+  const swipeStart = useRef<Point | null>(null);
 
   /** Scale by `factor`, and carry what is at `from` to `to`. Both count from the middle. */
   function move(factor: number, from: Point = [0, 0], to = from) {
@@ -87,7 +88,8 @@ export function useZoom(aspect: number, pixels: number, onSwipe: (by: number) =>
     pointers.delete(event.pointerId);
     swipeStart.current = null;
     if (start === null || event.type !== "pointerup") return;
-    if (Math.abs(start - event.clientX) > SWIPE_PIXELS) onSwipe(Math.sign(start - event.clientX));
+    const leftwards = start[0] - pointOf(event)[0];
+    if (Math.abs(leftwards) > SWIPE_PIXELS) onSwipe(Math.sign(leftwards));
   }
 
   const handlers = {
@@ -105,7 +107,7 @@ export function useZoom(aspect: number, pixels: number, onSwipe: (by: number) =>
       ref.current?.setPointerCapture(event.pointerId);
       pointers.set(event.pointerId, pointOf(event));
       const maySwipe = pointers.size === 1 && zoom.value.scale === 1;
-      swipeStart.current = maySwipe && event.pointerType !== "mouse" ? event.clientX : null;
+      swipeStart.current = maySwipe && event.pointerType !== "mouse" ? pointOf(event) : null;
     },
     onPointerMove(event: PointerEvent) {
       if (!pointers.has(event.pointerId)) return;
@@ -113,6 +115,12 @@ export function useZoom(aspect: number, pixels: number, onSwipe: (by: number) =>
       pointers.set(event.pointerId, pointOf(event));
       const [to, newSpread] = grip();
       move(newSpread / spread, from, to);
+    },
+    onTouchMove(event: TouchEvent) {
+      const [start, [[x, y]]] = [swipeStart.current, grip()];
+      // Up or down on a picture that fits, the finger scrolls to the details.
+      const scrolls = start && Math.abs(y - start[1]) > Math.abs(x - start[0]);
+      if (pointers.size && !scrolls) claimTouch(event);
     },
     onPointerUp: release,
     onPointerCancel: release,
