@@ -66,8 +66,11 @@ def test_dates_tags_and_a_shuffle_narrow_and_reorder_the_results(window, archive
     bars.nth(3).drag_to(bars.nth(1), force=True)
     expect(window.tiles).to_have_text(["3.jpg", "2.jpg", "1.jpg"])
     expect(bars.first).to_have_accessible_name("May 1991: 1 picture")
-    for key in ("End", "Shift+ArrowLeft", "Enter"):
-        timeline.press(key)
+    timeline.hover()
+    timeline.press("End")
+    page.mouse.move(0, 0)  # the keys keep their place
+    timeline.press("Shift+ArrowLeft")
+    timeline.press("Enter")
     expect(window.chips).to_have_text(["date: 1993-04..1993-05"])
     window.button("Any time").click()
     window.button(MARKUP).click()

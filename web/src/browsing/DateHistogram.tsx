@@ -97,7 +97,8 @@ function Bars({ timeline: { periods, unit } }: { timeline: Timeline }) {
         }}
         onPointerMove={(event) => setCursor(barAt(event))}
         onPointerUp={(event) => anchor !== null && choose(barAt(event))}
-        onPointerLeave={leave}
+        // The tree above can move the bars from under a resting pointer, while the keys are at work.
+        onPointerLeave={({ currentTarget }) => currentTarget.matches(":focus-visible") || leave()}
         onBlur={leave}
         onKeyDown={onKeyDown}
       >
