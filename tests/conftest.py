@@ -4,10 +4,17 @@ import pytest
 from hypothesis import settings
 
 from findsight import Library
+from findsight.ingest.worker import _LOW_PRIORITY
 from tests.support import save, shape
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """Background indexing has low priority, and the tests that run beside it would starve it."""
+    if hasattr(config, "workerinput") and hasattr(os, "nice"):
+        os.nice(max(0, _LOW_PRIORITY - 1 - os.nice(0)))
 
 
 @pytest.hookimpl(wrapper=True)

@@ -59,7 +59,7 @@ function Layout({ found }: { found: Found }) {
         title={
           hits.length < found.total ? `${some} ${number(count)}` : counted(found.total, "picture")
         }
-        hint={`Like pictures lie together.${hasWeaker ? " The small ones are weaker matches." : ""}`}
+        hint={`Similar pictures lie side by side.${hasWeaker ? " The small ones are weaker matches." : ""}`}
       >
         <label>
           Alike in

@@ -7,6 +7,7 @@ import { counted } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { Failure } from "../ui/messages";
 import { Thumb } from "../ui/Thumb";
+import { claimTouch } from "../ui/touch";
 import { drag } from "./drag";
 import { tabStop } from "./parts";
 import { fitted, placesOf } from "./placing";
@@ -111,6 +112,7 @@ function Graph({ items }: { items: Item[] }) {
             class="network-node"
             style={{ left: `${left}px`, top: `${top}px`, width: `${size}px` }}
             onPointerDown={(event) => drag(event, follow, (by) => shift(id, by, 1 / size))}
+            onTouchMove={claimTouch}
           >
             <Thumb item={item} tabIndex={id === stop ? 0 : -1} />
             {!stepAt(id) && (
