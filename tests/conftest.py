@@ -17,6 +17,15 @@ def pytest_configure(config):
         os.nice(max(0, _LOW_PRIORITY - 1 - os.nice(0)))
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Two lanes of about equal length, so that tests run in the same order every time."""
+    fronts = "web", "cli", "server", "search", "collecting", "moments"
+    for item in items:
+        is_front = item.nodeid.split("/")[1] in fronts
+        item.add_marker(pytest.mark.xdist_group("fronts" if is_front else "core"))
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     """CI has all that the tests need, so a skip there hides a fault."""

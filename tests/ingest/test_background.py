@@ -1,5 +1,6 @@
 import os
 import sys
+from contextlib import suppress
 
 import psutil
 import watchfiles
@@ -8,7 +9,12 @@ from tests.support import eventually, listed, names, save, shape
 
 
 def workers():
-    return [child for child in psutil.Process().children() if child.status() != "zombie"]
+    """Not the servers that other tests have left running."""
+    found = []
+    for child in psutil.Process().children():
+        with suppress(psutil.NoSuchProcess):
+            found += [child] * ("findsight.ingest.worker" in child.cmdline())
+    return found
 
 
 def test_folders_are_followed(library, photos):

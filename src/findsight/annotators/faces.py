@@ -3,8 +3,6 @@
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from findsight.annotators.base import Annotator, Still
 from findsight.core.annotations import Annotation
 from findsight.core.boxes import Box
@@ -22,6 +20,8 @@ class Faces(Annotator):
     package = "skimage"
 
     def of_still(self, still: Still) -> list[Annotation]:
+        import numpy as np
+
         image = still.image(_LONGEST).convert("L")
         windows = self._cascade.detect_multi_scale(
             np.asarray(image),
