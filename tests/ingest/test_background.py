@@ -49,8 +49,8 @@ def test_indexing_has_low_priority_can_be_paused_and_gives_way(library, photos):
         eventually(lambda: library.status().progress)
         assert workers()[0].nice() != psutil.Process().nice()
         background.paused = True
-        eventually(lambda: not workers())
-        assert (library.status().progress, background.is_busy) == (None, True)
+        eventually(lambda: not (workers() or library.status().progress))
+        assert background.is_busy
         background.paused = False
         eventually(lambda: library.status().progress)
         library.remove(save(photos / "unwanted.jpg", 0))  # needs the job lock
