@@ -53,7 +53,7 @@ def _seconds(_: click.Context, __: click.Parameter, text: str | None) -> float |
 @click.argument("item", type=int)
 @click.option("--start", callback=_seconds, metavar="TIME", help="Default: that of the shot.")
 @click.option("--end", callback=_seconds, metavar="TIME", help="Likewise.")
-@click.option("--overwrite", is_flag=True, help="Replace a file, unless it is an original.")
+@options.overwrite
 @options.library
 @options.as_json
 def clip(file: Path, item: int, library: Path | None, as_json: bool, **settings: Any) -> None:

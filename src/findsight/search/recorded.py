@@ -6,6 +6,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from findsight.catalogue.filter_syntax import narrowed
 from findsight.catalogue.filters import filter_mask
 from findsight.catalogue.items import load_item
 from findsight.catalogue.node_table import Mask
@@ -56,9 +57,7 @@ def with_sound_files(
     """A search for a sound also finds sound files, unless the filter rules them out."""
     if not any(comparison.descriptor.reads == "sound" for comparison in comparisons):
         return mask
-    return mask | filter_mask(
-        view, f"({where}) kind:audio" if (where or "").strip() else "kind:audio"
-    )
+    return mask | filter_mask(view, narrowed(where, "kind:audio"))
 
 
 def backlog(view: View, comparisons: Iterable[Comparison]) -> str | None:

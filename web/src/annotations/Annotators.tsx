@@ -1,9 +1,6 @@
 import "./annotations.css";
-import { useState } from "preact/hooks";
-import type { Descriptor } from "../api/types";
-import { Confirm } from "../library/Confirm";
-import { setEnabled, useDescriptors } from "../tuning/descriptors";
-import { Switch } from "../ui/fields";
+import { useSwitches } from "../library/switching";
+import { useDescriptors } from "../tuning/descriptors";
 
 const USES: Record<string, string> = {
   faces: "For filters such as faces:>=2. Nobody is identified.",
@@ -14,7 +11,9 @@ const USES: Record<string, string> = {
 /** The settings that make more of a file's content searchable. */
 export function Annotators() {
   const annotators = useDescriptors().filter(({ writes }) => writes);
-  const [doubted, setDoubted] = useState<Descriptor | null>(null);
+  const { switchFor, question } = useSwitches((label) => (
+    <>All that “{label}” has found is erased. What people wrote stays.</>
+  ));
   return (
     <section class="annotators">
       <h3>Words and faces</h3>
@@ -24,27 +23,11 @@ export function Annotators() {
       </p>
       {annotators.map((annotator) => (
         <fieldset key={annotator.name} disabled={!!annotator.lacks && !annotator.enabled}>
-          <Switch
-            label={annotator.label}
-            isOn={annotator.enabled && annotator !== doubted}
-            onChange={(isOn) => {
-              setDoubted(isOn ? null : annotator);
-              if (isOn) setEnabled(annotator.name, true);
-            }}
-          />
+          {switchFor(annotator)}
           <p class="muted">{annotator.lacks ?? USES[annotator.name]}</p>
         </fieldset>
       ))}
-      {doubted && (
-        <Confirm
-          key={doubted.name}
-          verb="Switch off"
-          work={async () => setEnabled(doubted.name, false)}
-          onClose={() => setDoubted(null)}
-        >
-          All that “{doubted.label}” has found is erased. What people wrote stays.
-        </Confirm>
-      )}
+      {question}
     </section>
   );
 }

@@ -1,12 +1,10 @@
-import { useState } from "preact/hooks";
-import type { Descriptor, Status } from "../api/types";
+import type { Status } from "../api/types";
 import { isIndexing } from "../state/status";
-import { askingForDescriptors, setEnabled, useDescriptors } from "../tuning/descriptors";
-import { Switch } from "../ui/fields";
+import { askingForDescriptors, useDescriptors } from "../tuning/descriptors";
 import { listed, number } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { Failure } from "../ui/messages";
-import { Confirm } from "./Confirm";
+import { useSwitches } from "./switching";
 
 const USES: Record<string, string> = {
   text: "words",
@@ -18,7 +16,12 @@ const USES: Record<string, string> = {
 
 export function Descriptors({ status }: { status: Status }) {
   const descriptors = useDescriptors().filter(({ writes }) => !writes);
-  const [doubted, setDoubted] = useState<Descriptor | null>(null);
+  const { switchFor, question } = useSwitches((label) => (
+    <>
+      Searches will no longer use “{label}”, and its space is freed. To switch it on again, every
+      picture has to be described anew.
+    </>
+  ));
   const { items, undescribed } = status;
   const switchedOn = descriptors.filter(({ enabled }) => enabled);
   return (
@@ -40,29 +43,12 @@ export function Descriptors({ status }: { status: Status }) {
         <div class="descriptors">
           {descriptors.map((descriptor) => (
             <div key={descriptor.name}>
-              <Switch
-                label={descriptor.label}
-                isOn={descriptor.enabled && descriptor !== doubted}
-                onChange={(isOn) => {
-                  setDoubted(isOn ? null : descriptor);
-                  if (isOn) setEnabled(descriptor.name, true);
-                }}
-              />
+              {switchFor(descriptor)}
               <p class="muted">{listed(...Object.keys(descriptor.answers).map((k) => USES[k]))}</p>
             </div>
           ))}
         </div>
-        {doubted && (
-          <Confirm
-            key={doubted.name}
-            verb="Switch off"
-            work={async () => setEnabled(doubted.name, false)}
-            onClose={() => setDoubted(null)}
-          >
-            Searches will no longer use “{doubted.label}”, and its space is freed. To switch it on
-            again, every picture has to be described anew.
-          </Confirm>
-        )}
+        {question}
       </details>
       {undescribed > 0 && (
         <p class="indexing">
