@@ -181,3 +181,16 @@ def test_the_command_takes_marks(grid, id_of):
     marks = "--relevant", relevant, "--irrelevant", irrelevant
     found = findsight_json("search", "--colour", "red", *marks, "--library", grid.path)
     assert (found["hits"][0]["id"], found["total"]) == (relevant, 11)
+
+
+def test_the_command_takes_targets_and_explains(grid, id_of):
+    [far] = id_of("22")
+    query = "--colour", "red", "--target", far, 0.9, "--library", grid.path
+    expected = grid.search(Colour("red"), targets={far: 0.9})
+    assert [hit["id"] for hit in findsight_json("search", *query)["hits"]] == [
+        hit.id for hit in expected
+    ]
+    assert [reason["part"] for reason in findsight_json("explain", far, *query)] == [
+        "colour",
+        "marks",
+    ]

@@ -11,6 +11,7 @@ from findsight.cli import (
     browsing,
     collecting,
     duplicates,
+    explaining,
     exploring,
     exporting,
     keeping,
@@ -25,6 +26,7 @@ from findsight.core.version import VERSION
 
 _TOPICS = (
     searching,
+    explaining,
     keeping,
     browsing,
     exploring,

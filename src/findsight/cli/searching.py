@@ -69,6 +69,15 @@ def serve(
     "--irrelevant", multiple=True, type=int, metavar="ID", help="Less like it. Repeatable."
 )
 @click.option(
+    "--target",
+    "targets",
+    type=(int, float),
+    multiple=True,
+    callback=lambda _context, _option, pairs: dict(pairs),
+    metavar="ID SCORE",
+    help="The score that it should have. Repeatable.",
+)
+@click.option(
     "--feedback", type=click.Choice(get_args(Method)), default="learn", help="How to use marks."
 )
 @looks.options
