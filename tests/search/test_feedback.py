@@ -194,3 +194,8 @@ def test_the_command_takes_targets_and_explains(grid, id_of):
         "colour",
         "marks",
     ]
+
+
+def test_raising_one_hit_keeps_the_good_matches(grid, id_of):
+    good = names(grid.search("a triangle", targets={id_of("00")[0]: 0.9}, min_score=0.5))
+    assert {"02.png", "12.png", "22.png", "32.png"} <= set(good)

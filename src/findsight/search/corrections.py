@@ -49,7 +49,8 @@ def by_regression(
     positives = int(np.count_nonzero(wanted >= to_strength(GOOD_SCORE)))
     if not (positives or (tree and len(nodes))):
         return None
-    trust = 1 / (1 + _WORTH_OF_A_POSITIVE * positives) if tree else 0
+    # Exact targets allow no gain, so the query keeps its weight, and with that its good matches.
+    trust = 1 / (1 + _WORTH_OF_A_POSITIVE * positives * (not are_exact)) if tree else 0
     gaps = wanted - (trust * np.nan_to_num(tree.score(nodes)) if tree else 0)
     direction = _ridge(embeddings, nodes, gaps, np.full(len(nodes), _RIDGE))
     gain = 1 if are_exact else _gain(len(nodes))
