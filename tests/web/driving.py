@@ -127,7 +127,7 @@ class Window:
     def _on_console(self, message):
         expected = self.expects_failed_requests and "Failed to load resource" in message.text
         if message.type in ("error", "warning") and not expected:
-            self.faults.append(message.text)
+            self.faults.append(f"{message.text} ({message.location['url']})")
 
     def _on_request(self, request):
         if request.url.endswith("/api/search") and "facets" in (request.post_data_json or {}):

@@ -101,6 +101,7 @@ def test_an_album_is_shown_in_its_order_and_edited(window, server, served):
     members.nth(1).press("Shift+Home")
     page.get_by_label("Name", exact=True).fill("Trip")
     window.expect_accessible()
+    window.expects_failed_requests = True  # a search for the old name may be on its way
     window.button("Rename").click()
     expect(window.chips).to_have_text("album: Trip")
     expect(tiles).to_have_text(["c.jpg", "d.png"])

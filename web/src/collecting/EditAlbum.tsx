@@ -24,9 +24,9 @@ export function EditAlbum({ album }: { album: Album }) {
   function change(next: number[], send: () => Promise<unknown>, past = [...earlier, ids ?? []]) {
     setIds(next);
     setEarlier(past);
-    const sent = queue.current.then(send);
+    const sent = queue.current.then(send).then(showChange);
     queue.current = sent.catch(load).catch(() => {});
-    working.run(() => sent.then(showChange));
+    working.run(() => sent);
   }
 
   function undo() {
@@ -47,7 +47,7 @@ export function EditAlbum({ album }: { album: Album }) {
         name={album.name}
         verb="Rename"
         hasFocus={false}
-        work={(name) => albumApi.rename(album, name).then(finish)}
+        work={(name) => queue.current.then(() => albumApi.rename(album, name)).then(finish)}
       />
       <p class="muted">
         {!ids
@@ -75,7 +75,7 @@ export function EditAlbum({ album }: { album: Album }) {
       {isDeleting ? (
         <Confirm
           verb="Delete"
-          work={() => albumApi.delete(album).then(() => finish(null))}
+          work={() => queue.current.then(() => albumApi.delete(album)).then(() => finish(null))}
           onClose={() => setDeleting(false)}
         >
           The album and its order are lost. Its pictures stay in the library.
