@@ -27,7 +27,7 @@ def write_library(folder: Path, columns: Mapping[str, np.ndarray]) -> None:
             for table, values in (
                 ("contents", "id, randomblob(32), NULL, '{}'"),
                 ("pictures", "id, id, 0, 1, 1"),
-                ("nodes", f"id, 'picture', {root}, NULL, id, 1, 0"),
+                ("nodes", f"id, 'picture', {root}, NULL, id, 1, 0, NULL"),
                 ("files", f"id, {root}, CAST(id AS BLOB), id, id, '', 1, NULL"),
                 ("fields", "NULL, id, 'width', 1, 1, id, NULL, id, id"),
             ):

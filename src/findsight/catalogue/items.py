@@ -18,7 +18,7 @@ _PLACES = f"""
     LEFT JOIN contents ON contents.id = content
     LEFT JOIN shots ON shots.cover = nodes.picture AND kind = 'shot'
     LEFT JOIN keyframes ON keyframes.picture = nodes.picture
-    JOIN folders ON folders.node = ifnull(files.folder, nodes.id)
+    LEFT JOIN folders ON folders.node = ifnull(files.folder, nodes.id)
     WHERE nodes.id IN {_LISTED}
 """
 _COMPANIONS = f"""
@@ -29,7 +29,7 @@ _VALUES = """
     WITH RECURSIVE line (item, node, height) AS (
         SELECT value, value, 0 FROM json_each(:nodes)
         UNION ALL
-        SELECT item, parent, height + 1 FROM line JOIN nodes ON id = node WHERE parent NOT NULL
+        SELECT item, above, height + 1 FROM line JOIN nodes ON id = node WHERE above NOT NULL
     )
     SELECT item, height, name, value FROM line CROSS JOIN fields ON fields.node = line.node
     WHERE wins ORDER BY fields.id
@@ -51,7 +51,7 @@ def load_items(view: View, nodes: Sequence[int]) -> list[Item]:
     items = {}
     for row in view.db.execute(_PLACES, listed):
         node, kind, position, digest, place, name, offline, start, end, moment = row
-        folder = os.fsdecode(place)
+        folder = os.fsdecode(place or "")
         items[node] = Item(
             id=node,
             kind=kind,

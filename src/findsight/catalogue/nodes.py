@@ -4,7 +4,7 @@ import sqlite3
 
 from findsight.store.database import get_setting, scalar
 
-KINDS = ("picture", "page", "document", "folder", "shot", "video", "audio")
+KINDS = ("picture", "page", "document", "folder", "shot", "video", "audio", "unit")
 LEAF_KINDS = ("picture", "page", "shot")  # what a search returns unless it names a kind
 
 

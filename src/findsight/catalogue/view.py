@@ -72,7 +72,7 @@ class View:
             WITH RECURSIVE line (node, origin, depth) AS (
                 SELECT value, key, 0 FROM json_each(:containers)
                 UNION ALL
-                SELECT nodes.id, origin, depth + 1 FROM line JOIN nodes ON parent = line.node
+                SELECT nodes.id, origin, depth + 1 FROM line JOIN nodes ON above = line.node
                 WHERE NOT EXISTS (SELECT 1 FROM fields WHERE node = nodes.id AND name = :field)
             )
             SELECT group_concat(node), group_concat(origin) FROM line WHERE depth

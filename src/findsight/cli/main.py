@@ -7,13 +7,19 @@ import sys
 import click
 
 from findsight.cli import (
+    accounts,
     annotations,
     browsing,
     collecting,
+    commenting,
+    describing,
     duplicates,
     explaining,
     exploring,
     exporting,
+    history,
+    iiif,
+    importing,
     keeping,
     labels,
     moments,
@@ -37,6 +43,12 @@ _TOPICS = (
     places,
     labels,
     annotations,
+    describing,
+    history,
+    commenting,
+    importing,
+    iiif,
+    accounts,
 )
 
 

@@ -33,6 +33,10 @@ class NotFoundError(FindsightError, LookupError):
     """An item or path that does not exist."""
 
 
+class ForbiddenError(FindsightError):
+    """The account, or a visitor without one, may not do this."""
+
+
 class ModelError(FindsightError):
     """The model is missing or unusable. The message says how to get it."""
 

@@ -33,6 +33,7 @@ KNOWN_FIELDS = {
     "region": Field(),
     "country": Field(),
     "credit": Field(),
+    "level": _TECHNICAL,  # of description, such as "fonds" or "series"
     "rights": _TECHNICAL,
     "date": Field("date", keyword=False),
     "utc_offset": _NUMBER,  # hours by which the date is ahead

@@ -44,13 +44,16 @@ CREATE TABLE IF NOT EXISTS keyframes (
 CREATE TABLE nodes (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     kind TEXT NOT NULL,
-    parent INTEGER REFERENCES nodes,  -- the part-of link, down which fields are inherited
+    parent INTEGER REFERENCES nodes,  -- the part-of link: a folder, a file, or a unit above a unit
     position INTEGER,                 -- among the parts of its parent, where they are ordered
     picture INTEGER REFERENCES pictures,
     shown INTEGER NOT NULL DEFAULT 1,
-    revision INTEGER NOT NULL DEFAULT 0
+    revision INTEGER NOT NULL DEFAULT 0,
+    unit INTEGER REFERENCES nodes,    -- of a file: the description unit that it is filed under
+    above INTEGER AS (ifnull(unit, parent))  -- from which it inherits fields
 );
 CREATE INDEX nodes_by_parent ON nodes (parent, position);
+CREATE INDEX nodes_by_above ON nodes (above);
 CREATE INDEX nodes_by_picture ON nodes (picture);
 CREATE INDEX nodes_by_revision ON nodes (revision);
 
@@ -58,7 +61,7 @@ CREATE INDEX nodes_by_revision ON nodes (revision);
 CREATE TRIGGER node_added AFTER INSERT ON nodes BEGIN
     UPDATE nodes SET revision = (SELECT max(revision) + 1 FROM nodes) WHERE id = new.id;
 END;
-CREATE TRIGGER node_changed AFTER UPDATE OF kind, parent, picture, shown ON nodes BEGIN
+CREATE TRIGGER node_changed AFTER UPDATE OF kind, parent, unit, picture, shown ON nodes BEGIN
     UPDATE nodes SET revision = (SELECT max(revision) + 1 FROM nodes) WHERE id = new.id;
 END;
 CREATE TRIGGER node_removed AFTER DELETE ON nodes BEGIN

@@ -1,5 +1,8 @@
 """The open parts of a library, which every task works with."""
 
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from findsight.catalogue.view import Catalogue
@@ -8,7 +11,20 @@ from findsight.store.folder import Store
 
 
 @dataclass(frozen=True)
+class Changing:
+    db: sqlite3.Connection
+    id: int  # of the change, in the history
+
+
+@dataclass(frozen=True)
 class Workspace:
     store: Store
     catalogue: Catalogue
     engine: Engine
+    author: str | None = None  # the account; None is whoever has the library's folder
+
+    @contextmanager
+    def changing(self, summary: str) -> Iterator[Changing]:
+        """One transaction of a person's work, such as "Imported a.csv", which can be undone."""
+        with self.store.catalogue.write() as db:
+            yield Changing(db, 0)

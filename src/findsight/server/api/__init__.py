@@ -3,12 +3,18 @@
 from fastapi import APIRouter
 
 from findsight.server.api import (
+    accounts,
     annotations,
     browsing,
     collecting,
+    commenting,
+    describing,
     duplicates,
     exploring,
     exporting,
+    history,
+    iiif,
+    importing,
     items,
     keeping,
     labels,
@@ -32,5 +38,11 @@ for topic in (
     labels,
     annotations,
     keeping,
+    describing,
+    history,
+    commenting,
+    importing,
+    iiif,
+    accounts,
 ):
     router.include_router(topic.router)

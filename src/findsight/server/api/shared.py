@@ -32,7 +32,10 @@ async def _served(request: Request) -> Served:
     return served
 
 
-Here = Annotated[Served, Depends(_served)]
+# A route names the least role that may use it. Its library shows what the account may see.
+Here = Annotated[Served, Depends(_served)]  # anybody, guests too
+AsEditor = Annotated[Served, Depends(_served)]
+AsArchivist = Annotated[Served, Depends(_served)]
 
 
 class Json(Response):
