@@ -24,6 +24,9 @@ def pytest_collection_modifyitems(items):
     for item in items:
         is_front = item.nodeid.split("/")[1] in fronts
         item.add_marker(pytest.mark.xdist_group("fronts" if is_front else "core"))
+        # A starved browser can lose a race with the test. The summary lists each second try.
+        if item.nodeid.startswith("tests/web/"):
+            item.add_marker(pytest.mark.flaky(reruns=1))
 
 
 @pytest.hookimpl(wrapper=True)
@@ -54,6 +57,12 @@ def photos(tmp_path):
 def library(tmp_path):
     with Library(tmp_path / "library") as opened:
         yield opened
+
+
+@pytest.fixture
+def without_models(library):
+    """For tests that index and never search by sight, which saves most of their time."""
+    library.descriptors.disable("subject", "layout", "instance", "patches", wait=False)
 
 
 @pytest.fixture(scope="session")

@@ -11,6 +11,8 @@ from findsight.ingest import walk
 from tests.media.test_raw import dng
 from tests.support import ids_by_name, listed, save, shape
 
+pytestmark = pytest.mark.usefixtures("without_models")
+
 
 def reasons(report):
     return {path.name: reason for path, reason in report.skipped}
@@ -92,6 +94,7 @@ def test_links_are_followed_once_and_dangling_ones_reported(library, photos):
 
 @pytest.mark.parametrize("leaves_mount_point", [True, False])
 def test_an_absent_drive_stays_searchable(library, photos, leaves_mount_point):
+    library.descriptors.enable("subject", wait=False)
     save(photos / "trip/a.jpg", shape())
     library.add(photos)
     before = ids_by_name(library)

@@ -8,6 +8,8 @@ from findsight import InputError
 from tests.media.test_raw import dng
 from tests.support import listed, save, shape
 
+pytestmark = pytest.mark.usefixtures("without_models")
+
 
 @pytest.fixture
 def item(library, photos):

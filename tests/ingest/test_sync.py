@@ -9,6 +9,8 @@ from PIL import Image
 from findsight import Example, NotFoundError
 from tests.support import blotches, bytes_below, ids_by_name, listed, names, save, shape, write_xmp
 
+pytestmark = pytest.mark.usefixtures("without_models")
+
 
 def counts(report):
     return report.added, report.updated, report.moved, report.gone
@@ -44,6 +46,7 @@ def test_originals_are_only_read(library, photos):
 
 
 def test_an_edited_file_keeps_its_id_and_is_described_afresh(library, photos):
+    library.descriptors.enable("subject", wait=False)
     save(photos / "a.bmp", shape("red"))
     save(photos / "b.bmp", shape("blue", "triangle"))
     library.add(photos)
@@ -58,6 +61,7 @@ def test_an_edited_file_keeps_its_id_and_is_described_afresh(library, photos):
 
 
 def test_a_file_that_was_still_being_copied_is_refreshed(library, photos):
+    library.descriptors.enable("subject", wait=False)
     whole = save(photos / "a.jpg", shape()).read_bytes()
     (photos / "a.jpg").write_bytes(whole[: len(whole) // 2])
     library.add(photos)
@@ -116,6 +120,7 @@ def test_a_root_mounted_elsewhere_keeps_its_items(library, photos):
 
 
 def test_identical_files_are_separate_results_described_once(library, photos):
+    library.descriptors.enable("subject", wait=False)
     shutil.copy(save(photos / "a.jpg", 1), photos / "b.jpg")
     assert add_counting_descriptions(library, photos)[1] == 1
     shutil.copy(photos / "a.jpg", photos / "c.jpg")
@@ -124,6 +129,7 @@ def test_identical_files_are_separate_results_described_once(library, photos):
 
 
 def test_what_people_wrote_outlives_the_file_until_a_prune(library, photos):
+    library.descriptors.enable("subject", wait=False)
     save(photos / "other.jpg", 2)
     data = save(photos / "a.jpg", 1).read_bytes()
     library.add(photos)
@@ -165,6 +171,7 @@ def test_a_sidecar_is_read_again_when_it_changes(library, photos):
 
 
 def test_each_page_is_found_and_inherits_from_its_file(library, photos):
+    library.descriptors.enable("subject", wait=False)
     pages = [shape("red"), shape("blue", "square"), blotches(1)]
     save(photos / "book.tif", pages[0], save_all=True, append_images=pages[1:])
     write_xmp(photos / "book.xmp", "Ledger")
