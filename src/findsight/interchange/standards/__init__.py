@@ -1,0 +1,1 @@
+"""The standards of archives and libraries, each read into and written from `Record`."""

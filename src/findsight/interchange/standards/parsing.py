@@ -1,0 +1,129 @@
+"""Reading XML from strangers. Nothing but the file itself is ever loaded."""
+
+import re
+from collections.abc import Iterator
+from contextlib import nullcontext
+from functools import cache
+from html.entities import html5
+from io import BytesIO
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from lxml import etree
+
+from findsight.core.errors import InputError, LimitError
+
+Element: TypeAlias = etree._Element
+
+_CHUNK = 1 << 16
+_WRAPPING = re.compile(r"\n[ \t]+")  # where an editor has broken and indented a long line
+_ADVICE = re.compile(r", (?:line \d+, column \d+|see xmlCtxt|try XML_|use XML_).*", re.DOTALL)
+
+
+def elements(source: Path | bytes, name: str, event: str = "end") -> Iterator[Element]:
+    """Each element as it ends, or starts. `name` stands for the source in messages."""
+    parser = etree.XMLPullParser(
+        [event],
+        load_dtd=True,  # from `_Nowhere`, which answers every request
+        resolve_entities=True,
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
+        collect_ids=False,
+    )
+    parser.resolvers.add(_Nowhere(name))
+    try:
+        with (
+            nullcontext(BytesIO(source)) if isinstance(source, bytes) else source.open("rb") as file
+        ):
+            chunk = file.read(_CHUNK).lstrip()  # scripts leave blank lines above the declaration
+            if not chunk:
+                raise InputError(f"{name} is empty")
+            while chunk:
+                parser.feed(chunk)
+                yield from (element for _, element in parser.read_events())
+                chunk = file.read(_CHUNK)
+        parser.close()
+        yield from (element for _, element in parser.read_events())
+    except etree.XMLSyntaxError as error:
+        raise _refusal(name, error) from None
+    except OSError as error:
+        raise InputError(f"cannot read {name}: {error.strerror}") from None
+
+
+def release(element: Element) -> None:
+    """Forget an element that has been read, so that a file of any length fits into memory."""
+    element.clear()
+    before, parent = element.getprevious(), element.getparent()
+    if parent is not None and before is not None and not (len(before) or before.text):
+        parent.remove(before)
+
+
+def name_of(element: Element) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
+def attribute(element: Element, name: str) -> str:
+    """In any namespace, since `href` and `xlink:href` are both met with."""
+    found = (value for key, value in element.items() if str(key).rpartition("}")[2] == name)
+    return str(next(found, "")).strip()
+
+
+def within(element: Element, path: str) -> list[Element]:
+    """Those at a path such as "did/unitid" or "did//extent", in any namespace."""
+    return element.findall(_in_any_namespace(path))
+
+
+def texts(element: Element, path: str) -> list[str]:
+    return [text for found in within(element, path) if (text := text_of(found))]
+
+
+def text_at(element: Element, path: str) -> str:
+    return next(iter(texts(element, path)), "")
+
+
+def text_of(element: Element) -> str:
+    text = "".join(map(str, element.itertext())) if len(element) else element.text or ""
+    return " ".join(line.strip() for line in _WRAPPING.split(text.strip()))
+
+
+def origin_of(element: Element) -> str:
+    return f"line {element.sourceline}"
+
+
+class _Nowhere(etree.Resolver):
+    """Stands in for every other file. Of a DTD, only names such as &eacute; are ever missed."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def resolve(self, address: str | None, _: str | None, context: Any) -> Any:
+        if address is None or address.lower().endswith((".dtd", ".ent")):
+            return self.resolve_string(_character_entities(), context)
+        raise InputError(
+            f"{self._name} includes {address[:200]!r} as an external entity, which is never "
+            "loaded; put its content into the file"
+        )
+
+
+@cache
+def _character_entities() -> str:
+    return "".join(
+        f'<!ENTITY {name[:-1]} "{"".join(f"&#38;#{ord(letter)};" for letter in letters)}">'
+        for name, letters in html5.items()
+        if name.endswith(";") and name not in ("lt;", "gt;", "amp;", "quot;", "apos;")
+    )
+
+
+@cache
+def _in_any_namespace(path: str) -> str:
+    return re.sub(r"(^|/)(?=\w)", r"\1{*}", path)
+
+
+def _refusal(name: str, error: etree.XMLSyntaxError) -> InputError:
+    problem = " ".join(_ADVICE.sub("", error.msg).split())[:200]
+    if re.search("amplification|entity (?:nesting|reference loop)", problem):
+        return LimitError(f"{name}: its entities expand far beyond the size of the file")
+    if re.search("Excessive depth|Resource limit", problem):
+        return LimitError(f"{name}, line {error.lineno}: {problem}")
+    return InputError(f"{name}, line {error.lineno}: this is not well-formed XML ({problem})")
