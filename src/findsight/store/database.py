@@ -15,6 +15,7 @@ from findsight.store.disk import is_full
 _BUSY_SECONDS = 60
 _PRAGMAS = """
     PRAGMA foreign_keys = ON;
+    PRAGMA recursive_triggers = ON;  -- so that triggers see what a REPLACE deletes
     PRAGMA synchronous = FULL;
     PRAGMA secure_delete = ON;  -- so that what was removed cannot be read from free pages
 """

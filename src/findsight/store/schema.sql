@@ -87,7 +87,7 @@ CREATE TABLE searches (
 );
 
 CREATE TABLE fields (
-    id INTEGER PRIMARY KEY,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,  -- tells the history when it came, so never use one again
     node INTEGER NOT NULL REFERENCES nodes ON DELETE CASCADE,
     name TEXT NOT NULL,
     source INTEGER NOT NULL,  -- catalogue.values.Source
@@ -149,6 +149,45 @@ CREATE TABLE IF NOT EXISTS copies (
     content REAL NOT NULL,
     retoned INTEGER NOT NULL
 );
+
+
+-- History: see catalogue/history. It outlives the nodes that it tells of, so it references none.
+
+CREATE TABLE changes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    time REAL NOT NULL,            -- seconds since 1970
+    author TEXT,
+    summary TEXT NOT NULL,
+    first_field INTEGER NOT NULL,  -- the range of the values that it added
+    last_field INTEGER NOT NULL,
+    undoes INTEGER REFERENCES changes ON DELETE SET NULL
+);
+CREATE INDEX changes_by_field ON changes (last_field);
+CREATE INDEX changes_by_undone ON changes (undoes) WHERE undoes NOT NULL;
+
+CREATE TABLE past_fields (
+    field INTEGER NOT NULL,  -- the id that it had
+    node INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    source INTEGER NOT NULL,
+    value,
+    until INTEGER NOT NULL   -- the change that deleted it
+);
+CREATE INDEX past_fields_by_field ON past_fields (field);
+CREATE INDEX past_fields_by_node ON past_fields (node);
+CREATE INDEX past_fields_by_change ON past_fields (until);
+
+CREATE TABLE changed_rows (
+    id INTEGER PRIMARY KEY,
+    change INTEGER NOT NULL,
+    table_name TEXT NOT NULL,
+    key TEXT NOT NULL,
+    node INTEGER,
+    before TEXT,  -- JSON, or NULL where there was no row
+    after TEXT,
+    UNIQUE (change, table_name, key)
+);
+CREATE INDEX changed_rows_by_node ON changed_rows (node);
 
 
 -- The file system: what to look at, what was seen there, and which node each file is.

@@ -1,19 +1,13 @@
 """The open parts of a library, which every task works with."""
 
-import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from findsight.catalogue.history.recording import Changing, recording
 from findsight.catalogue.view import Catalogue
 from findsight.search.engine import Engine
 from findsight.store.folder import Store
-
-
-@dataclass(frozen=True)
-class Changing:
-    db: sqlite3.Connection
-    id: int  # of the change, in the history
 
 
 @dataclass(frozen=True)
@@ -26,5 +20,5 @@ class Workspace:
     @contextmanager
     def changing(self, summary: str) -> Iterator[Changing]:
         """One transaction of a person's work, such as "Imported a.csv", which can be undone."""
-        with self.store.catalogue.write() as db:
-            yield Changing(db, 0)
+        with self.store.catalogue.write() as db, recording(db, summary, self.author) as change:
+            yield change

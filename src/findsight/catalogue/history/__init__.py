@@ -1,0 +1,1 @@
+"""What people changed, and how to take it back."""
