@@ -1,6 +1,5 @@
 """Albums and saved searches."""
 
-import copy
 import os
 import sys
 from collections.abc import Sequence
@@ -8,33 +7,12 @@ from pathlib import Path
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
-from findsight.cli import options, searching
+from findsight.cli import options
 from findsight.cli.output import show, tell
+from findsight.cli.searching import given_search, searching_too
 from findsight.core.errors import InputError
 from findsight.library import Library
-from findsight.search.query import Query
-
-
-def searching_too(command: click.Command) -> click.Command:
-    """Give `command` the options of `search` that it lacks, without repeating them in its help."""
-    own = {parameter.name for parameter in command.params}
-    for parameter in map(copy.copy, searching.search.params):
-        if isinstance(parameter, click.Option) and parameter.name not in own:
-            parameter.hidden = True
-            command.params.append(parameter)
-    return command
-
-
-def given_search(
-    library: Library, text: Sequence[str], settings: dict[str, Any]
-) -> tuple[Query | None, dict[str, Any]]:
-    """The query, and only those options that were typed."""
-    query = searching.take_query(library, text, settings)
-    source = click.get_current_context().get_parameter_source
-    given = {n: value for n, value in settings.items() if source(n) != ParameterSource.DEFAULT}
-    return query, given | ({"where": settings["where"]} if settings["where"] else {})
 
 
 def members_in(words: Sequence[str]) -> list[int | str]:

@@ -8,8 +8,8 @@ from typing import Any
 import click
 
 from findsight.cli import options
-from findsight.cli.collecting import given_search, searching_too
 from findsight.cli.output import lines, show
+from findsight.cli.searching import given_search, searching_too
 from findsight.core.items import Reason
 from findsight.library import Library
 from findsight.search.options import Marks

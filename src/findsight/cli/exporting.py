@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any, get_args
 import click
 
 from findsight.cli import looks, options
-from findsight.cli.collecting import given_search, members_in, searching_too
+from findsight.cli.collecting import members_in
 from findsight.cli.output import progress_bar, show, tell
+from findsight.cli.searching import given_search, searching_too
 from findsight.core.errors import InputError
 from findsight.core.items import Naming
 from findsight.library import Library

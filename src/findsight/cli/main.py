@@ -12,6 +12,7 @@ from findsight.cli import (
     browsing,
     collecting,
     commenting,
+    completion,
     describing,
     duplicates,
     explaining,
@@ -49,6 +50,7 @@ _TOPICS = (
     importing,
     iiif,
     accounts,
+    completion,
 )
 
 

@@ -9,6 +9,7 @@ from datetime import timedelta
 from functools import singledispatch
 from typing import Any
 
+from findsight.cli.thumbnails import terminal_drawer
 from findsight.core.items import Hit, Hits, Item
 from findsight.core.plain import to_json
 from findsight.core.progress import Progress
@@ -25,12 +26,17 @@ _SKIPPED_SHOWN = 50
 _SECONDS_BETWEEN_LOG_LINES = 10
 
 
+class _Drawn(str):
+    """A line of our own escape sequences."""
+
+
 def show(result: Any, as_json: bool) -> None:
     if as_json:
         print(to_json(result), flush=True)
     else:
         for line in lines(result):
-            print(_harmless(line) if sys.stdout.isatty() else line, flush=True)
+            is_text = sys.stdout.isatty() and not isinstance(line, _Drawn)
+            print(_harmless(line) if is_text else line, flush=True)
     if suggestion := getattr(result, "suggestion", None):
         tell(f"Did you mean: {suggestion}")
     if notice := getattr(result, "notice", None):
@@ -94,7 +100,11 @@ def lines(result: Any) -> Iterator[str]:
     """A result as text. The module of a command registers the types that only it returns."""
     match result:
         case Hits():
-            yield from map(_hit_line, result)
+            draw = terminal_drawer()
+            for hit in result:
+                yield _hit_line(hit)
+                if draw and (preview := result.preview(hit)):
+                    yield _Drawn(draw(preview))
             for name, counts in result.facets.items():
                 yield f"{name}: " + ", ".join(f"{c.value} ({c.count:,})" for c in counts)
             for kind, weights in result.weights.items():

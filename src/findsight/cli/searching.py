@@ -1,10 +1,12 @@
 """The commands that find pictures."""
 
+import copy
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, get_args
 
 import click
+from click.core import ParameterSource
 
 from findsight.cli import looks, moments, options
 from findsight.cli.output import show, tell
@@ -80,6 +82,9 @@ def serve(
 @click.option(
     "--feedback", type=click.Choice(get_args(Method)), default="learn", help="How to use marks."
 )
+@click.option(
+    "--thumbnails/--no-thumbnails", default=True, help="In kitty, Ghostty, iTerm2 and WezTerm."
+)
 @looks.options
 @moments.search_options
 @options.library
@@ -87,6 +92,7 @@ def serve(
 @options.as_json
 def search(
     text: tuple[str, ...],
+    thumbnails: bool,
     library: Path | None,
     model: Path | None,
     as_json: bool,
@@ -101,7 +107,8 @@ def search(
     """
     with Library(library, model=model) as opened:
         query = take_query(opened, text, settings)
-        show(opened.search(query, **settings), as_json)
+        hits = opened.search(query, **settings)
+        show(hits if thumbnails else hits.shown_by(None), as_json)
 
 
 def take_query(library: Library, text: Sequence[str], settings: dict[str, Any]) -> Query | None:
@@ -109,6 +116,26 @@ def take_query(library: Library, text: Sequence[str], settings: dict[str, Any]) 
     line, where = library.split(" ".join(text)), settings["where"]
     settings["where"] = f"({where}) ({line.where})" if where and line.where else where or line.where
     return moments.take_sequence(query_of(line.words, *looks.take_queries(settings)), settings)
+
+
+def searching_too(command: click.Command) -> click.Command:
+    """Give `command` the options of `search` that it lacks, without repeating them in its help."""
+    own = {parameter.name for parameter in command.params}
+    for parameter in map(copy.copy, search.params):
+        if isinstance(parameter, click.Option) and parameter.name not in {*own, "thumbnails"}:
+            parameter.hidden = True
+            command.params.append(parameter)
+    return command
+
+
+def given_search(
+    library: Library, text: Sequence[str], settings: dict[str, Any]
+) -> tuple[Query | None, dict[str, Any]]:
+    """The query, and only those options that were typed."""
+    query = take_query(library, text, settings)
+    source = click.get_current_context().get_parameter_source
+    given = {n: value for n, value in settings.items() if source(n) != ParameterSource.DEFAULT}
+    return query, given | ({"where": settings["where"]} if settings["where"] else {})
 
 
 COMMANDS = [serve, search]
