@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from findsight import Library
+from findsight.descriptors import registry
 from findsight.ingest.worker import _LOW_PRIORITY
 from tests.support import save, shape
 
@@ -63,6 +64,13 @@ def library(tmp_path):
 def without_models(library):
     """For tests that index and never search by sight, which saves most of their time."""
     library.descriptors.disable("subject", "layout", "instance", "patches", wait=False)
+
+
+@pytest.fixture
+def own_descriptors():
+    """Forgets the descriptors that a test defines."""
+    yield
+    registry._plugins.cache_clear()
 
 
 @pytest.fixture(scope="session")

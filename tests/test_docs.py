@@ -29,18 +29,32 @@ def test_the_command_reference_is_the_real_help():
     assert page.read_text(encoding="utf-8") == current
 
 
-def test_the_examples_of_searching_run(tmp_path, monkeypatch, capsys):
+@pytest.fixture
+def run_examples(tmp_path, monkeypatch):
+    """Runs the Python of a page among the files that it names, and returns its variables."""
     monkeypatch.chdir(tmp_path)
     for name in ("Pictures/dog.jpg", "street.jpg", "patches.png"):
         save(tmp_path / name, shape(), date="2020:01:01 00:00:00")
     save(tmp_path / "Pictures/cat.jpg", shape("blue", "square"))
     save(tmp_path / "lines.png", outline())
-    text = (
-        (ROOT / "docs/searching.md").read_text(encoding="utf-8").replace("~/Pictures", "Pictures")
-    )
-    names = {}
-    exec("\n".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), names)
-    with names["library"] as library:
+
+    def run(page):
+        text = (ROOT / page).read_text(encoding="utf-8").replace("~/Pictures", "Pictures")
+        exec("\n".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), names := {})
+        return names
+
+    return run
+
+
+def test_the_examples_of_notebooks_run(run_examples, own_descriptors):
+    names = run_examples("docs/notebooks.md")
+    names["library"].close()
+    assert names["frame"]["name"].tolist() == ["dog.jpg", "cat.jpg"]
+    assert [run.means["AP"] for run in names["evaluation"].runs] == [1, 1]
+
+
+def test_the_examples_of_searching_run(run_examples, capsys):
+    with run_examples("docs/searching.md")["library"] as library:
         assert library.search(where="tag:boats")[0].fields["title"] == "Old harbour"
     assert "dog.jpg" in capsys.readouterr().out
 

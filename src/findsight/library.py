@@ -166,7 +166,7 @@ class Library:
             feedback=feedback,
         )
         with self._catalogue.view() as view:
-            return self._engine.search(view, query, options)
+            return self._engine.search(view, query, options).shown_by(self.preview)
 
     def explain(
         self,

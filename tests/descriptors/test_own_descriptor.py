@@ -4,12 +4,17 @@ from pathlib import Path
 from tests.descriptors.probing import bands
 from tests.support import findsight, findsight_json, save
 
-PAGE = Path(__file__).parents[2] / "docs/descriptors.md"
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def first_example(page, heading):
+    section = (DOCS / page).read_text(encoding="utf-8").split(f"## {heading}")[1]
+    return re.search(r"```\w+\n(.*?)```", section, re.DOTALL)[1]
 
 
 def test_the_descriptor_in_the_manual_is_found_and_searches(tmp_path, photos):
-    section = PAGE.read_text(encoding="utf-8").split("## Your own descriptor")[1]
-    code, settings = re.findall(r"```(?:python|toml)\n(.*?)```", section, re.DOTALL)[:2]
+    code = first_example("notebooks.md", "Try a descriptor").split("library.descriptors")[0]
+    settings = first_example("descriptors.md", "Your own descriptor")
     group, entry = re.fullmatch(r'\[project.entry-points."(.*)"\]\n(.*)\n', settings).groups()
     installed = tmp_path / "site/brightness-1.dist-info"
     installed.mkdir(parents=True)

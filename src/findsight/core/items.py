@@ -1,12 +1,22 @@
 """What a search returns."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal, Self
 
+from findsight.core import notebook
 from findsight.core.boxes import Box, Outline
+from findsight.core.errors import FindsightError
 from findsight.core.fields import Value
 from findsight.core.text import clock
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Previews = Callable[[int, float | None], bytes]
+"""Gives the JPEG of an item, by its id and moment."""
 
 Naming = Literal["name", "stem", "path", "identifier", "id"]
 """How a list from outside the library refers to items."""
@@ -75,6 +85,33 @@ class Hits(list[Hit]):
     suggestion: str | None = None  # the same words, spelt as in the catalogue
     notice: str | None = None  # why the result may be incomplete
     weights: Weights  # what feedback="reweigh" has learnt
+    _previews: Previews | None = None
+
+    def shown_by(self, previews: Previews | None) -> Self:
+        self._previews = previews
+        return self
+
+    def preview(self, hit: Hit) -> bytes | None:
+        """A small JPEG, if the hit has a picture and is still in the library."""
+        with suppress(FindsightError):
+            return self._previews(hit.id, hit.moment) if self._previews else None
+        return None
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each hit, indexed by id, with a column for each field. It needs pandas."""
+        return notebook.to_frame(self)
+
+    def _repr_html_(self) -> str:
+        return notebook.to_html(self)
+
+    def __getitem__(self, place: Any) -> Any:
+        found = super().__getitem__(place)
+        if isinstance(place, slice):  # so that a notebook shows `hits[:5]` as pictures too
+            vars(found := Hits(found)).update(vars(self))
+        return found
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_previews": None}  # an open library cannot be pickled
 
 
 @dataclass(frozen=True)

@@ -1,24 +1,33 @@
 """All descriptors: our own, and those of packages with a `findsight.descriptors` entry point."""
 
 import pkgutil
+import re
 from collections.abc import Mapping
 from functools import cache
 from importlib import import_module
 
+from findsight.core.errors import InputError
 from findsight.descriptors import methods
 from findsight.descriptors.base import Descriptor
 
 DEFAULTS = ("subject", "layout", "colour_grid", "palette", "fingerprint", "instance", "patches")
 OWN = tuple(module.name for module in pkgutil.iter_modules(methods.__path__))
 
+_NAME = re.compile(r"[a-z][a-z0-9_]*")
 
-@cache
+
+def register(kind: type[Descriptor]) -> bool:
+    """Know a class for as long as this process runs. Returns whether it is new."""
+    if not _NAME.fullmatch(getattr(kind, "name", "")) or kind.name in OWN:
+        raise InputError(f"{kind.__name__} needs a `name` of its own, in small letters and _")
+    if type(_plugins().get(kind.name)) is kind:
+        return False
+    _plugins()[kind.name] = kind()
+    return True
+
+
 def descriptor_named(name: str) -> Descriptor:
-    if name in OWN:  # imported only now, since some load Numba or OpenCV
-        module = import_module(f"{methods.__name__}.{name}")
-        kind: type[Descriptor] = getattr(module, name.title().replace("_", ""))
-        return kind()
-    return _plugins()[name]
+    return _own(name) if name in OWN else _plugins()[name]
 
 
 def all_names() -> list[str]:
@@ -33,6 +42,14 @@ def switched_on(choices: Mapping[str, bool]) -> list[Descriptor]:
         for name, is_on in chosen.items()
         if is_on and (name in OWN or name in _plugins())
     ]
+
+
+@cache
+def _own(name: str) -> Descriptor:
+    """Imported only now, since some load Numba or OpenCV."""
+    module = import_module(f"{methods.__name__}.{name}")
+    kind: type[Descriptor] = getattr(module, name.title().replace("_", ""))
+    return kind()
 
 
 @cache

@@ -9,7 +9,8 @@ from findsight.catalogue.filters import not_among
 from findsight.core.errors import InputError
 from findsight.core.progress import OnProgress
 from findsight.core.reports import DescriptorInfo
-from findsight.descriptors.registry import all_names, descriptor_named
+from findsight.descriptors.base import Descriptor
+from findsight.descriptors.registry import all_names, descriptor_named, register
 from findsight.ingest.describing import descriptors_of
 from findsight.store.database import get_setting, set_setting
 from findsight.store.folder import Store
@@ -40,9 +41,16 @@ class Descriptors:
             for name, a in OPTIONAL.items()
         ]
 
-    def enable(self, *names: str, wait: bool = True, progress: OnProgress | None = None) -> None:
-        """Describe every picture this way too. Without `wait`, the next indexing does that."""
-        self._choose(names, True)
+    def enable(
+        self, *names: str | type[Descriptor], wait: bool = True, progress: OnProgress | None = None
+    ) -> None:
+        """Describe every picture this way too. Without `wait`, the next indexing does that.
+
+        A class of your own may stand for a name. Each new definition of it is applied afresh.
+        """
+        if fresh := [kind.name for kind in names if not isinstance(kind, str) and register(kind)]:
+            self.disable(*fresh)
+        self._choose(tuple(name if isinstance(name, str) else name.name for name in names), True)
         if wait:
             self._catch_up(progress)
 

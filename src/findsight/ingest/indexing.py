@@ -211,9 +211,9 @@ def _describe(job: Job, model: Path | None, all_read: threading.Event) -> None:
         if job.report.notice:
             return
         # Another package's descriptor can change without our release, so it is always checked.
-        if all(descriptor.name in OWN for descriptor in describer.descriptors):
-            with job.store.catalogue.write() as db:
-                set_setting(db, "described", _described_mark(db, choices))
+        are_own = all(descriptor.name in OWN for descriptor in describer.descriptors)
+        with job.store.catalogue.write() as db:
+            set_setting(db, "described", _described_mark(db, choices) if are_own else None)
     except Stopped:
         pass
     except BaseException as error:
