@@ -22,7 +22,8 @@ _OVERRULED = f"""
         SELECT value, value FROM json_each(:units)
         UNION ALL
         SELECT line.unit, parent FROM line JOIN nodes ON id = node
-        WHERE :stamped AND NOT EXISTS (SELECT 1 FROM fields WHERE node = line.node AND name = :field)
+        WHERE :stamped
+        AND NOT EXISTS (SELECT 1 FROM fields WHERE node = line.node AND name = :field)
     ), given AS MATERIALIZED (
         SELECT unit, min(low) AS low, max(high) AS high FROM line CROSS JOIN fields USING (node)
         WHERE name = :field AND +wins AND value NOT NULL AND (:stamped OR EXISTS (
@@ -64,9 +65,10 @@ def with_heirs(
     is_alone = table.leaves[nodes].all() and not (field and table.has_units)
     if is_alone or not field_named(field or "").inherited:
         return nodes, origins
-    keepers = None if field is None else _keepers(db, table, field)
-    if keepers is not None:
-        origins = origins[keepers[nodes]]
+    keepers = None
+    if field is not None:
+        keepers, losers = _owners(db, table, field)
+        origins = origins[~losers[nodes]]
     levels = [(nodes[origins], origins)]
     while len(levels[-1][0]):
         heirs, stems = table.directly_below(levels[-1][0])
@@ -76,13 +78,13 @@ def with_heirs(
     return heirs, origins
 
 
-def _keepers(db: sqlite3.Connection, table: NodeTable, field: str) -> Mask:
-    """The nodes that go by their own `field`, even if it is cleared."""
-    if ("keepers", field) not in table.memo:
+def _owners(db: sqlite3.Connection, table: NodeTable, field: str) -> tuple[Mask, Mask]:
+    """The nodes that go by their own `field`, even if it is cleared, and those overruled in it."""
+    if ("owners", field) not in table.memo:
         query = "SELECT group_concat(node) FROM fields WHERE wins AND name = ?"
-        owners = table.mask_of(parse_ids(scalar(db, query, [field])))
-        if (owners & table.units).any():
-            owners[overruled(db, table, field, np.flatnonzero(owners))] = False
-        table.memo["keepers", field] = owners
-    keepers: Mask = table.memo["keepers", field]
-    return keepers
+        nodes = parse_ids(scalar(db, query, [field]))
+        is_contested = table.units[nodes].any()
+        losers = table.mask_of(overruled(db, table, field, nodes) if is_contested else nodes[:0])
+        table.memo["owners", field] = table.mask_of(nodes) & ~losers, losers
+    owners: tuple[Mask, Mask] = table.memo["owners", field]
+    return owners

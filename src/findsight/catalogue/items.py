@@ -5,9 +5,13 @@ import os
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
+
+from findsight.catalogue.inheritance import overruled
 from findsight.catalogue.view import View
-from findsight.core.fields import Fields, field_named
+from findsight.core.fields import Value, field_named
 from findsight.core.items import Item
 
 _LISTED = "(SELECT value FROM json_each(:nodes))"
@@ -22,7 +26,8 @@ _PLACES = f"""
     WHERE nodes.id IN {_LISTED}
 """
 _COMPANIONS = f"""
-    SELECT target, name FROM links JOIN files ON node = source
+    SELECT target, path, name FROM links
+    JOIN files ON files.node = source JOIN folders ON folders.node = folder
     WHERE type = 'manifestation' AND target IN {_LISTED}
 """
 _VALUES = """
@@ -31,9 +36,18 @@ _VALUES = """
         UNION ALL
         SELECT item, above, height + 1 FROM line JOIN nodes ON id = node WHERE above NOT NULL
     )
-    SELECT item, height, name, value FROM line CROSS JOIN fields ON fields.node = line.node
+    SELECT item, height, line.node, source, name, value
+    FROM line CROSS JOIN fields ON fields.node = line.node
     WHERE wins ORDER BY fields.id
 """
+
+
+class Given(NamedTuple):
+    """What one node says in one field."""
+
+    node: int
+    source: int  # a `values.Source`
+    values: list[Value]  # none where a person has cleared the field
 
 
 def load_item(view: View, node: int) -> Item:
@@ -44,21 +58,20 @@ def load_item(view: View, node: int) -> Item:
 def load_items(view: View, nodes: Sequence[int]) -> list[Item]:
     """The items for visible `nodes`, in their order, with own and inherited fields."""
     listed = {"nodes": json.dumps(nodes)}
-    fields = _fields(view, listed)
+    fields = fields_of(view, nodes)
     companions = defaultdict(list)
-    for node, name in view.db.execute(_COMPANIONS, listed):
-        companions[node].append(os.fsdecode(name))
+    for node, *steps in view.db.execute(_COMPANIONS, listed):
+        companions[node].append(Path(*map(os.fsdecode, steps)))
     items = {}
     for row in view.db.execute(_PLACES, listed):
         node, kind, position, digest, place, name, offline, start, end, moment = row
-        folder = os.fsdecode(place or "")
         items[node] = Item(
             id=node,
             kind=kind,
-            path=Path(folder, os.fsdecode(name)) if name else Path(folder),
+            path=Path(os.fsdecode(place), os.fsdecode(name or "")) if place else None,
             fields={
                 name: values if field_named(name).many or len(values) > 1 else values[0]
-                for name, values in fields[node].items()
+                for name, (_, _, values) in fields[node].items()
                 if values
             },
             page=position + 1 if kind == "page" else None,
@@ -67,19 +80,35 @@ def load_items(view: View, nodes: Sequence[int]) -> list[Item]:
             moment=moment,
             sha256=digest and digest.hex(),
             offline=bool(offline),
-            companions=tuple(Path(folder, name) for name in companions[node]),
+            companions=tuple(companions[node]),
         )
     return [items[node] for node in nodes]
 
 
-def _fields(view: View, listed: dict[str, str]) -> defaultdict[int, Fields]:
-    """For each field, the values of the nearest node that has it."""
-    fields: defaultdict[int, Fields] = defaultdict(dict)
-    nearest: dict[tuple[int, str], int] = {}
-    for item, height, name, value in view.db.execute(_VALUES, listed):
-        if height < nearest.get((item, name), height + 1):
-            nearest[item, name] = height
-            fields[item][name] = []
-        if height == nearest[item, name] and value is not None:
-            fields[item][name].append(value)
+def fields_of(view: View, nodes: Sequence[int]) -> defaultdict[int, dict[str, Given]]:
+    """For each field of each node, what holds: its own values, or those that it inherits."""
+    said: defaultdict[tuple[int, str], dict[int, Given]] = defaultdict(dict)
+    for item, height, node, source, name, value in view.db.execute(
+        _VALUES, {"nodes": json.dumps(nodes)}
+    ):
+        if height == 0 or field_named(name).inherited:
+            by_height = said[item, name]
+            if height not in by_height:
+                by_height[height] = Given(node, source, [])
+            if value is not None:
+                by_height[height].values.append(value)
+    contested = defaultdict(list)
+    for (_, name), by_height in said.items():
+        if len(by_height) > 1:
+            contested[name].append(by_height[min(by_height)].node)
+    losers = {
+        (node, name)
+        for name, owners in contested.items()
+        if view.table.has_units
+        for node in overruled(view.db, view.table, name, np.array(owners)).tolist()
+    }
+    fields: defaultdict[int, dict[str, Given]] = defaultdict(dict)
+    for (item, name), by_height in said.items():
+        line = sorted(by_height)
+        fields[item][name] = by_height[line[(by_height[line[0]].node, name) in losers]]
     return fields

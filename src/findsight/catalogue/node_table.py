@@ -26,6 +26,7 @@ class NodeTable:
     revision: int = 0
     kind: NDArray[np.uint8] = field(default_factory=lambda: np.zeros(1, np.uint8))
     picture: Ids = field(default_factory=lambda: np.zeros(1, np.int64))  # 0 for none
+    above: Ids = field(default_factory=lambda: np.zeros(1, np.int64))  # whose fields it inherits
     shown: Mask = field(default_factory=lambda: np.zeros(1, np.bool_))
     keyframes: OtherKeyframes = field(default_factory=OtherKeyframes)
     memo: dict[Any, Any] = field(default_factory=dict)  # results that hold as long as the table
@@ -42,6 +43,19 @@ class NodeTable:
         return np.equal(self.kind, KINDS.index("shot"))
 
     @cached_property
+    def units(self) -> Mask:
+        return np.equal(self.kind, KINDS.index("unit"))
+
+    @cached_property
+    def has_units(self) -> bool:
+        return bool(self.units.any())
+
+    @cached_property
+    def filed(self) -> Mask:
+        """The files that are filed under a unit."""
+        return self.units[self.above] & ~self.units
+
+    @cached_property
     def every_picture(self) -> Ids:
         """`picture`, followed by the other keyframes."""
         others = self.keyframes.pictures
@@ -52,17 +66,31 @@ class NodeTable:
         mask[nodes] = True
         return mask
 
+    def directly_below(self, nodes: Ids) -> tuple[Ids, Ids]:
+        """The nodes that inherit straight from `nodes`, and for each its index in `nodes`."""
+        heirs, starts = self._by_above
+        counts = starts[nodes + 1] - starts[nodes]
+        stems = np.repeat(np.arange(len(nodes)), counts)
+        shifts = starts[nodes] - (np.cumsum(counts) - counts)
+        return heirs[np.arange(len(stems)) + shifts[stems]], stems
+
+    @cached_property
+    def _by_above(self) -> tuple[Ids, Ids]:
+        counts = np.bincount(self.above, minlength=len(self))
+        return np.argsort(self.above, kind="stable"), np.append(0, np.cumsum(counts))
+
     def refreshed(self, db: sqlite3.Connection) -> "NodeTable":
         """Read only the nodes that have changed, unless some were deleted."""
         removals, revision = revision_of(db)
         if (removals, revision) == (self.removals, self.revision):
             return self
         base = self if removals == self.removals else NodeTable()
-        ids, kinds, pictures, shown = map(
+        ids, kinds, pictures, above, shown = map(
             parse_ids,
             db.execute(
                 f"SELECT group_concat(id), group_concat({_KIND_NUMBER}),"
-                " group_concat(ifnull(picture, 0)), group_concat(shown) FROM nodes"
+                " group_concat(ifnull(picture, 0)), group_concat(ifnull(above, 0)),"
+                " group_concat(shown) FROM nodes"
                 + (f" WHERE revision > {base.revision}" if base.revision else "")
             ).fetchone(),
         )
@@ -72,10 +100,12 @@ class NodeTable:
             revision,
             np.pad(base.kind, growth),
             np.pad(base.picture, growth),
+            np.pad(base.above, growth),
             np.pad(base.shown, growth),
             base.keyframes.refreshed(db, ids, base.revision),
         )
         table.kind[ids], table.picture[ids], table.shown[ids] = kinds, pictures, shown
+        table.above[ids] = above
         return table
 
 

@@ -64,7 +64,9 @@ def is_edited(db: sqlite3.Connection, node: int) -> bool:
     """Whether `node` or one of its parts has a value or a link that no file could give back."""
     query = """
         SELECT 1 FROM nodes WHERE (id = :node OR parent = :node) AND (
-            EXISTS (SELECT 1 FROM fields WHERE node = nodes.id AND source > :file)
+            unit NOT NULL
+            OR EXISTS (SELECT 1 FROM manifestations WHERE node = nodes.id)
+            OR EXISTS (SELECT 1 FROM fields WHERE node = nodes.id AND source > :file)
             OR EXISTS (SELECT 1 FROM links WHERE source = nodes.id AND type != 'manifestation')
         )
     """

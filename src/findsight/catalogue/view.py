@@ -1,6 +1,5 @@
 """The one way to read the catalogue: a snapshot that knows what its viewer may see."""
 
-import json
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -8,8 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
+from findsight.catalogue.inheritance import with_heirs
 from findsight.catalogue.node_table import Ids, Mask, NodeTable, parse_ids
 from findsight.core.errors import NotFoundError
 from findsight.store.database import Database, scalar
@@ -61,25 +59,10 @@ class View:
     def with_heirs(self, nodes: Ids, field: str | None = None) -> tuple[Ids, Ids]:
         """`nodes` and those below them that inherit `field`, or all below them without a field.
 
-        Also returns, for each of these, the index in `nodes` that it stems from.
+        Also returns, for each of these, the index in `nodes` that it stems from. A file whose own
+        value is overruled by a unit's is among them only as that unit's heir.
         """
-        origins = np.arange(len(nodes))
-        containers = origins[~self.table.leaves[nodes]]
-        if not len(containers):
-            return nodes, origins
-        heirs, stems = self.db.execute(
-            """
-            WITH RECURSIVE line (node, origin, depth) AS (
-                SELECT value, key, 0 FROM json_each(:containers)
-                UNION ALL
-                SELECT nodes.id, origin, depth + 1 FROM line JOIN nodes ON above = line.node
-                WHERE NOT EXISTS (SELECT 1 FROM fields WHERE node = nodes.id AND name = :field)
-            )
-            SELECT group_concat(node), group_concat(origin) FROM line WHERE depth
-            """,
-            {"containers": json.dumps(nodes[containers].tolist()), "field": field},
-        ).fetchone()
-        return np.append(nodes, parse_ids(heirs)), np.append(origins, containers[parse_ids(stems)])
+        return with_heirs(self.db, self.table, nodes, field)
 
 
 class Catalogue:

@@ -115,7 +115,7 @@ def lines(result: Any) -> Iterator[str]:
             if not result:
                 tell("Nothing found.")
         case Item():
-            yield str(result.path)
+            yield result.where
             for name, value in result.fields.items():
                 yield f"{name}: {', '.join(map(str, value)) if isinstance(value, list) else value}"
         case AddReport():
@@ -150,12 +150,12 @@ def lines(result: Any) -> Iterator[str]:
 def _hit_line(hit: Hit) -> str:
     """Piped, just the path, for the next program."""
     if not sys.stdout.isatty():
-        return str(hit.path)
+        return hit.where
     part = hit.part and f"  {hit.part}"
     box = f"  box {','.join(map(str, hit.box))}" if hit.box else ""
     box += f"  “{hit.excerpt}”" if hit.excerpt else ""
     box += f"  and {len(hit.more):,} more" if hit.more else ""
-    return f"{hit.score:.2f} {hit.id:>7}  {hit.path}{part}{box}"
+    return f"{hit.score:.2f} {hit.id:>7}  {hit.where}{part}{box}"
 
 
 def _status_lines(status: Status) -> Iterator[str]:

@@ -14,6 +14,7 @@ class Field:
     many: bool = False  # shown as a list, even when there is one value
     keyword: bool = True  # its words are found by a text query
     names_item: bool = False  # a query equal to the whole value wins the ranking
+    inherited: bool = True  # it holds for the nodes below too
 
 
 _NUMBER = Field("number", keyword=False)
@@ -33,7 +34,8 @@ KNOWN_FIELDS = {
     "region": Field(),
     "country": Field(),
     "credit": Field(),
-    "level": _TECHNICAL,  # of description, such as "fonds" or "series"
+    "level": Field(keyword=False, inherited=False),  # of description, such as "fonds" or "series"
+    "scheme": Field(keyword=False, inherited=False),  # of a topmost unit: which levels it has
     "rights": _TECHNICAL,
     "date": Field("date", keyword=False),
     "utc_offset": _NUMBER,  # hours by which the date is ahead

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 from findsight.core import notebook
 from findsight.core.boxes import Box, Outline
-from findsight.core.errors import FindsightError
+from findsight.core.errors import FindsightError, NotFoundError
 from findsight.core.fields import Value
 from findsight.core.text import clock
 
@@ -27,11 +27,14 @@ Weights = dict[str, dict[str, float]]
 
 @dataclass(frozen=True, kw_only=True)
 class Item:
-    """A file, a page or shot of one, or a folder. Its id survives moves, renames and edits."""
+    """A file, a page or shot of one, a folder, or a description unit, which has no `path`.
+
+    Its id survives moves, renames and edits.
+    """
 
     id: int
     kind: str
-    path: Path
+    path: Path | None
     fields: dict[str, Value | list[Value]] = field(hash=False, repr=False)
     page: int | None = None  # counted from 1
     start: float | None = None  # of a shot, in seconds from the start of its video
@@ -40,6 +43,26 @@ class Item:
     sha256: str | None = field(default=None, repr=False)  # of the file, when it was last read
     offline: bool = field(default=False, repr=False)  # its drive was absent at the last look
     companions: tuple[Path, ...] = field(default=(), repr=False)  # such as a JPEG's RAW file
+
+    @property
+    def file(self) -> Path:
+        """`path`, for work that cannot do without one."""
+        if self.path is None:
+            raise NotFoundError(f"item {self.id} is a description unit, and has no file")
+        return self.path
+
+    @property
+    def name(self) -> str:
+        """That of its file or folder. A unit goes by its title."""
+        if self.path is not None:
+            return self.path.name
+        given = self.fields.get("title") or self.fields.get("identifier") or "Untitled"
+        return str(given[0] if isinstance(given, list) else given)
+
+    @property
+    def where(self) -> str:
+        """Its path as text, or for a unit its level and title."""
+        return str(self.path or f"[{self.fields.get('level', 'unit')}] {self.name}")
 
     @property
     def part(self) -> str:

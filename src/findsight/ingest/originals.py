@@ -10,9 +10,9 @@ MAX_SIZE = 8192
 
 
 def local_file(item: Item) -> Path:
-    if not item.path.is_file() or is_in_cloud(item.path):
+    if not item.file.is_file() or is_in_cloud(item.file):
         raise NotFoundError(f"the file of item {item.id} is not on this computer now")
-    return item.path
+    return item.file
 
 
 def render_item(item: Item, size: int) -> bytes | None:

@@ -23,7 +23,7 @@ _NODES_AT_ONCE = 50_000
 _FIELDS_OF = """
     WITH RECURSIVE line (node) AS (
         SELECT value FROM json_each(?)
-        UNION SELECT parent FROM line JOIN nodes ON id = node WHERE parent NOT NULL
+        UNION SELECT above FROM line JOIN nodes ON id = node WHERE above NOT NULL
     )
     SELECT DISTINCT name FROM line CROSS JOIN fields USING (node) WHERE +wins AND value NOT NULL
 """
@@ -113,9 +113,9 @@ def _row(item: Item, names: list[str]) -> list[Cell]:
     return [item.id, _as_text(item.path), *times, *score, *map(item.fields.get, names), item.sha256]
 
 
-def _as_text(path: Path) -> str:
+def _as_text(path: Path | None) -> str | None:
     """Bytes that are not UTF-8 are spelt out, as in `caf\\xe9.jpg`."""
-    return bytes(path).decode(errors="backslashreplace")
+    return None if path is None else bytes(path).decode(errors="backslashreplace")
 
 
 def _csv_lines(rows: list[list[Cell]]) -> bytes:

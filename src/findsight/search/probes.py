@@ -173,4 +173,4 @@ def in_library(view: View, source: Any) -> Any:
         return source
     if view.sees(source.id) and load_item(view, source.id).path == source.path:
         return source.id
-    return source.path if source.path.is_file() else source.id
+    return source.path if source.path and source.path.is_file() else source.id

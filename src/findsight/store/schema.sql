@@ -54,6 +54,7 @@ CREATE TABLE nodes (
 );
 CREATE INDEX nodes_by_parent ON nodes (parent, position);
 CREATE INDEX nodes_by_above ON nodes (above);
+CREATE INDEX nodes_by_unit ON nodes (unit) WHERE unit NOT NULL;
 CREATE INDEX nodes_by_picture ON nodes (picture);
 CREATE INDEX nodes_by_revision ON nodes (revision);
 
@@ -79,6 +80,22 @@ CREATE TABLE links (
     PRIMARY KEY (source, type, target)
 ) WITHOUT ROWID;
 CREATE INDEX links_by_target ON links (target, type);
+
+-- The files that people have joined as one item, or parted: those are alone in their `work`.
+CREATE TABLE manifestations (
+    node INTEGER PRIMARY KEY REFERENCES nodes ON DELETE CASCADE,
+    work INTEGER NOT NULL,      -- a number that the files of one item share
+    position INTEGER NOT NULL,  -- the first that is present stands for them all
+    role TEXT
+);
+CREATE INDEX manifestations_by_work ON manifestations (work, position);
+
+-- People's own schemes of description.
+CREATE TABLE schemes (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE,
+    levels TEXT NOT NULL  -- JSON: the permitted parents of each level
+);
 
 CREATE TABLE searches (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
