@@ -8,11 +8,13 @@ import statistics
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from functools import partial
 
 import faiss
 import numpy as np
 
 from benchmarks.add import copied
+from benchmarks.peers.range_signatures import RangeSignatures
 from benchmarks.setting import Result, Setting, note
 from findsight import Library
 from findsight.catalogue.node_table import NodeTable
@@ -66,7 +68,19 @@ def run(setting: Setting) -> Result:
             figures |= {"recall": recall, "peer_recall": peer_recall}
             result |= {name + suffix: value for name, value in figures.items()}
             result["peer" + suffix] = peer
-    return result
+    return result | {"published_bit_matrix": _published(vectors, queries, products)}
+
+
+def _published(vectors: np.ndarray, queries: np.ndarray, products: np.ndarray) -> list[Result]:
+    """Calistru's own codes, as a reference. They are slow, so they get fewer queries."""
+    index, few = RangeSignatures(vectors), slice(_QUERIES // 5)
+    truth = [np.argpartition(-row, 10)[:10] for row in products[few]]
+    figures = []
+    for share, expansion in ((0.01, 0), (0.01, 0.01), (0.01, 0.3), (0.1, 0.3)):
+        settings = {"budget": max(10, int(share * len(vectors))), "expansion": expansion}
+        ms, recall = _measure(partial(index.search, k=10, **settings), queries[few], truth)
+        figures.append(settings | {"ms": ms, "recall": recall})
+    return figures
 
 
 def _around(real: np.ndarray, count: int) -> np.ndarray:
