@@ -71,6 +71,7 @@ class Background:
                 if self._missed_changes or time.monotonic() - last_full_scan > self._rescan_seconds:
                     self._missed_changes = False
                     self.rescan()
+                    self._store.snapshots.take_daily()
                     last_full_scan = time.monotonic()
                 if self._due and not (self.paused or self._store.job_lock.is_held()):
                     self._index_what_is_due()

@@ -5,7 +5,7 @@ import re
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -65,6 +65,18 @@ class Database:
         """Empty the write-ahead log, which holds earlier states of deleted rows."""
         with self._connection() as db:
             db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def copy_to(self, path: Path) -> None:
+        """One consistent state, as a single file. It blocks nobody."""
+        with self._connection() as db, closing(sqlite3.connect(path)) as copy:
+            copy.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+            db.backup(copy)
+            copy.execute("PRAGMA journal_mode = DELETE")
+
+    def replace_with(self, source: sqlite3.Connection) -> None:
+        """In one transaction, which other processes see like any other."""
+        with self._writer, self._connection() as db:
+            source.backup(db)
 
     def close(self) -> None:
         while self._idle:

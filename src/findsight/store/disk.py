@@ -38,12 +38,17 @@ def refuse_network_share(folder: Path) -> None:
         )
 
 
-def require_space(folder: Path, needed: int = 0) -> None:
-    """Stop before `needed` more bytes would leave other programs without room."""
+def has_space(folder: Path, needed: int) -> bool:
+    """Whether `needed` more bytes would leave other programs with room."""
     usage = psutil.disk_usage(str(folder))
-    if usage.free - needed < min(_RESERVE_BYTES, usage.total * _RESERVE_SHARE):
+    return bool(usage.free - needed >= min(_RESERVE_BYTES, usage.total * _RESERVE_SHARE))
+
+
+def require_space(folder: Path, needed: int = 0) -> None:
+    if not has_space(folder, needed):
+        free = psutil.disk_usage(str(folder)).free
         raise StorageError(
-            f"the disk that holds {folder} is nearly full ({usage.free >> 20} MB free), so "
+            f"the disk that holds {folder} is nearly full ({free >> 20} MB free), so "
             "indexing has stopped. Nothing is lost: free some space and it continues"
         )
 

@@ -14,6 +14,7 @@ from findsight.store.job_lock import JobLock
 from findsight.store.keypoints import KeypointCache
 from findsight.store.playback import PlaybackCache
 from findsight.store.previews import Previews
+from findsight.store.snapshots import Snapshots
 
 if TYPE_CHECKING:
     from findsight.store.columns import Columns
@@ -44,6 +45,7 @@ class Store:
         self.previews = Previews(self.folder / "previews.sqlite")
         self.keypoints = KeypointCache(self.folder / "keypoints.sqlite", self.previews)
         self.playback = PlaybackCache(self.folder / "playback")
+        self.snapshots = Snapshots(self.folder / "snapshots", self.catalogue)
         self.job_lock = JobLock(self.folder)
         with self.catalogue.read():  # creates the file, or finds out that it is unusable
             pass
@@ -69,6 +71,8 @@ class Store:
         return Columns(self.folder / "descriptors", self.catalogue)
 
     def close(self) -> None:
+        if self.snapshots.is_wanted:
+            self.snapshots.take_daily()
         vars(self).pop("columns", None)  # which unmaps their files
         self.catalogue.close()
         self.previews.database.close()

@@ -22,3 +22,4 @@ class Workspace:
         """One transaction of a person's work, such as "Imported a.csv", which can be undone."""
         with self.store.catalogue.write() as db, recording(db, summary, self.author) as change:
             yield change
+        self.store.snapshots.is_wanted |= change.is_kept

@@ -1,0 +1,147 @@
+"""Copies of the catalogue that a library keeps of itself, against mistakes and damage."""
+
+import logging
+import re
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal, cast, get_args
+
+from findsight.core.errors import NotFoundError, StorageError
+from findsight.core.replacing import replacing
+from findsight.store.database import Database, exclusive, scalar
+from findsight.store.disk import has_space
+
+Occasion = Literal["daily", "import", "prune", "restore", "damaged"]
+
+KEPT_DAILY = 7
+KEPT_OF_OTHERS = 3  # for each occasion, so that a run of imports pushes out nothing else
+MAX_BYTES = 2 << 30
+MAX_CATALOGUES = 3  # their size in all, where that is more than MAX_BYTES
+
+_DAY = 86_400
+_WAIT_SECONDS = 600
+_STAMP = "%Y%m%dT%H%M%S.%fZ"
+_NAME = re.compile(rf"(\d{{8}}T\d{{6}}\.\d{{6}}Z)-({'|'.join(get_args(Occasion))})\.sqlite")
+
+_log = logging.getLogger("findsight")
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    name: str
+    time: datetime
+    occasion: Occasion  # what it was taken before; "damaged" is a catalogue that was replaced
+    size: int  # in bytes
+    path: Path
+
+
+class Snapshots:
+    def __init__(self, folder: Path, catalogue: Database) -> None:
+        self.folder = folder
+        self.is_wanted = False  # this process has changed something
+        self._catalogue = catalogue
+
+    def all(self) -> list[Snapshot]:
+        """Newest first."""
+        found = []
+        for path in sorted(self.folder.glob("*.sqlite"), reverse=True):
+            try:
+                if match := _NAME.fullmatch(path.name):
+                    taken = datetime.strptime(match[1], _STAMP).replace(tzinfo=UTC)
+                    occasion = cast(Occasion, match[2])
+                    found.append(Snapshot(path.name, taken, occasion, path.stat().st_size, path))
+            except (FileNotFoundError, ValueError):  # rotated just now, or not one of ours
+                continue
+        return found
+
+    def named(self, name: str) -> Snapshot:
+        for snapshot in self.all():
+            if snapshot.name == name:
+                return snapshot
+        raise NotFoundError(f"there is no snapshot {name[:80]!r}")
+
+    def take(self, occasion: Occasion) -> Snapshot:
+        """Call it outside a transaction. Others go on reading and writing meanwhile."""
+        with self.locked():
+            return self._take(occasion)
+
+    def take_daily(self) -> None:
+        """If people have changed something since the last, and that is a day old."""
+        self.is_wanted = False
+        try:
+            if self._is_due():
+                with self.locked():
+                    if self._is_due():
+                        self._take("daily")
+        except StorageError as error:
+            _log.warning("%s", error)
+
+    def amend(self, change: Callable[[Path], None]) -> None:
+        """Apply `change` to each. One that it fails on is deleted."""
+        if self.folder.is_dir():
+            with self.locked():
+                for snapshot in self.all():
+                    try:
+                        change(snapshot.path)
+                    except StorageError:
+                        snapshot.path.unlink()
+
+    def clear(self) -> int:
+        with self.locked():
+            for snapshot in (snapshots := self.all()):
+                snapshot.path.unlink()
+        return len(snapshots)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        try:
+            self.folder.mkdir(exist_ok=True)
+            with exclusive(self.folder / "lock", seconds=_WAIT_SECONDS) as is_held:
+                if not is_held:
+                    raise StorageError("another process is still taking a snapshot")
+                for partial in self.folder.glob(".findsight-*"):  # left by a kill
+                    partial.unlink()
+                yield
+        except OSError as error:
+            raise StorageError(f"cannot write to {self.folder}: {error.strerror}") from error
+
+    def _is_due(self) -> bool:
+        last = max((snapshot.time.timestamp() for snapshot in self.all()), default=0)
+        with self._catalogue.read() as db:
+            changed = scalar(db, "SELECT time FROM changes ORDER BY id DESC") or 0
+        return changed > last and time.time() - last >= _DAY
+
+    def _take(self, occasion: Occasion) -> Snapshot:
+        size = self._catalogue.path.stat().st_size
+        if not has_space(self.folder, size):
+            raise StorageError(
+                f"there is no room for a snapshot of the catalogue ({size >> 20} MB) on the disk "
+                f"that holds {self.folder}; free some space"
+            )
+        name = f"{datetime.now(UTC).strftime(_STAMP)}-{occasion}.sqlite"
+        with replacing(self.folder / name) as partial:
+            if occasion == "damaged":  # SQLite would not read it
+                shutil.copyfile(self._catalogue.path, partial)
+            else:
+                self._catalogue.copy_to(partial)
+        taken = self.named(name)
+        self._rotate(taken)
+        return taken
+
+    def _rotate(self, taken: Snapshot) -> None:
+        room = max(MAX_BYTES, MAX_CATALOGUES * taken.size) - taken.size
+        kept = [taken.occasion]
+        for snapshot in self.all():
+            if snapshot == taken:
+                continue
+            most = KEPT_DAILY if snapshot.occasion == "daily" else KEPT_OF_OTHERS
+            if kept.count(snapshot.occasion) < most and snapshot.size <= room:
+                kept.append(snapshot.occasion)
+                room -= snapshot.size
+            else:
+                snapshot.path.unlink()
