@@ -2,28 +2,23 @@ import os
 import re
 from pathlib import Path
 
-import click
 import pytest
 
-from findsight.cli.main import findsight
+from tests.references import command_reference, python_reference, route_reference
 from tests.support import outline, save, shape
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def command_reference():
-    top = click.Context(findsight, info_name="findsight", terminal_width=96)
-    return "".join(
-        f"\n## {name}\n\n```\n{command.get_help(click.Context(command, top, name))}\n```\n"
-        for name, command in findsight.commands.items()
-    )
-
-
-def test_the_command_reference_is_the_real_help():
+@pytest.mark.parametrize(
+    ("name", "reference"),
+    [("commands", command_reference), ("python", python_reference), ("http", route_reference)],
+)
+def test_a_reference_is_true_to_the_product(name, reference, library):
     """Run with UPDATE_DOCS=1 to write it afresh."""
-    page = ROOT / "docs/commands.md"
-    current = page.read_text(encoding="utf-8").split("\n## ")[0] + command_reference()
+    page = ROOT / f"docs/{name}.md"
+    current = page.read_text(encoding="utf-8").split("\n## ")[0] + reference(library)
     if os.environ.get("UPDATE_DOCS"):
         page.write_text(current, encoding="utf-8", newline="\n")
     assert page.read_text(encoding="utf-8") == current
