@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
     from findsight.catalogue.edits import Changes
     from findsight.catalogue.view import Catalogue
+    from findsight.core.accounts import Account
     from findsight.core.annotations import Annotation, Cue
     from findsight.core.items import Hits, Item, Line, Reason, Tracing
     from findsight.core.matching import KeypointScore
@@ -30,9 +31,12 @@ if TYPE_CHECKING:
     from findsight.interchange.evaluating import Evaluation, Judgements, Topics
     from findsight.interchange.exporting import Export, Exported, FormatName
     from findsight.interchange.job import ExportReport
+    from findsight.scoped import Viewers
     from findsight.search.engine import Engine
     from findsight.search.options import Items, Method
     from findsight.search.query import Example, PictureSource, Preview, Query
+    from findsight.tasks.accounts.access import Access
+    from findsight.tasks.accounts.accounts import Accounts
     from findsight.tasks.browsing.hierarchy import Browse
     from findsight.tasks.collecting.albums import Albums
     from findsight.tasks.collecting.searches import Searches
@@ -69,7 +73,7 @@ class Library:
     def close(self) -> None:
         if copies := vars(self).pop("copies", None):
             copies.stop()
-        for cached in ("explore", "_engine", "_catalogue"):
+        for cached in ("_viewers", "explore", "_engine", "_catalogue"):
             vars(self).pop(cached, None)
         self._encoders.close()
         self._store.close()
@@ -365,6 +369,25 @@ class Library:
 
         return Labels(self._workspace, LabelFiles(self._store))
 
+    @cached_property
+    def accounts(self) -> Accounts:
+        from findsight.tasks.accounts.accounts import Accounts
+
+        return Accounts(self._store.catalogue)
+
+    @property
+    def access(self) -> Access:
+        from findsight.tasks.accounts.access import Access
+
+        return Access(self._workspace)
+
+    def seen_by(self, account: Account | str | None, *, shared: int | None = None) -> Library:
+        """The library as this account may see and use it. None is a visitor without one.
+
+        For a guest, the collection with the id `shared` takes the place of those published.
+        """
+        return self._viewers.library_for(account, shared)
+
     def split(self, line: str) -> Line:
         """The words and the filter in a line such as `dog on a beach date:2019`."""
         from findsight.catalogue.search_box import split_line
@@ -483,6 +506,12 @@ class Library:
         from findsight.catalogue.view import Catalogue
 
         return Catalogue(self._store.catalogue)
+
+    @cached_property
+    def _viewers(self) -> Viewers:
+        from findsight.scoped import Viewers
+
+        return Viewers(self)
 
     @cached_property
     def _engine(self) -> Engine:

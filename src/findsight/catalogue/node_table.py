@@ -30,6 +30,7 @@ class NodeTable:
     shown: Mask = field(default_factory=lambda: np.zeros(1, np.bool_))
     keyframes: OtherKeyframes = field(default_factory=OtherKeyframes)
     memo: dict[Any, Any] = field(default_factory=dict)  # results that hold as long as the table
+    withheld: Mask | None = None  # from one viewer, whose own table this is; see `scopes`
 
     def __len__(self) -> int:
         return len(self.shown)

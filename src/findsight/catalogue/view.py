@@ -27,6 +27,11 @@ class View:
     def sees(self, node: int) -> bool:
         return 0 < node < len(self.visible) and bool(self.visible[node])
 
+    def allows(self, node: int) -> bool:
+        """For what is never shown as an item, such as an album or a file that has gone."""
+        withheld = self.table.withheld
+        return withheld is None or (0 < node < len(withheld) and not withheld[node])
+
     def require(self, node: int) -> None:
         if not self.sees(node):
             raise NotFoundError(f"there is no item {node}")
@@ -76,7 +81,11 @@ class Catalogue:
     @contextmanager
     def view(self) -> Iterator[View]:
         with self._database.read() as db:
-            # A snapshot starts at its first read. Under the lock, none is older than the table.
-            with self._refreshing:
-                table = self._table = self._table.refreshed(db)
-            yield View(db, table)
+            yield View(db, self.table_for(db))
+
+    def table_for(self, db: sqlite3.Connection) -> NodeTable:
+        """`db` is in a transaction that has not yet read anything."""
+        # A snapshot starts at its first read. Under the lock, none is older than the table.
+        with self._refreshing:
+            table = self._table = self._table.refreshed(db)
+        return table

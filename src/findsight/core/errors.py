@@ -37,6 +37,21 @@ class ForbiddenError(FindsightError):
     """The account, or a visitor without one, may not do this."""
 
 
+class SignInError(ForbiddenError):
+    """Nobody is signed in, or the password or token is wrong."""
+
+
+class ThrottledError(ForbiddenError):
+    """Too many attempts to sign in have failed."""
+
+    def __init__(self, seconds: int) -> None:
+        super().__init__(seconds)
+        self.seconds = seconds  # until the next one
+
+    def __str__(self) -> str:
+        return f"too many wrong passwords; try again in {-(-self.seconds // 60)} min"
+
+
 class ModelError(FindsightError):
     """The model is missing or unusable. The message says how to get it."""
 

@@ -8,6 +8,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from findsight.catalogue.nodes import create_node
+from findsight.catalogue.restrictions import follow_folder
 from findsight.ingest.entries import State
 from findsight.ingest.files import mark_gone
 from findsight.ingest.listing import is_vacant
@@ -125,6 +126,7 @@ def _folder_node(db: sqlite3.Connection, place: Place) -> int:
         db.execute(
             "INSERT INTO folders (node, path) VALUES (?, ?)", [folder, os.fsencode(place.path)]
         )
+        follow_folder(db, folder, place.path)
     db.execute(
         "UPDATE nodes SET parent = :parent, shown = 1"
         " WHERE id = :folder AND (parent IS NOT :parent OR NOT shown)",

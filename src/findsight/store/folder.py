@@ -10,6 +10,7 @@ from findsight.core.errors import StorageError
 from findsight.core.paths import PathLike, checked
 from findsight.store.database import Database, get_setting, set_setting
 from findsight.store.disk import refuse_network_share
+from findsight.store.guests import GuestDatabase
 from findsight.store.job_lock import JobLock
 from findsight.store.keypoints import KeypointCache
 from findsight.store.playback import PlaybackCache
@@ -42,6 +43,7 @@ class Store:
             version=FORMAT_VERSION,
             remedy="Restore it from a backup, or add the pictures to a new library.",
         )
+        self.for_guests = GuestDatabase(self.catalogue)
         self.previews = Previews(self.folder / "previews.sqlite")
         self.keypoints = KeypointCache(self.folder / "keypoints.sqlite", self.previews)
         self.playback = PlaybackCache(self.folder / "playback")
@@ -75,5 +77,6 @@ class Store:
             self.snapshots.take_daily()
         vars(self).pop("columns", None)  # which unmaps their files
         self.catalogue.close()
+        self.for_guests.close()
         self.previews.database.close()
         self.keypoints.database.close()

@@ -207,6 +207,79 @@ CREATE TABLE changed_rows (
 CREATE INDEX changed_rows_by_node ON changed_rows (node);
 
 
+-- Accounts, and who sees what. None of it is in the history, so no undo can open anything.
+
+INSERT INTO settings VALUES ('access', 0);  -- counts the changes that alter what someone sees
+
+CREATE TABLE accounts (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL,
+    key TEXT NOT NULL UNIQUE,  -- the name, with case folded
+    role TEXT NOT NULL,
+    password TEXT              -- Argon2id; NULL for an account that has only tokens
+);
+CREATE TABLE credentials (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    account INTEGER NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    digest BLOB NOT NULL UNIQUE,  -- SHA-256 of the secret
+    label TEXT,                   -- of an API token; NULL for a browser's session
+    created REAL NOT NULL,        -- seconds since 1970
+    expires REAL
+);
+
+CREATE TABLE published (
+    node INTEGER PRIMARY KEY REFERENCES nodes ON DELETE CASCADE,
+    start INTEGER  -- of a folder: where its own name starts in its path, in bytes from 1
+);
+CREATE TABLE published_fields (name TEXT PRIMARY KEY) WITHOUT ROWID;
+
+-- A restriction outlives its collection, and so references no node.
+CREATE TABLE restrictions (collection INTEGER PRIMARY KEY);
+CREATE TABLE admitted (
+    collection INTEGER NOT NULL REFERENCES restrictions ON DELETE CASCADE,
+    account INTEGER NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    PRIMARY KEY (collection, account)
+) WITHOUT ROWID;
+-- What it covers, with all below: the collection, and whatever has moved out of it.
+CREATE TABLE restricted (
+    node INTEGER NOT NULL,
+    collection INTEGER NOT NULL REFERENCES restrictions ON DELETE CASCADE,
+    PRIMARY KEY (node, collection)
+) WITHOUT ROWID;
+CREATE INDEX restricted_by_collection ON restricted (collection);
+-- By which a restricted folder is known when it is renamed, or removed and added again.
+CREATE TABLE restricted_folders (
+    collection INTEGER NOT NULL REFERENCES restrictions ON DELETE CASCADE,
+    path_hash BLOB NOT NULL,
+    inode TEXT,
+    PRIMARY KEY (collection, path_hash)
+) WITHOUT ROWID;
+
+CREATE TRIGGER restricted_node_moves BEFORE UPDATE OF parent, unit ON nodes
+WHEN (old.parent != ifnull(new.parent, 0) OR old.unit != ifnull(new.unit, 0))
+AND EXISTS (SELECT 1 FROM restrictions) BEGIN
+    INSERT INTO restricted SELECT old.id, collection FROM restricted WHERE node IN (
+        WITH RECURSIVE line (node) AS (
+            SELECT nullif(old.parent, new.parent) UNION SELECT nullif(old.unit, new.unit)
+            UNION SELECT parent FROM line JOIN nodes ON id = node
+        )
+        SELECT node FROM line
+    ) EXCEPT SELECT node, collection FROM restricted WHERE node = old.id;
+END;
+CREATE TRIGGER member_leaves AFTER DELETE ON links
+WHEN old.type = 'member' AND (old.target IN (SELECT node FROM published)
+OR old.target IN (SELECT collection FROM restrictions)) BEGIN
+    INSERT INTO restricted SELECT old.source, collection FROM restricted WHERE node = old.target
+    EXCEPT SELECT node, collection FROM restricted WHERE node = old.source;
+    UPDATE settings SET value = value + 1 WHERE name = 'access';
+END;
+CREATE TRIGGER member_joins AFTER INSERT ON links
+WHEN new.type = 'member' AND (new.target IN (SELECT node FROM published)
+OR new.target IN (SELECT collection FROM restrictions)) BEGIN
+    UPDATE settings SET value = value + 1 WHERE name = 'access';
+END;
+
+
 -- The file system: what to look at, what was seen there, and which node each file is.
 
 CREATE TABLE roots (path BLOB PRIMARY KEY, is_file INTEGER NOT NULL) WITHOUT ROWID;

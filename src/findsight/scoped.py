@@ -1,0 +1,126 @@
+"""`library.seen_by`: the same library, through one account's view and with that account's role."""
+
+from __future__ import annotations
+
+import copy
+import threading
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from findsight.catalogue.filters import filter_mask
+from findsight.catalogue.scopes import ScopedCatalogue, Scopes
+from findsight.core.accounts import VISITOR, Account, Role
+from findsight.core.reports import Status
+from findsight.library import Library
+from findsight.search.coverage import undescribed
+from findsight.store.database import get_setting
+from findsight.tasks.duplicates.copies import Copies
+from findsight.tasks.duplicates.shared import SharedCopies
+from findsight.tasks.workspace import Workspace
+
+_KEPT_VIEWERS = 32
+
+# The least role for each verb that is not for everybody.
+_NEEDS: dict[str, Role] = {
+    **dict.fromkeys(
+        ("original", "edit", "exporting", "clipping", "searches", "evaluate", "vectors"), "editor"
+    ),
+    **dict.fromkeys(("duplicates", "copies", "geotag", "classify", "labels"), "editor"),
+    **dict.fromkeys(("add", "include", "watch", "remove", "prune", "check"), "archivist"),
+    **dict.fromkeys(("path", "skipped", "export", "clip"), "archivist"),
+    **dict.fromkeys(("accounts", "access", "seen_by"), "archivist"),
+}
+
+
+class Viewers:
+    """Keeps the libraries of the latest viewers, since each has an overview of its own."""
+
+    def __init__(self, whole: Library) -> None:
+        self._whole = whole
+        self._scopes = Scopes(whole._catalogue)
+        self._kept: dict[tuple[Account, int | None], Library] = {}
+        self._lock = threading.Lock()
+
+    def library_for(self, account: Account | str | None, shared: int | None) -> Library:
+        if isinstance(account, str):
+            account = self._whole.accounts.get(account)
+        key = account or VISITOR, shared
+        with self._lock:
+            library = self._kept.pop(key, None) or ScopedLibrary(self._whole, self._scopes, *key)
+            self._kept[key] = library
+            if len(self._kept) > _KEPT_VIEWERS:
+                del self._kept[next(iter(self._kept))]
+        return library
+
+
+class ScopedLibrary(Library):
+    """It shares the files, the models and the engine of the `whole`, and closes with that."""
+
+    def __init__(
+        self, whole: Library, scopes: Scopes, account: Account, shared: int | None
+    ) -> None:
+        self._account, self._whole = account, whole
+        self._store, self._model, self._encoders = whole._store, whole._model, whole._encoders
+        self._engine, self._viewers, self.accounts = whole._engine, whole._viewers, whole.accounts
+        if account.role == "guest":
+            self._store = copy.copy(whole._store)
+            self._store.columns = whole._store.columns
+            self._store.catalogue = whole._store.for_guests
+        if account.role == "archivist":
+            self._catalogue, self.explore = whole._catalogue, whole.explore
+        else:
+            self._catalogue = ScopedCatalogue(self._store.catalogue, scopes, account, shared)
+
+    def __getattribute__(self, name: str) -> Any:
+        if name in _NEEDS:
+            self._account.require(_NEEDS[name])
+        return super().__getattribute__(name)
+
+    def close(self) -> None:
+        pass
+
+    def preview(self, id: int, moment: float | None = None) -> bytes:
+        from findsight.media.watermark import watermarked
+
+        preview = super().preview(id, moment)
+        if self._account.role != "guest":
+            return preview
+        with self._catalogue.view() as view:
+            text = get_setting(view.db, "watermark")
+        return watermarked(preview, text) if text else preview
+
+    def picture(self, id: int, size: int = 2048) -> bytes:
+        return self.preview(id) if self._account.role == "guest" else super().picture(id, size)
+
+    def status(self) -> Status:
+        """Folders and the work on them are the archivist's. Others learn only of their items."""
+        from findsight.encoders.siglip import MODEL_ID
+
+        if self._account.role == "archivist":
+            return self._whole.status()
+        with self._catalogue.view() as view:
+            rules = get_setting(view.db, "access")
+            return Status(
+                library=Path(),
+                model=MODEL_ID,
+                roots=[],
+                items=int(filter_mask(view, None).sum()),
+                undescribed=undescribed(self._store, view),
+                unread=0,
+                skipped=0,
+                gone=0,
+                removed=0,
+                revision=f"{view.table.removals}.{view.table.revision}.{rules}",
+                progress=None,
+                notice=None,
+            )
+
+    @cached_property
+    def copies(self) -> Copies:
+        return SharedCopies(self._workspace, self._whole.copies)
+
+    @property
+    def _workspace(self) -> Workspace:
+        return replace(super()._workspace, author=self._account.name, role=self._account.role)
