@@ -413,10 +413,9 @@ class Library:
 
         For a shot, `moment` picks the nearest of its keyframes.
         """
-        from findsight.search.probes import stored_preview
+        from findsight.tasks.accounts.previews import preview_for
 
-        with self._catalogue.view() as view:
-            return stored_preview(self._store, view, id, moment)
+        return preview_for(self._workspace, id, moment)
 
     def picture(self, id: int, size: int = 2048) -> bytes:
         """An upright JPEG of at most `size` pixels a side, or the preview if the file is absent."""

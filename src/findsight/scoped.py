@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import threading
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -11,27 +12,30 @@ from typing import Any
 
 from findsight.catalogue.filters import filter_mask
 from findsight.catalogue.scopes import ScopedCatalogue, Scopes
-from findsight.core.accounts import VISITOR, Account, Role
+from findsight.core.accounts import VISITOR, Account
+from findsight.core.errors import LimitError
+from findsight.core.items import Hits, Item
 from findsight.core.reports import Status
 from findsight.library import Library
 from findsight.search.coverage import undescribed
+from findsight.search.query import Query
 from findsight.store.database import get_setting
 from findsight.tasks.duplicates.copies import Copies
 from findsight.tasks.duplicates.shared import SharedCopies
 from findsight.tasks.workspace import Workspace
 
+MAX_GUEST_HITS = 1_000
+
 _KEPT_VIEWERS = 32
 
-# The least role for each verb that is not for everybody.
-_NEEDS: dict[str, Role] = {
-    **dict.fromkeys(
-        ("original", "edit", "exporting", "clipping", "searches", "evaluate", "vectors"), "editor"
-    ),
-    **dict.fromkeys(("duplicates", "copies", "geotag", "classify", "labels"), "editor"),
-    **dict.fromkeys(("add", "include", "watch", "remove", "prune", "check"), "archivist"),
-    **dict.fromkeys(("path", "skipped", "export", "clip"), "archivist"),
-    **dict.fromkeys(("accounts", "access", "seen_by"), "archivist"),
-}
+_FOR_EDITORS = (
+    *("path", "original", "edit", "exporting", "clipping", "searches", "evaluate", "vectors"),
+    *("duplicates", "copies", "geotag", "classify", "labels"),
+)
+_FOR_ARCHIVISTS = (
+    *("add", "include", "watch", "remove", "prune", "check", "skipped", "export", "clip"),
+    *("accounts", "access", "seen_by"),
+)
 
 
 class Viewers:
@@ -74,22 +78,22 @@ class ScopedLibrary(Library):
             self._catalogue = ScopedCatalogue(self._store.catalogue, scopes, account, shared)
 
     def __getattribute__(self, name: str) -> Any:
-        if name in _NEEDS:
-            self._account.require(_NEEDS[name])
+        if name in _FOR_EDITORS or name in _FOR_ARCHIVISTS:
+            self._account.require("editor" if name in _FOR_EDITORS else "archivist")
         return super().__getattribute__(name)
 
     def close(self) -> None:
         pass
 
-    def preview(self, id: int, moment: float | None = None) -> bytes:
-        from findsight.media.watermark import watermarked
+    def search(self, query: str | Query | None = None, **options: Any) -> Hits:
+        if options.get("exact"):
+            self._account.require("editor")
+        self._limit(options.get("k", 0))
+        return super().search(query, **options)
 
-        preview = super().preview(id, moment)
-        if self._account.role != "guest":
-            return preview
-        with self._catalogue.view() as view:
-            text = get_setting(view.db, "watermark")
-        return watermarked(preview, text) if text else preview
+    def items(self, ids: Sequence[int]) -> list[Item]:
+        self._limit(len(ids))
+        return super().items(ids)
 
     def picture(self, id: int, size: int = 2048) -> bytes:
         return self.preview(id) if self._account.role == "guest" else super().picture(id, size)
@@ -124,3 +128,7 @@ class ScopedLibrary(Library):
     @property
     def _workspace(self) -> Workspace:
         return replace(super()._workspace, author=self._account.name, role=self._account.role)
+
+    def _limit(self, count: object) -> None:
+        if self._account.role == "guest" and isinstance(count, int) and count > MAX_GUEST_HITS:
+            raise LimitError(f"a guest gets at most {MAX_GUEST_HITS:,} items at a time")

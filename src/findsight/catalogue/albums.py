@@ -30,6 +30,11 @@ def album_names(db: sqlite3.Connection) -> dict[int, str]:
     )
 
 
+def albums_in(view: View) -> dict[int, str]:
+    """The names of those that the viewer may see."""
+    return {id: name for id, name in album_names(view.db).items() if view.allows(id)}
+
+
 def create_album(db: sqlite3.Connection, name: str) -> int:
     album = int(scalar(db, "INSERT INTO nodes (kind, shown) VALUES ('album', 0) RETURNING id"))
     name_album(db, album, name)
@@ -84,7 +89,7 @@ def _in_album(view: View, value: Operand) -> Ids:
 
 def _named(view: View, value: Operand) -> list[int]:
     """The album of that name, or else those that differ only in accents and punctuation."""
-    names = album_names(view.db)
+    names = albums_in(view)
     if value.is_prefix:
         return [album for album, name in names.items() if fold(name).startswith(fold(value.text))]
     for key in (name_key, fold):

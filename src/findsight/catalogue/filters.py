@@ -37,6 +37,24 @@ def filter_mask(view: View, where: str | None) -> Mask:
 
 def field_names(view: View) -> list[str]:
     """The known fields and those that people have added."""
+    if view.table.withheld is not None:
+        return _names_in_sight(view)
+    return _names_in_use(view)
+
+
+def _names_in_sight(view: View) -> list[str]:
+    """Without those that only withheld items have."""
+    if "field names" not in view.table.memo:
+        view.table.memo["field names"] = [
+            name
+            for name in _names_in_use(view)
+            if name in KNOWN_FIELDS
+            or any(view.sees(node) for (node,) in view.db.execute(_WITH_FIELD, [name]))
+        ]
+    return list(view.table.memo["field names"])
+
+
+def _names_in_use(view: View) -> list[str]:
     in_use = view.db.execute(
         """
         WITH RECURSIVE used (name) AS (

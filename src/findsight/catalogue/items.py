@@ -26,7 +26,7 @@ _PLACES = f"""
     WHERE nodes.id IN {_LISTED}
 """
 _COMPANIONS = f"""
-    SELECT target, path, name FROM links
+    SELECT target, source, path, name FROM links
     JOIN files ON files.node = source JOIN folders ON folders.node = folder
     WHERE type = 'manifestation' AND target IN {_LISTED}
 """
@@ -60,8 +60,9 @@ def load_items(view: View, nodes: Sequence[int]) -> list[Item]:
     listed = {"nodes": json.dumps(nodes)}
     fields = fields_of(view, nodes)
     companions = defaultdict(list)
-    for node, *steps in view.db.execute(_COMPANIONS, listed):
-        companions[node].append(Path(*map(os.fsdecode, steps)))
+    for node, companion, *steps in view.db.execute(_COMPANIONS, listed):
+        if view.allows(companion):
+            companions[node].append(Path(*map(os.fsdecode, steps)))
     items = {}
     for row in view.db.execute(_PLACES, listed):
         node, kind, position, digest, place, name, offline, start, end, moment = row

@@ -35,7 +35,9 @@ def cover(db: sqlite3.Connection, collection: int, node: int, folder: str | None
 def follow_folder(db: sqlite3.Connection, node: int, path: str) -> None:
     """Restrict a new folder that is a restricted one under another name, or has its path."""
     if scalar(db, "SELECT 1 FROM restricted_folders"):
-        known = "SELECT DISTINCT collection FROM restricted_folders WHERE path_hash = ? OR inode = ?"
+        known = (
+            "SELECT DISTINCT collection FROM restricted_folders WHERE path_hash = ? OR inode = ?"
+        )
         for (collection,) in db.execute(known, [digest_of(path), _inode(path)]).fetchall():
             cover(db, collection, node, path)
 

@@ -20,6 +20,19 @@ from findsight.search.query import Query, query_of
 @click.option(
     "--port", type=click.IntRange(0, 65535), metavar="N", help="Default: 8642, or any free one."
 )
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    metavar="ADDRESS",
+    help="Listen there, such as on 0.0.0.0. It takes an archivist. Default: 127.0.0.1.",
+)
+@click.option(
+    "--url",
+    "urls",
+    multiple=True,
+    metavar="URL",
+    help="The address that people type, such as that of an HTTPS proxy. Repeatable.",
+)
 @click.option("--no-browser", is_flag=True, help="Do not open the page.")
 @options.exclude
 @options.library
@@ -28,6 +41,8 @@ from findsight.search.query import Query, query_of
 def serve(
     folders: tuple[Path, ...],
     port: int | None,
+    host: str,
+    urls: tuple[str, ...],
     no_browser: bool,
     exclude: tuple[str, ...],
     library: Path | None,
@@ -42,6 +57,7 @@ def serve(
     import webbrowser
 
     from findsight.server import serving
+    from findsight.server.addresses import Addresses
 
     def announce(url: str) -> None:
         show({"url": url} if as_json else url, as_json)
@@ -49,9 +65,11 @@ def serve(
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
+    addresses = Addresses.of(host, urls)
     with Library(library, model=model) as opened:
+        serving.require_login(opened, addresses)
         opened.include(*folders, exclude=exclude)
-        serving.serve(opened, port, announce)
+        serving.serve(opened, addresses, port, announce)
 
 
 @click.command()

@@ -78,7 +78,7 @@ class Engine:
                 sees = bool(tree.leaves[query].comparisons)
                 is_word = self._encoder.is_word if sees else lambda _: False
                 hits.suggestion = respell(view, query.text, is_word)
-        if not (hits.total or view.visible.any()):
+        if not (hits.total or view.visible.any()) and view.table.withheld is None:
             hits.notice = f"The library {self._store.folder} is empty; add a folder to it."
         items = load_items(view, nodes.tolist())
         hits += (_hit(view, item, score, taught) for item, score in zip(items, scores, strict=True))

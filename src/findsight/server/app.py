@@ -8,19 +8,29 @@ from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
-from findsight.core.errors import FindsightError, InputError, NotFoundError
+from findsight.core.accounts import VISITOR
+from findsight.core.errors import (
+    FindsightError,
+    ForbiddenError,
+    InputError,
+    NotFoundError,
+    SignInError,
+    ThrottledError,
+)
 from findsight.core.version import VERSION
+from findsight.server.addresses import Addresses
 from findsight.server.api import router
 from findsight.server.api.shared import Json, Served
 from findsight.server.bodies import Problem
-from findsight.server.guards import MAX_BODY_BYTES, ExplainTooLarge, SameOriginOnly
+from findsight.server.guards import MAX_BODY_BYTES, ExplainTooLarge, LimitGuests, SameOriginOnly
 from findsight.server.tiles import tile_service
 
 _PAGE = Path(__file__).with_name("page")
 
 
-def create_app(served: Served | None = None) -> FastAPI:
+def create_app(served: Served | None = None, addresses: Addresses | None = None) -> FastAPI:
     """Without `served`, the application is good only for its OpenAPI description."""
+    addresses = addresses or Addresses()
     app = FastAPI(
         title="Findsight",
         version=VERSION,
@@ -29,7 +39,8 @@ def create_app(served: Served | None = None) -> FastAPI:
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         middleware=[
-            Middleware(SameOriginOnly, tile_service()),
+            Middleware(SameOriginOnly, tile_service(), addresses),
+            Middleware(LimitGuests),
             Middleware(ExplainTooLarge),
             Middleware(RequestBodyLimitMiddleware, MAX_BODY_BYTES),
         ],
@@ -38,7 +49,7 @@ def create_app(served: Served | None = None) -> FastAPI:
             (FindsightError, RequestValidationError, HTTPException), _reply_with_problem
         ),
     )
-    app.state.served = served
+    app.state.served, app.state.addresses = served, addresses
     app.include_router(router)
     if served:
         app.frontend("/", directory=_PAGE, fallback=None)
@@ -58,4 +69,13 @@ async def _reply_with_problem(request: Request, error: Exception) -> Response:
             return Json(Problem(str(error)), 404)
         case InputError():
             return Json(Problem(str(error), getattr(error, "position", None)), 400)
-    return Json(Problem(str(error)), 503)
+        case SignInError():
+            return Json(Problem(str(error)), 401, {"WWW-Authenticate": "Bearer"})
+        case ThrottledError():
+            return Json(Problem(str(error)), 429, {"Retry-After": str(error.seconds)})
+        case ForbiddenError():
+            return Json(Problem(str(error)), 403)
+    # These messages name paths on the server.
+    account = getattr(request.state, "account", VISITOR)
+    is_guest = account is not None and account.role == "guest"
+    return Json(Problem("the server cannot do that now" if is_guest else str(error)), 503)

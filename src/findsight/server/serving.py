@@ -1,5 +1,6 @@
-"""Running the server on loopback."""
+"""Running the server."""
 
+import errno
 import socket
 import threading
 from collections.abc import Callable
@@ -9,31 +10,46 @@ import uvicorn
 
 from findsight.core.errors import FindsightError, InputError
 from findsight.library import Library
+from findsight.server.addresses import Addresses
 from findsight.server.api.shared import Served
 from findsight.server.app import create_app
 from findsight.server.uploads import Uploads
 
 USUAL_PORT = 8642
 
-_HOST = "127.0.0.1"
+
+def require_login(library: Library, addresses: Addresses) -> None:
+    if addresses.is_public and library.accounts.identify(None) is None:
+        raise InputError(
+            "other computers could reach this library, so it needs an archivist first: "
+            "findsight accounts add NAME --role archivist"
+        )
 
 
-def serve(library: Library, port: int | None, on_ready: Callable[[str], None]) -> None:
+def serve(
+    library: Library, addresses: Addresses, port: int | None, on_ready: Callable[[str], None]
+) -> None:
     """Serve until interrupted. Without a `port` it takes the usual one, or any free one."""
-    with _listen(port) as listener, library.watch() as background:
-        app = create_app(Served(library, background, Uploads()))
+    require_login(library, addresses)
+    # Whoever reaches it from elsewhere counts on its port.
+    port = USUAL_PORT if port is None and addresses.is_public else port
+    with _listen(addresses.host, port) as listener, library.watch() as background:
+        app = create_app(Served(library, background, Uploads()), addresses)
         config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)
-        on_ready(f"http://{_HOST}:{listener.getsockname()[1]}/")
+        on_ready(addresses.url(listener.getsockname()[1]))
         threading.Thread(target=_warm_up, args=[library], daemon=True).start()
         uvicorn.Server(config).run([listener])
 
 
-def _listen(port: int | None) -> socket.socket:
+def _listen(host: str, port: int | None) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((_HOST, USUAL_PORT if port is None else port))
-    except OSError as error:
+        return socket.create_server((host, USUAL_PORT if port is None else port), family=family)
+    except (OSError, TypeError) as error:
+        if getattr(error, "errno", None) not in (errno.EADDRINUSE, errno.EACCES):
+            raise InputError(f"{host[:200]!r} is not an address of this computer") from error
         if port is None:
-            return _listen(0)
+            return _listen(host, 0)
         raise InputError(f"port {port} is taken or not allowed; choose another") from error
 
 

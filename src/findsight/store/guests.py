@@ -22,7 +22,7 @@ _FROM_THE_PUBLISHED_FOLDER = """ifnull(substr(own.path, (
         SELECT own.node UNION ALL SELECT parent FROM line JOIN main.nodes ON id = node
     )
     SELECT min(start) FROM line CROSS JOIN main.published USING (node)
-)), X'')"""
+)), CAST('.' AS BLOB))"""
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from findsight.catalogue.history.recording import Changing, recording
 from findsight.catalogue.view import Catalogue
+from findsight.core.accounts import Role
 from findsight.search.engine import Engine
 from findsight.store.folder import Store
 
@@ -16,6 +17,7 @@ class Workspace:
     catalogue: Catalogue
     engine: Engine
     author: str | None = None  # the account; None is whoever has the library's folder
+    role: Role = "archivist"  # of that account
 
     @contextmanager
     def changing(self, summary: str) -> Iterator[Changing]:

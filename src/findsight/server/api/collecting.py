@@ -8,7 +8,7 @@ from pydantic import Field
 from findsight.core.plain import SearchResult
 from findsight.search.options import MAX_HITS
 from findsight.search.parts import Body
-from findsight.server.api.shared import Here, Json, Served
+from findsight.server.api.shared import AsEditor, Here, Json, Served
 from findsight.server.bodies import SearchBody
 from findsight.tasks.collecting.albums import Album
 from findsight.tasks.collecting.requests import PAGING
@@ -50,7 +50,7 @@ def albums(here: Here) -> Response:
 
 
 @router.post("/albums", response_model=Album)
-def create_album(here: Here, body: AlbumBody) -> Response:
+def create_album(here: AsEditor, body: AlbumBody) -> Response:
     return Json(here.library.albums.create(body.name, body.ids))
 
 
@@ -65,44 +65,44 @@ def album_members(here: Here, id: int) -> Response:
 
 
 @router.patch("/albums/{id}", response_model=Album)
-def rename_album(here: Here, id: int, body: NameBody) -> Response:
+def rename_album(here: AsEditor, id: int, body: NameBody) -> Response:
     return Json(here.library.albums.rename(id, body.name))
 
 
 @router.delete("/albums/{id}", status_code=204)
-def delete_album(here: Here, id: int) -> None:
+def delete_album(here: AsEditor, id: int) -> None:
     """Its pictures stay in the library."""
     here.library.albums.delete(id)
 
 
 @router.post("/albums/{id}/add", response_model=Album)
-def add_to_album(here: Here, id: int, body: MembersBody) -> Response:
+def add_to_album(here: AsEditor, id: int, body: MembersBody) -> Response:
     return Json(here.library.albums.add(id, body.ids))
 
 
 @router.post("/albums/{id}/remove", response_model=Album)
-def remove_from_album(here: Here, id: int, body: MembersBody) -> Response:
+def remove_from_album(here: AsEditor, id: int, body: MembersBody) -> Response:
     return Json(here.library.albums.remove(id, body.ids))
 
 
 @router.post("/albums/{id}/reorder", response_model=Album)
-def reorder_album(here: Here, id: int, body: ReorderBody) -> Response:
+def reorder_album(here: AsEditor, id: int, body: ReorderBody) -> Response:
     return Json(here.library.albums.reorder(id, body.ids, before=body.before))
 
 
 @router.post("/search/ids", response_model=list[int])
-def matching_ids(here: Here, body: SearchBody) -> Response:
+def matching_ids(here: AsEditor, body: SearchBody) -> Response:
     """The ids of all good matches, in order. `k` and `offset` do not apply."""
     return Json(here.library.searches.ids(**unpaged(here, body)))
 
 
 @router.get("/searches", response_model=list[SavedSearch])
-def saved_searches(here: Here) -> Response:
+def saved_searches(here: AsEditor) -> Response:
     return Json(here.library.searches.list())
 
 
 @router.post("/searches", response_model=SavedSearch)
-def save_search(here: Here, body: SaveBody) -> Response:
+def save_search(here: AsEditor, body: SaveBody) -> Response:
     """Uploads are copied into it, so it outlives them."""
     arguments = unpaged(here, body.search)
     return Json(here.library.searches.save(body.name, replace=body.replace, **arguments))
@@ -110,17 +110,17 @@ def save_search(here: Here, body: SaveBody) -> Response:
 
 @router.get("/searches/{id}/hits", response_model=SearchResult)
 def run_search(
-    here: Here, id: int, where: str | None = None, k: int = 20, offset: int = 0
+    here: AsEditor, id: int, where: str | None = None, k: int = 20, offset: int = 0
 ) -> Response:
     """Its hits today, narrowed by `where`."""
     return Json(here.library.searches.run(id, where=where, k=k, offset=offset))
 
 
 @router.patch("/searches/{id}", response_model=SavedSearch)
-def rename_search(here: Here, id: int, body: NameBody) -> Response:
+def rename_search(here: AsEditor, id: int, body: NameBody) -> Response:
     return Json(here.library.searches.rename(id, body.name))
 
 
 @router.delete("/searches/{id}", status_code=204)
-def delete_search(here: Here, id: int) -> None:
+def delete_search(here: AsEditor, id: int) -> None:
     here.library.searches.delete(id)

@@ -50,6 +50,7 @@ class CellBody(OverviewBody):
 @router.post("/items/{id}/neighbours", response_model=list[Neighbour])
 def neighbours(here: Here, id: int, body: NeighboursBody) -> Response:
     """The pictures that are nearest to an item under some weighting of the descriptors."""
+    here.require("editor" if body.exact else "guest")
     return Json(here.library.explore.neighbours(id, **vars(body)))
 
 

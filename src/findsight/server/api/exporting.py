@@ -15,7 +15,7 @@ from findsight.interchange.exporting import Export, Exported, FormatName
 from findsight.interchange.job import ExportReport
 from findsight.search.parts import Body, Matching, Part
 from findsight.server.api.collecting import unpaged
-from findsight.server.api.shared import Here, Json, Served
+from findsight.server.api.shared import AsEditor, Json, Served
 from findsight.server.bodies import SearchBody
 
 router = APIRouter()
@@ -61,31 +61,31 @@ class Download:
 
 
 @router.post("/export", response_class=StreamingResponse)
-def export(here: Here, body: ExportBody) -> Response:
+def export(here: AsEditor, body: ExportBody) -> Response:
     """The file, sent as it is made."""
     return _streamed(_prepared(here, body))
 
 
 @router.post("/exports")
-def prepare_export(here: Here, body: ExportBody) -> Download:
+def prepare_export(here: AsEditor, body: ExportBody) -> Download:
     """The same, to be fetched from an address. The server keeps the last 16."""
     prepared = _prepared(here, body)
     return Download(here.downloads.put(prepared), prepared.filename, len(prepared))
 
 
 @router.get("/exports/{id}", response_class=StreamingResponse)
-def download(here: Here, id: str) -> Response:
+def download(here: AsEditor, id: str) -> Response:
     return _streamed(here.downloads.get(id))
 
 
 @router.get("/exports/{id}/report", response_model=ExportReport)
-def export_report(here: Here, id: str) -> Response:
+def export_report(here: AsEditor, id: str) -> Response:
     """How far the download has come, and what had to be left out."""
     return Json(here.downloads.get(id).report)
 
 
 @router.post("/evaluate", response_model=Evaluation)
-def evaluate(here: Here, body: EvaluateBody) -> Response:
+def evaluate(here: AsEditor, body: EvaluateBody) -> Response:
     """Measure searches against relevance judgements. Files are given in Base64."""
     arguments = body.model_dump(exclude={"topics", "judgements", "pictures"}, exclude_none=True)
     arguments |= {"judgements": body.judgements, "pictures": body.pictures}

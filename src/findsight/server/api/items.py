@@ -5,7 +5,7 @@ from fastapi.responses import FileResponse
 
 from findsight.core.items import Item
 from findsight.core.text import readable
-from findsight.server.api.shared import Here, Jpeg, Json, Version, jpeg
+from findsight.server.api.shared import AsEditor, Here, Jpeg, Json, Version, jpeg
 from findsight.server.bodies import (
     EditBody,
     ItemsBody,
@@ -26,7 +26,7 @@ def item(here: Here, id: int) -> Response:
 
 
 @router.patch("/items/{id}", response_model=Item)
-def edit(here: Here, id: int, body: EditBody) -> Response:
+def edit(here: AsEditor, id: int, body: EditBody) -> Response:
     """Set fields in the catalogue. An empty text clears one; null returns it to the file's."""
     return Json(here.library.edit(id, body.fields))
 
@@ -47,7 +47,7 @@ def picture(here: Here, id: int, size: int = 2048, version: Version = None) -> R
 
 
 @router.get("/items/{id}/original", response_class=FileResponse)
-def original(here: Here, id: int) -> Response:
+def original(here: AsEditor, id: int) -> Response:
     """The file itself, as a download."""
     path = here.library.original(id)
     return FileResponse(path, filename=readable(path.name), media_type="application/octet-stream")

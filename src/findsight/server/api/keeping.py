@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Response
 
 from findsight.core.reports import AddReport, CheckReport, DescriptorInfo, RemoveReport, Skipped
-from findsight.server.api.shared import Here, Json
+from findsight.server.api.shared import AsArchivist, Here, Json
 from findsight.server.bodies import (
     AddBody,
     DescriptorBody,
@@ -22,7 +22,7 @@ def descriptors(here: Here) -> Response:
 
 
 @router.put("/descriptors/{name}", response_model=list[DescriptorInfo])
-def switch_descriptor(here: Here, name: str, body: DescriptorBody) -> Response:
+def switch_descriptor(here: AsArchivist, name: str, body: DescriptorBody) -> Response:
     """Switch one on or off. The pictures are described in the background."""
     choices = here.library.descriptors
     (choices.enable if body.enabled else choices.disable)(name, wait=False)
@@ -38,20 +38,20 @@ def status(here: Here) -> Response:
 
 
 @router.get("/skipped", response_model=list[Skipped])
-def skipped(here: Here) -> Response:
+def skipped(here: AsArchivist) -> Response:
     """The files and folders that could not be indexed, each with its reason."""
     return Json(here.library.skipped())
 
 
 @router.put("/indexing", response_model=ServerStatus)
-def set_indexing(here: Here, body: IndexingBody) -> Response:
+def set_indexing(here: AsArchivist, body: IndexingBody) -> Response:
     """Pause or resume background indexing."""
     here.background.paused = body.paused
     return status(here)
 
 
 @router.post("/add", response_model=AddReport, responses={202: {"description": "Noted"}})
-def add(here: Here, body: AddBody) -> Response:
+def add(here: AsArchivist, body: AddBody) -> Response:
     """Index folders or files, and watch them from now on."""
     verb = here.library.add if body.wait else here.library.include
     report = verb(*body.paths, exclude=body.exclude, unexclude=body.unexclude)
@@ -62,18 +62,18 @@ def add(here: Here, body: AddBody) -> Response:
 
 
 @router.post("/remove", response_model=RemoveReport)
-def remove(here: Here, body: RemoveBody) -> Response:
+def remove(here: AsArchivist, body: RemoveBody) -> Response:
     """Erase all that was derived from these paths. The files themselves are not touched."""
     return Json(here.library.remove(*body.paths))
 
 
 @router.post("/prune", response_model=RemoveReport)
-def prune(here: Here) -> Response:
+def prune(here: AsArchivist) -> Response:
     """Forget the files that have gone, and what people wrote about them."""
     return Json(here.library.prune())
 
 
 @router.post("/check", response_model=CheckReport)
-def check(here: Here) -> Response:
+def check(here: AsArchivist) -> Response:
     """Verify the library, and rebuild the derived parts that are damaged or missing."""
     return Json(here.library.check())

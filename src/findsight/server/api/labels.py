@@ -8,7 +8,7 @@ from pydantic import ConfigDict, Field
 
 from findsight.core.errors import InputError
 from findsight.search.parts import Body
-from findsight.server.api.shared import Here, Json, Png
+from findsight.server.api.shared import AsEditor, Json, Png
 from findsight.tasks.labels.options import Method
 from findsight.tasks.labels.results import Acceptance, Classification, FieldInUse, Validation
 
@@ -67,7 +67,7 @@ class SuggestedLabels:
 
 
 @router.post("/classify", response_model=Classification)
-def classify(here: Here, body: ClassifyBody) -> Response:
+def classify(here: AsEditor, body: ClassifyBody) -> Response:
     """Suggest a label for an item, or for a picture sent to /api/uploads."""
     choices = dict(vars(body))
     item, upload = choices.pop("item"), choices.pop("upload")
@@ -78,38 +78,38 @@ def classify(here: Here, body: ClassifyBody) -> Response:
 
 
 @router.get("/labels/fields", response_model=list[FieldInUse])
-def label_fields(here: Here) -> Response:
+def label_fields(here: AsEditor) -> Response:
     """The fields whose values could serve as labels."""
     return Json(here.library.labels.fields())
 
 
 @router.post("/labels/suggest", response_model=SuggestedLabels)
-def suggest_labels(here: Here, body: SuggestLabelsBody) -> Response:
+def suggest_labels(here: AsEditor, body: SuggestLabelsBody) -> Response:
     """Suggest labels for the items that pass a filter. For more, set `after` to the last id."""
     found = here.library.labels.suggest(**vars(body))
     return Json(SuggestedLabels(list(found), found.total, found.labelled))
 
 
 @router.post("/labels/accept", response_model=Acceptance)
-def accept_labels(here: Here, body: AcceptLabelsBody) -> Response:
+def accept_labels(here: AsEditor, body: AcceptLabelsBody) -> Response:
     """Save labels as a person's values. Without `replace`, an item keeps a value that it has."""
     return Json(here.library.labels.accept(body.labels, field=body.field, replace=body.replace))
 
 
 @router.post("/labels/withdraw", response_model=Acceptance)
-def withdraw_labels(here: Here, body: WithdrawLabelsBody) -> Response:
+def withdraw_labels(here: AsEditor, body: WithdrawLabelsBody) -> Response:
     """Take back labels that were accepted."""
     return Json(here.library.labels.withdraw(body.labels, field=body.field))
 
 
 @router.post("/labels/cross-validate", response_model=Validation)
-def cross_validate(here: Here, body: CrossValidateBody) -> Response:
+def cross_validate(here: AsEditor, body: CrossValidateBody) -> Response:
     """Hide the labels of a sample of pictures, and see whether the others give them back."""
     return Json(here.library.labels.cross_validate(**body.arguments()))
 
 
 @router.post("/labels/plot", response_class=Png)
-def plot_confusions(here: Here, body: CrossValidateBody) -> Response:
+def plot_confusions(here: AsEditor, body: CrossValidateBody) -> Response:
     """The confusion matrix of the same cross-validation."""
     from findsight.tasks.labels.plotting import plot
 

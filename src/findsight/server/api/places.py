@@ -21,7 +21,7 @@ from findsight.core.places import (
     WriteReport,
 )
 from findsight.search.parts import Body, ItemPart, UploadPart
-from findsight.server.api.shared import Here, Json
+from findsight.server.api.shared import AsArchivist, AsEditor, Here, Json
 from findsight.server.bodies import ExplainBody
 from findsight.server.guards import MAX_UPLOAD_BYTES
 from findsight.server.tiles import TileService, tile_service
@@ -77,59 +77,59 @@ class MapBody(ExplainBody):
 
 
 @router.post("/geotag", response_model=list[Suggestion])
-def geotag(here: Here, body: GeotagBody) -> Response:
+def geotag(here: AsEditor, body: GeotagBody) -> Response:
     """Where a picture may have been taken, best first. None means no idea."""
     arguments: dict[str, Any] = vars(body) | {"picture": body.picture.to_query(here.uploads)}
     return Json(here.library.geotag(**arguments))
 
 
 @router.post("/places/recognise", response_model=GuessReport)
-def recognise_places(here: Here, body: RecogniseBody) -> Response:
+def recognise_places(here: AsEditor, body: RecogniseBody) -> Response:
     """Keep the best suggestion for each picture of a series as its guess."""
     return Json(here.library.places.recognise(**vars(body)))
 
 
 @router.post("/places/interpolate", response_model=GuessReport)
-def interpolate(here: Here, body: InterpolateBody) -> Response:
+def interpolate(here: AsEditor, body: InterpolateBody) -> Response:
     """Guess positions from the geotagged shots before and after."""
     return Json(here.library.places.interpolate(**vars(body)))
 
 
 @router.post("/places/track", response_model=GuessReport, max_body_size=MAX_UPLOAD_BYTES)
-def match_track(here: Here, body: TrackBody) -> Response:
+def match_track(here: AsEditor, body: TrackBody) -> Response:
     """Guess positions from GPX tracks."""
     return Json(here.library.places.match_track(**vars(body)))
 
 
 @router.post("/places/guesses", response_model=list[Guess])
-def guesses(here: Here, body: SeriesBody) -> Response:
+def guesses(here: AsEditor, body: SeriesBody) -> Response:
     """The guesses that wait for a decision."""
     return Json(here.library.places.guesses(**vars(body)))
 
 
 @router.post("/places/confirm")
-def confirm_guesses(here: Here, body: SeriesBody) -> list[int]:
+def confirm_guesses(here: AsEditor, body: SeriesBody) -> list[int]:
     """Make guesses facts. Like the next three, it returns the ids of the items concerned."""
     return here.library.places.confirm(**vars(body))
 
 
 @router.post("/places/reject")
-def reject_guesses(here: Here, body: SeriesBody) -> list[int]:
+def reject_guesses(here: AsEditor, body: SeriesBody) -> list[int]:
     return here.library.places.reject(**vars(body))
 
 
 @router.post("/places/pin")
-def pin(here: Here, body: PinBody) -> list[int]:
+def pin(here: AsEditor, body: PinBody) -> list[int]:
     return here.library.places.pin(**vars(body))
 
 
 @router.post("/places/unpin")
-def unpin(here: Here, body: SeriesBody) -> list[int]:
+def unpin(here: AsEditor, body: SeriesBody) -> list[int]:
     return here.library.places.unpin(**vars(body))
 
 
 @router.post("/places/write", response_model=WriteReport)
-def write_positions(here: Here, body: WriteBody) -> Response:
+def write_positions(here: AsArchivist, body: WriteBody) -> Response:
     """Copy positions into XMP sidecars, or into the files themselves."""
     return Json(here.library.places.write(**vars(body)))
 
@@ -155,6 +155,6 @@ def map_markers(here: Here, body: MapBody) -> Response:
 
 
 @router.get("/places/tiles")
-def tiles() -> TileService | None:
+def tiles(here: Here) -> TileService | None:
     """Where the page may fetch map tiles. The server itself never does."""
     return tile_service()

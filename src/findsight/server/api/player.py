@@ -7,7 +7,7 @@ from fastapi.responses import FileResponse, StreamingResponse
 
 from findsight.core.items import Item
 from findsight.core.playback import Playback, Track
-from findsight.server.api.shared import Here, Jpeg, Json, Version, jpeg
+from findsight.server.api.shared import AsEditor, Here, Jpeg, Json, Version, jpeg
 
 router = APIRouter()
 
@@ -25,33 +25,35 @@ def shots(here: Here, id: int) -> Response:
 
 
 @router.get("/items/{id}/playback", response_model=Playback)
-def playback(here: Here, id: int) -> Response:
+def playback(here: AsEditor, id: int) -> Response:
     """The ways in which a browser can play the item's file."""
     return Json(here.library.player.playback(id))
 
 
 @router.get("/items/{id}/media", response_class=FileResponse)
-def media(here: Here, id: int) -> Response:
+def media(here: AsEditor, id: int) -> Response:
     """The recording itself, with range requests, for a player."""
     media_type = here.library.player.playback(id).original or "application/octet-stream"
     return FileResponse(here.library.original(id), headers=_NOT_KEPT, media_type=media_type)
 
 
 @router.get("/items/{id}/segments/{track}/{number}", response_class=Mp4)
-def segment(here: Here, id: int, track: Track, number: int) -> Response:
+def segment(here: AsEditor, id: int, track: Track, number: int) -> Response:
     """A few seconds of a track as fragmented MP4, converted when first needed."""
     return Mp4(here.library.player.segment(id, track, number), headers=_NOT_KEPT)
 
 
 @router.get("/items/{id}/frame", response_class=Jpeg)
-def frame(here: Here, id: int, at: float, size: int = 2048, version: Version = None) -> Response:
+def frame(
+    here: AsEditor, id: int, at: float, size: int = 2048, version: Version = None
+) -> Response:
     """What is on screen `at` so many seconds into the video."""
     return jpeg(here.library.player.frame(id, at, size), version)
 
 
 @router.get("/items/{id}/filmstrip", response_class=Jpeg)
 def filmstrip(
-    here: Here,
+    here: AsEditor,
     id: int,
     start: float | None = None,
     end: float | None = None,
@@ -62,7 +64,7 @@ def filmstrip(
 
 
 @router.get("/items/{id}/clip", response_class=StreamingResponse)
-def clip(here: Here, id: int, start: float | None = None, end: float | None = None) -> Response:
+def clip(here: AsEditor, id: int, start: float | None = None, end: float | None = None) -> Response:
     """A shot, or any span of its file, as an MP4 download."""
     cut = here.library.clipping(id, start=start, end=end)
     disposition = f"attachment; filename*=utf-8''{quote(cut.filename)}"

@@ -1,15 +1,17 @@
 """What all routes share."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 
 from fastapi import Body, Depends, Query, Request, Response
 
+from findsight.core.accounts import Account, Role
 from findsight.core.plain import to_json
 from findsight.ingest.background import Background
 from findsight.library import Library
 from findsight.server.bodies import ExplainBody, SearchBody
 from findsight.server.downloads import Downloads
+from findsight.server.identity import account_of
 from findsight.server.uploads import Uploads
 
 
@@ -19,6 +21,19 @@ class Served:
     background: Background
     uploads: Uploads
     downloads: Downloads = field(default_factory=Downloads)
+    account: Account | None = None  # None where there is no login
+    _shelves: dict[int, tuple[Uploads, Downloads]] = field(default_factory=dict)
+
+    def seen_by(self, account: Account) -> "Served":
+        """With that account's view of the library, and its own uploads and downloads."""
+        uploads, downloads = self._shelves.setdefault(account.id, (Uploads(), Downloads()))
+        library = self.library.seen_by(account)
+        return replace(self, library=library, uploads=uploads, downloads=downloads, account=account)
+
+    def require(self, role: Role) -> None:
+        """For a route that needs a higher role only for some requests."""
+        if self.account:
+            self.account.require(role)
 
     def arguments_of(self, body: SearchBody | ExplainBody) -> dict[str, Any]:
         """The body as the library's verb takes it."""
@@ -27,15 +42,25 @@ class Served:
         return vars(body) | {"query": query}
 
 
-async def _served(request: Request) -> Served:
-    served: Served = request.app.state.served
-    return served
+@dataclass(frozen=True)
+class AtLeast:
+    """Refuses lower roles, and gives the route a library that shows what the account may see."""
+
+    role: Role
+
+    def __call__(self, request: Request) -> Served:
+        served: Served = request.app.state.served
+        account = request.state.account = account_of(request)
+        if account is None:
+            return served
+        account.require(self.role)
+        return served.seen_by(account)
 
 
-# A route names the least role that may use it. Its library shows what the account may see.
-Here = Annotated[Served, Depends(_served)]  # anybody, guests too
-AsEditor = Annotated[Served, Depends(_served)]
-AsArchivist = Annotated[Served, Depends(_served)]
+# Each route names the least role that may use it.
+Here = Annotated[Served, Depends(AtLeast("guest"))]
+AsEditor = Annotated[Served, Depends(AtLeast("editor"))]
+AsArchivist = Annotated[Served, Depends(AtLeast("archivist"))]
 
 
 class Json(Response):

@@ -8,7 +8,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from findsight.catalogue.albums import album_names, create_album, members, name_album, set_members
+from findsight.catalogue.albums import (
+    album_names,
+    albums_in,
+    create_album,
+    members,
+    name_album,
+    set_members,
+)
 from findsight.catalogue.filter_syntax import quote
 from findsight.catalogue.items import load_items
 from findsight.catalogue.naming import items_named
@@ -48,23 +55,23 @@ class Albums:
 
     def list(self) -> builtins.list[Album]:
         with self._catalogue.view() as view:
-            albums = [_album(view, id, name) for id, name in album_names(view.db).items()]
+            albums = [_album(view, id, name) for id, name in albums_in(view).items()]
         return sorted(albums, key=lambda album: name_key(album.name))
 
     def get(self, album: AnyAlbum) -> Album:
         with self._catalogue.view() as view:
-            names = album_names(view.db)
+            names = albums_in(view)
             id = _id(album, names)
             return _album(view, id, names[id])
 
     def items(self, album: AnyAlbum) -> builtins.list[Item]:
         """In order. `search(where=album.where)` gives them a page at a time."""
         with self._catalogue.view() as view:
-            return load_items(view, _shown(view, _id(album, album_names(view.db))).tolist())
+            return load_items(view, _shown(view, _id(album, albums_in(view))).tolist())
 
     def ids(self, album: AnyAlbum) -> builtins.list[int]:
         with self._catalogue.view() as view:
-            ids: builtins.list[int] = _shown(view, _id(album, album_names(view.db))).tolist()
+            ids: builtins.list[int] = _shown(view, _id(album, albums_in(view))).tolist()
         return ids
 
     def create(self, name: str, items: Members = ()) -> Album:
