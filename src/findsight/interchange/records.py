@@ -1,5 +1,6 @@
 """What every exchange format is read into, and written from."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from findsight.core.fields import Fields
@@ -17,3 +18,10 @@ class Record:
     end: float | None = None
     deleted: bool = False  # its source has withdrawn it
     origin: str = ""  # where a person finds it in its source, such as "row 12"
+
+
+def every(records: Iterable[Record]) -> Iterator[Record]:
+    """Each record, followed by its parts at any depth."""
+    for record in records:
+        yield record
+        yield from every(record.parts)

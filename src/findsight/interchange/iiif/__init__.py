@@ -1,0 +1,1 @@
+"""IIIF both ways: reading manifests, and serving manifests and images."""
