@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from findsight.interchange.evaluating import Evaluation, Judgements, Topics
     from findsight.interchange.exporting import Export, Exported, FormatName
     from findsight.interchange.job import ExportReport
+    from findsight.interchange.skos.vocabulary import Vocabulary
     from findsight.scoped import Viewers
     from findsight.search.engine import Engine
     from findsight.search.options import Items, Method
@@ -40,6 +41,7 @@ if TYPE_CHECKING:
     from findsight.tasks.browsing.hierarchy import Browse
     from findsight.tasks.collecting.albums import Albums
     from findsight.tasks.collecting.searches import Searches
+    from findsight.tasks.comments import Comments
     from findsight.tasks.duplicates.copies import Copies
     from findsight.tasks.duplicates.results import Duplicates
     from findsight.tasks.exploring.explore import Explore
@@ -349,6 +351,18 @@ class Library:
         from findsight.tasks.collecting.searches import Searches
 
         return Searches(self._workspace)
+
+    @property
+    def comments(self) -> Comments:
+        from findsight.tasks.comments import Comments
+
+        return Comments(self._workspace)
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        from findsight.interchange.skos.vocabulary import Vocabulary
+
+        return Vocabulary(self._workspace)
 
     @cached_property
     def copies(self) -> Copies:

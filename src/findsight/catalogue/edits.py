@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from findsight.catalogue.place_names import name_places
 from findsight.catalogue.values import Source, set_fields
+from findsight.catalogue.vocabulary.tags import preferred_tags
 from findsight.core.dates import parse_date
 from findsight.core.errors import InputError, LimitError
 from findsight.core.fields import BUILT_IN, Value, canonical, field_named
@@ -32,7 +33,10 @@ def edit(db: sqlite3.Connection, node: int, changes: Changes) -> None:
     if len(changes) > MAX_FIELDS:
         raise LimitError(f"an edit can change at most {MAX_FIELDS} fields")
     named = {editable(name): given for name, given in changes.items()}
-    set_fields(db, node, Source.PERSON, {name: _values(name, named[name]) for name in named})
+    values = {name: _values(name, named[name]) for name in named}
+    if tags := values.get("tag"):
+        values["tag"] = preferred_tags(db, node, tags)
+    set_fields(db, node, Source.PERSON, values)
     if named.keys() & _DEGREES:
         name_places(db, [node])
 

@@ -10,11 +10,13 @@ from functools import reduce
 import numpy as np
 
 from findsight.catalogue import albums, areas, subtrees
+from findsight.catalogue.comments import finding as comments
 from findsight.catalogue.filter_syntax import Filter, Operand, Term, asks_for, parse_filter
 from findsight.catalogue.keywords import nodes_with_phrase
 from findsight.catalogue.node_table import Ids, Mask
 from findsight.catalogue.nodes import KINDS
 from findsight.catalogue.view import View
+from findsight.catalogue.vocabulary import tags
 from findsight.core.dates import parse_date
 from findsight.core.errors import FilterError
 from findsight.core.fields import BUILT_IN, KNOWN_FIELDS, canonical, field_named
@@ -96,7 +98,9 @@ def _matches(view: View, term: Term) -> Ids:
         if value is None or not is_plain:
             raise FilterError(f"{field} takes one value, not a range", term.position)
         own_terms = {"has": _having, "kind": _of_kind, "path": _on_path}
-        return (own_terms | albums.TERMS | areas.TERMS | subtrees.TERMS)[field](view, value)
+        return (own_terms | albums.TERMS | areas.TERMS | subtrees.TERMS | tags.TERMS)[field](
+            view, value
+        )
     if field is not None:
         _require_field(view, field, term.position)
     if value is not None and is_plain and field_named(field or "").type == "text":
@@ -104,7 +108,21 @@ def _matches(view: View, term: Term) -> Ids:
     else:
         # A vague date matches whenever it may lie in the range.
         own = view.ids(f"{_WITH_FIELD} AND high >= ? AND low <= ?", [field, *bounds_of(term)])
-    return view.with_heirs(own, field)[0]
+    return np.append(view.with_heirs(own, field)[0], _indirectly(view, term))
+
+
+def _indirectly(view: View, term: Term) -> Ids:
+    """The items that match by a comment, or by a synonym or a narrower term among their tags."""
+    field, value = term.field, term.value
+    if field == comments.DATE_FIELD:
+        return comments.with_date(view, *bounds_of(term))
+    if value is None or term.comparison not in (":", "="):
+        return np.empty(0, np.int64)
+    whole = term.comparison == "="
+    found = comments.with_words(view, fold(value.text), field, whole=whole, prefix=value.is_prefix)
+    if field in (None, "tag") and not (whole or value.is_prefix):
+        return np.append(found, tags.under_label(view, value.text))
+    return found
 
 
 def _require_field(view: View, name: str, position: int) -> None:
@@ -124,7 +142,8 @@ def _with_text(view: View, field: str | None, value: Operand, *, whole: bool) ->
 def _having(view: View, value: Operand) -> Ids:
     name = "latitude" if value.text.lower() in ("gps", "location") else canonical(value.text)
     _require_field(view, name, value.position)
-    return view.with_heirs(view.ids(f"{_WITH_FIELD} AND value NOT NULL", [name]), name)[0]
+    own = view.ids(f"{_WITH_FIELD} AND value NOT NULL", [name])
+    return np.append(view.with_heirs(own, name)[0], comments.with_any(view, name))
 
 
 def _of_kind(view: View, value: Operand) -> Ids:

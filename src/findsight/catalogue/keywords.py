@@ -8,8 +8,10 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
+from findsight.catalogue.comments import finding as comments
 from findsight.catalogue.node_table import Ids, parse_ids
 from findsight.catalogue.view import View
+from findsight.catalogue.vocabulary.tags import under_words
 from findsight.core.fields import KNOWN_FIELDS, PASSAGES
 from findsight.core.text import fold
 
@@ -45,7 +47,8 @@ def match_keywords(view: View, text: str) -> KeywordMatches:
         none = np.empty(0, np.int64)
         return KeywordMatches(none, none.astype(np.float32), none > 0, none.astype(np.int8))
     lengths = np.array([len(phrase.encode()) for phrase in phrases], np.float32)
-    found = [_holders(view, phrase) for phrase in phrases]
+    tagged = under_words(view, phrases)
+    found = [_holders(view, phrase, under) for phrase, under in zip(phrases, tagged, strict=True)]
     named = view.with_heirs(_named(view, fold(text)))[0]
     in_passages = any(len(passages) for _, passages in found)
     buried, plain = _close_together(view, phrases, fold(text)) if in_passages else (named, named)
@@ -79,7 +82,7 @@ def nodes_with_phrase(
     return view.ids(f"SELECT node {_MATCHING} AND {tests}", parameters)
 
 
-def _holders(view: View, folded: str) -> tuple[Ids, Ids]:
+def _holders(view: View, folded: str, tagged: Ids) -> tuple[Ids, Ids]:
     """The nodes that have a word in their description, and those that have it in a passage."""
     descriptions, passages = view.db.execute(
         f"SELECT group_concat(node) FILTER (WHERE name NOT IN {PASSAGES}),"
@@ -87,7 +90,9 @@ def _holders(view: View, folded: str) -> tuple[Ids, Ids]:
         f" {_MATCHING} AND {_IS_KEYWORD} AND value NOT NULL",
         [f'"{folded}"', _NOT_KEYWORDS],
     ).fetchone()
-    return view.with_heirs(parse_ids(descriptions))[0], parse_ids(passages)
+    described = view.with_heirs(parse_ids(descriptions))[0]
+    commented = comments.with_words(view, folded)
+    return np.concatenate([described, tagged, commented]), parse_ids(passages)
 
 
 def _close_together(view: View, phrases: list[str], folded: str) -> tuple[Ids, Ids]:

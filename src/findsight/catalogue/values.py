@@ -67,6 +67,7 @@ def is_edited(db: sqlite3.Connection, node: int) -> bool:
             unit NOT NULL
             OR EXISTS (SELECT 1 FROM manifestations WHERE node = nodes.id)
             OR EXISTS (SELECT 1 FROM fields WHERE node = nodes.id AND source > :file)
+            OR EXISTS (SELECT 1 FROM comments WHERE node = nodes.id)
             OR EXISTS (SELECT 1 FROM links WHERE source = nodes.id AND type != 'manifestation')
         )
     """

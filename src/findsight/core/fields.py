@@ -68,6 +68,10 @@ KNOWN_FIELDS = {
     "frame_rate": _NUMBER,
     "codec": _TECHNICAL,
     "damage": _TECHNICAL,
+    "transcription": Field(),
+    "comment": Field(),  # these three also find comments; see `catalogue.comments`
+    "institution": Field(),
+    "mentioned_date": Field("date", keyword=False),
     "text": Field(),
     "subtitles": Field(),
     "speech": Field(),
@@ -77,7 +81,7 @@ KNOWN_FIELDS = {
 PASSAGES = ("text", "subtitles", "speech")
 """Running text that annotators write. Unlike a caption, it does not describe its item."""
 
-BUILT_IN = ("album", "along", "has", "id", "in", "kind", "near", "path", "within")
+BUILT_IN = ("album", "along", "has", "id", "in", "kind", "near", "path", "term", "within")
 """Names that a filter understands although no value is stored under them."""
 
 ALIASES = {

@@ -75,6 +75,7 @@ def collect_garbage(store: Store, *, thoroughly: bool) -> None:
         )
         if thoroughly:
             db.execute("INSERT INTO words (words) VALUES ('optimize')")  # drops deleted words
+            db.execute("INSERT INTO words_of_comments (words_of_comments) VALUES ('optimize')")
             stored = store.previews.keys() | store.keypoints.keys()
             orphans = list(stored.difference(db.execute(PICTURE_KEYS)))
     store.previews.delete(orphans)

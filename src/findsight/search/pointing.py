@@ -3,8 +3,11 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, groupby
+from textwrap import shorten
 
 from findsight.catalogue.annotations import annotations_of
+from findsight.catalogue.comments.finding import MARKS, comments_on
+from findsight.catalogue.comments.reading import in_pixels
 from findsight.catalogue.filter_syntax import Filter, Term, parse_filter
 from findsight.catalogue.view import View
 from findsight.core.annotations import Annotation
@@ -18,6 +21,7 @@ _TELLING = 4  # letters, from which a word is marked wherever it stands
 _MOST_OUTLINES = 64
 _MARGIN = 0.2  # of a box's shorter side, so that its outline does not cover small print
 _MOST_LINES_QUOTED = 3
+_LONGEST_EXCERPT = 200  # characters of a comment
 
 _Place = tuple[int, int]  # of a line, and of a word in it
 
@@ -33,7 +37,7 @@ class Pointer:
         self._phrases += [
             (term.field, fold(term.value.text).split())
             for term in terms
-            if term.value and term.field in (None, *PASSAGES)
+            if term.value and term.field in (None, *PASSAGES, "comment", *MARKS)
         ]
 
     def point(self, hit: Hit) -> Hit:
@@ -53,7 +57,23 @@ class Pointer:
         if self._wants_faces and hit.fields.get("faces"):
             faces = annotations_of(self._view, hit).get("faces", [])
             return _outlined(hit, [face.boxes[0] for face in faces])
-        return hit
+        return self._at_comment(hit)
+
+    def _at_comment(self, hit: Hit) -> Hit:
+        asked = [tokens for field, tokens in self._phrases if field not in PASSAGES]
+        matches = [
+            (share, wording, box, start)
+            for folded, wording, box, start in (comments_on(self._view, hit) if asked else ())
+            if (share := max(_share(tokens, folded) for tokens in asked)) >= _LEAST_SHARE
+        ]
+        if not matches:
+            return hit
+        _, wording, box, start = max(matches, key=lambda match: match[0])
+        if start is not None:
+            hit = replace(hit, moment=max(start, hit.start or 0))
+        elif box:
+            hit = _outlined(hit, [in_pixels(self._view, hit.id, box)])
+        return replace(hit, excerpt=shorten(wording, _LONGEST_EXCERPT, placeholder="…"))
 
 
 def _wanted(tree: Filter) -> Iterator[Term]:

@@ -20,7 +20,7 @@ OPEN_PATHS = ("/api/iiif/", "/iiif/")
 """Other sites may read what lies below these. Whoever is signed in, they do so as a visitor."""
 
 _READING = ("GET", "HEAD", "OPTIONS")
-_UPLOAD_PATHS = ("/api/uploads", "/api/lines", "/api/places/track")
+_UPLOAD_PATHS = ("/api/uploads", "/api/lines", "/api/places/track", "/api/vocabulary/skos")
 _POLICY = (
     "default-src 'self'; img-src 'self' blob: data:{tiles}; media-src 'self' blob:;"
     " object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"

@@ -43,6 +43,14 @@ _SHADOWS = {
     ),
     "settings": _Shadow("name NOT IN ('model_folder', 'notice', 'progress')"),
     "searches": _Shadow("0"),
+    # A quote would give its field away, and an author's name is half of a login.
+    "comments": _Shadow(
+        "'comment' IN main.published_fields AND (field IS NULL OR field IN main.published_fields)",
+        {"author": "NULL"},
+    ),
+    **dict.fromkeys(
+        ("terms", "term_labels", "term_links"), _Shadow("'tag' IN main.published_fields")
+    ),
 }
 
 

@@ -129,6 +129,77 @@ CREATE TRIGGER field_removed AFTER DELETE ON fields WHEN old.folded NOT NULL BEG
     INSERT INTO words (words, rowid, folded) VALUES ('delete', old.id, old.folded);
 END;
 
+-- What people remark. See catalogue/comments.
+CREATE TABLE comments (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    node INTEGER NOT NULL REFERENCES nodes ON DELETE CASCADE,  -- if timed, the recording's file
+    author TEXT,
+    created TEXT NOT NULL,
+    edited TEXT,
+    text TEXT NOT NULL,
+    box TEXT,     -- JSON, in shares of the picture
+    start REAL,
+    end REAL,
+    field TEXT,   -- that it quotes
+    anchor TEXT,  -- JSON: the quote, what stood before and after it, and its offset
+    mark TEXT,
+    name TEXT,
+    said TEXT NOT NULL,  -- the text, the name and the quote, folded
+    named TEXT NOT NULL,
+    quoted TEXT NOT NULL,
+    low REAL,     -- the first and last second of a marked date
+    high REAL
+);
+CREATE INDEX comments_by_node ON comments (node);
+CREATE VIRTUAL TABLE words_of_comments USING fts5 (
+    said, named, quoted, content = comments, content_rowid = id, tokenize = ascii, columnsize = 0
+);
+CREATE TRIGGER comment_added AFTER INSERT ON comments BEGIN
+    INSERT INTO words_of_comments (rowid, said, named, quoted)
+    VALUES (new.id, new.said, new.named, new.quoted);
+    UPDATE nodes SET shown = shown WHERE id = new.node;
+END;
+CREATE TRIGGER comment_changed AFTER UPDATE ON comments BEGIN
+    INSERT INTO words_of_comments (words_of_comments, rowid, said, named, quoted)
+    VALUES ('delete', old.id, old.said, old.named, old.quoted);
+    INSERT INTO words_of_comments (rowid, said, named, quoted)
+    VALUES (new.id, new.said, new.named, new.quoted);
+    UPDATE nodes SET shown = shown WHERE id = new.node;
+END;
+CREATE TRIGGER comment_removed AFTER DELETE ON comments BEGIN
+    INSERT INTO words_of_comments (words_of_comments, rowid, said, named, quoted)
+    VALUES ('delete', old.id, old.said, old.named, old.quoted);
+    UPDATE nodes SET shown = shown WHERE id = old.node;
+END;
+
+-- The controlled vocabulary of tags. See catalogue/vocabulary.
+CREATE TABLE terms (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    uri TEXT NOT NULL UNIQUE,
+    name TEXT NOT NULL,
+    folded TEXT NOT NULL,
+    note TEXT NOT NULL,
+    edited INTEGER NOT NULL  -- by a person, so that an import leaves it alone
+);
+CREATE INDEX terms_by_name ON terms (folded);
+CREATE TABLE term_labels (
+    term INTEGER NOT NULL REFERENCES terms ON DELETE CASCADE,
+    text TEXT NOT NULL,  -- the term's name is one of them
+    kind TEXT NOT NULL,  -- core.terms.LabelKind
+    language TEXT NOT NULL,
+    folded TEXT NOT NULL,
+    PRIMARY KEY (term, text, kind, language)
+) WITHOUT ROWID;
+CREATE INDEX term_labels_by_folded ON term_labels (folded);
+CREATE TABLE term_links (
+    term INTEGER NOT NULL REFERENCES terms ON DELETE CASCADE,
+    broader INTEGER NOT NULL REFERENCES terms ON DELETE CASCADE,
+    PRIMARY KEY (term, broader)
+) WITHOUT ROWID;
+CREATE INDEX term_links_by_broader ON term_links (broader);
+-- Without the plus, SQLite would plan every query with `name = ?` anew each time that it runs.
+CREATE INDEX fields_by_tag ON fields (folded, node) WHERE +name = 'tag' AND wins;
+
 -- What annotators found: lines of text, and faces. Fields are made from these.
 CREATE TABLE IF NOT EXISTS annotations (
     id INTEGER PRIMARY KEY,

@@ -11,6 +11,10 @@ RECORDED = (
     "nodes",
     "links",
     "searches",
+    "comments",
+    "terms",
+    "term_labels",
+    "term_links",
 )
 
 _DERIVED = {"nodes": {"picture", "revision"}}

@@ -21,6 +21,7 @@ from findsight.server.api import (
     places,
     player,
     searching,
+    vocabulary,
 )
 from findsight.server.bodies import Problem
 
@@ -41,6 +42,7 @@ for topic in (
     describing,
     history,
     commenting,
+    vocabulary,
     importing,
     iiif,
     accounts,

@@ -1,0 +1,1 @@
+"""Comments: where they are anchored, and how they are found."""

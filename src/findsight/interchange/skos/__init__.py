@@ -1,0 +1,1 @@
+"""Thesauri in SKOS, as RDF/XML or Turtle."""
