@@ -22,11 +22,13 @@ def main() -> None:
     )
     parser.add_argument("--rows", type=int, help="the size of the input, in place of the usual")
     parser.add_argument("--torch-python", help="a Python with torch, transformers and onnxscript")
+    parser.add_argument("--keep", type=Path, help="a folder that keeps large libraries for reuse")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     arguments = parser.parse_args()
 
     module = importlib.import_module(f"benchmarks.{arguments.name.replace('-', '_')}")
-    with Setting(arguments.data, arguments.rows or module.ROWS, arguments.torch_python) as setting:
+    rows = arguments.rows or module.ROWS
+    with Setting(arguments.data, rows, arguments.torch_python, arguments.keep) as setting:
         result = {"name": arguments.name, **module.run(setting), "machine": machine()}
     if arguments.json:
         print(json.dumps(result))

@@ -39,6 +39,7 @@ class Setting:
     data: Path | None
     rows: int
     torch_python: str | None
+    keep: Path | None = None  # where large libraries stay between runs
 
     def __enter__(self) -> Self:
         self._scratch = tempfile.TemporaryDirectory(prefix="findsight-benchmark-")

@@ -47,13 +47,13 @@ def collages(library: Path, count: int, *, held_out: int = 0) -> dict[str, np.nd
         first, second = np.random.default_rng(0).choice(pictures[held_out:], (2, count))
         first[: len(pictures)] = second[: len(pictures)] = pictures[:count]
         return {
-            descriptor.name: _joined(descriptor, column.rows(first), column.rows(second))
+            descriptor.name: joined(descriptor, column.rows(first), column.rows(second))
             for descriptor, column in open_columns(store, view).items()
             if len(column)
         }
 
 
-def _joined(descriptor: Descriptor, top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
+def joined(descriptor: Descriptor, top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
     """The rows of pictures that have the top half of one photo and the bottom half of another."""
     if isinstance(descriptor, LinearDescriptor):
         both = top.astype(np.float32) + bottom
