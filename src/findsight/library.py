@@ -487,7 +487,7 @@ class Library:
         from findsight.search.coverage import undescribed
 
         with self._catalogue.view() as view:
-            return status(self._store, undescribed(self._store, view))
+            return status(self._store, view, undescribed(self._store, view))
 
     def skipped(self) -> list[Skipped]:
         """The files and folders that could not be indexed, each with its reason."""

@@ -13,6 +13,7 @@ from findsight.catalogue import albums, areas, subtrees
 from findsight.catalogue.comments import finding as comments
 from findsight.catalogue.filter_syntax import Filter, Operand, Term, asks_for, parse_filter
 from findsight.catalogue.keywords import nodes_with_phrase
+from findsight.catalogue.memo import followed_nodes
 from findsight.catalogue.node_table import Ids, Mask
 from findsight.catalogue.nodes import KINDS
 from findsight.catalogue.view import View
@@ -107,7 +108,7 @@ def _matches(view: View, term: Term) -> Ids:
         own = _with_text(view, field, value, whole=term.comparison == "=")
     else:
         # A vague date matches whenever it may lie in the range.
-        own = view.ids(f"{_WITH_FIELD} AND high >= ? AND low <= ?", [field, *bounds_of(term)])
+        own = _with_field(view, field, "high >= ? AND low <= ?", *bounds_of(term))
     return np.append(view.with_heirs(own, field)[0], _indirectly(view, term))
 
 
@@ -125,6 +126,10 @@ def _indirectly(view: View, term: Term) -> Ids:
     return found
 
 
+def _with_field(view: View, name: str | None, test: str, *parameters: object) -> Ids:
+    return followed_nodes(view.db, view.table, f"wins AND name = ? AND {test}", [name, *parameters])
+
+
 def _require_field(view: View, name: str, position: int) -> None:
     if name not in KNOWN_FIELDS and name not in (names := field_names(view)):
         raise FilterError(not_among(name, [*names, *BUILT_IN], "field"), position)
@@ -136,13 +141,13 @@ def _with_text(view: View, field: str | None, value: Operand, *, whole: bool) ->
         return nodes_with_phrase(view, folded, field, whole=whole, prefix=value.is_prefix)
     # Nothing but punctuation, which has no place in the word index.
     test = "value = ?" if whole else "instr(value, ?)"
-    return view.ids(f"{_WITH_FIELD} AND {test}", [field, value.text])
+    return _with_field(view, field, test, value.text)
 
 
 def _having(view: View, value: Operand) -> Ids:
     name = "latitude" if value.text.lower() in ("gps", "location") else canonical(value.text)
     _require_field(view, name, value.position)
-    own = view.ids(f"{_WITH_FIELD} AND value NOT NULL", [name])
+    own = _with_field(view, name, "value NOT NULL")
     return np.append(view.with_heirs(own, name)[0], comments.with_any(view, name))
 
 

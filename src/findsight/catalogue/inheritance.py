@@ -9,6 +9,7 @@ import sqlite3
 
 import numpy as np
 
+from findsight.catalogue.memo import followed_nodes, once
 from findsight.catalogue.node_table import Ids, Mask, NodeTable, parse_ids
 from findsight.catalogue.values import Source
 from findsight.core.fields import field_named
@@ -71,20 +72,21 @@ def with_heirs(
         origins = origins[~losers[nodes]]
     levels = [(nodes[origins], origins)]
     while len(levels[-1][0]):
-        heirs, stems = table.directly_below(levels[-1][0])
+        holders, sources = (column[~table.leaves[levels[-1][0]]] for column in levels[-1])
+        heirs, stems = table.directly_below(holders)
         inherits = slice(None) if keepers is None else ~keepers[heirs]
-        levels.append((heirs[inherits], levels[-1][1][stems[inherits]]))
+        levels.append((heirs[inherits], sources[stems[inherits]]))
     heirs, origins = map(np.concatenate, zip(*levels, strict=True))
     return heirs, origins
 
 
 def _owners(db: sqlite3.Connection, table: NodeTable, field: str) -> tuple[Mask, Mask]:
     """The nodes that go by their own `field`, even if it is cleared, and those overruled in it."""
-    if ("owners", field) not in table.memo:
-        query = "SELECT group_concat(node) FROM fields WHERE wins AND name = ?"
-        nodes = parse_ids(scalar(db, query, [field]))
+
+    def find() -> tuple[Mask, Mask]:
+        nodes = followed_nodes(db, table, "wins AND name = ?", [field])
         is_contested = table.units[nodes].any()
         losers = table.mask_of(overruled(db, table, field, nodes) if is_contested else nodes[:0])
-        table.memo["owners", field] = table.mask_of(nodes) & ~losers, losers
-    owners: tuple[Mask, Mask] = table.memo["owners", field]
-    return owners
+        return table.mask_of(nodes) & ~losers, losers
+
+    return once(table, ("owners", field), find)

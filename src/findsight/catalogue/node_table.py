@@ -14,6 +14,8 @@ from findsight.catalogue.nodes import KINDS, LEAF_KINDS, revision_of
 Mask = NDArray[np.bool_]
 Ids = NDArray[np.int64]
 
+LASTING = "lasting"  # the entry of a memo that passes to the next table; see `memo.followed`
+
 _KIND_CASES = " ".join(f"WHEN '{kind}' THEN {number}" for number, kind in enumerate(KINDS))
 _KIND_NUMBER = f"CASE kind {_KIND_CASES} ELSE {len(KINDS)} END"  # an album is no item
 
@@ -37,7 +39,7 @@ class NodeTable:
 
     @cached_property
     def leaves(self) -> Mask:
-        return np.isin(self.kind, [KINDS.index(kind) for kind in LEAF_KINDS])
+        return np.any([self.kind == KINDS.index(kind) for kind in LEAF_KINDS], axis=0)
 
     @cached_property
     def shots(self) -> Mask:
@@ -104,6 +106,7 @@ class NodeTable:
             np.pad(base.above, growth),
             np.pad(base.shown, growth),
             base.keyframes.refreshed(db, ids, base.revision),
+            {LASTING: base.memo.setdefault(LASTING, {})},
         )
         table.kind[ids], table.picture[ids], table.shown[ids] = kinds, pictures, shown
         table.above[ids] = above

@@ -5,7 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from findsight.catalogue.node_table import Ids, parse_ids
+from findsight.catalogue.field_arrays import steps_of
+from findsight.catalogue.memo import once
+from findsight.catalogue.node_table import Ids
 from findsight.catalogue.view import View
 from findsight.core.geography import Floats, Position, to_vectors
 from findsight.core.items import Item
@@ -38,14 +40,13 @@ class Positions:
 
 
 def positions(view: View) -> Positions:
-    memo = view.table.memo
-    if "positions" not in memo:
+    def south_to_north() -> Positions:
         latitudes, longitudes = _degrees(view, "latitude"), _degrees(view, "longitude")
         nodes = np.flatnonzero(~np.isnan(latitudes + longitudes))
         nodes = nodes[np.argsort(latitudes[nodes])]
-        memo["positions"] = Positions(nodes, latitudes[nodes], longitudes[nodes])
-    known: Positions = memo["positions"]
-    return known
+        return Positions(nodes, latitudes[nodes], longitudes[nodes])
+
+    return once(view.table, "positions", south_to_north)
 
 
 def position_of(item: Item) -> Position | None:
@@ -57,12 +58,8 @@ def position_of(item: Item) -> Position | None:
 
 def _degrees(view: View, field: str) -> Floats:
     """By node id; NaN where unknown."""
-    owners, steps = view.db.execute(
-        "SELECT group_concat(node), group_concat(CAST(low * ? + sign(low) / 2.0 AS INTEGER))"
-        " FROM fields WHERE wins AND name = ? AND low NOT NULL",
-        [_STEPS_PER_DEGREE, field],
-    ).fetchone()
-    nodes, origins = view.with_heirs(parse_ids(owners), field)
+    owners, steps = steps_of(view, field, _STEPS_PER_DEGREE)
+    nodes, origins = view.with_heirs(owners, field)
     degrees = np.full(len(view.table), np.nan)
-    degrees[nodes] = parse_ids(steps)[origins] / _STEPS_PER_DEGREE
+    degrees[nodes] = steps[origins] / _STEPS_PER_DEGREE
     return degrees

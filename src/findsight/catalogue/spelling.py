@@ -19,7 +19,7 @@ def respell(view: View, text: str, is_word: Callable[[str], bool]) -> str | None
 
     def mend(match: re.Match[str]) -> str:
         word = fold(match[0])
-        if " " in word or _uses(view, word) or is_word(match[0].lower()):
+        if " " in word or is_word(match[0].lower()) or _uses(view, word):
             return match[0]
         return _nearest(view, word) or match[0]
 

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from findsight.catalogue.filter_syntax import Operand, quote
+from findsight.catalogue.memo import once
 from findsight.catalogue.node_table import Ids, Mask, parse_ids
 from findsight.catalogue.view import View
 from findsight.core.errors import FilterError
@@ -26,11 +27,7 @@ class Outline:
     """The part-of links as arrays. A branch is a folder or a file with parts; 0 is above all."""
 
     def __init__(self, view: View) -> None:
-        nodes, parents = view.db.execute(
-            "SELECT group_concat(id), group_concat(parent) FROM nodes WHERE parent NOT NULL"
-        ).fetchone()
-        self.parent = np.zeros(len(view.table), np.int64)
-        self.parent[parse_ids(nodes)] = parse_ids(parents)
+        self.parent = parents_of(view)
         with_parts = np.flatnonzero(~view.table.leaves & (view.table.picture > 0))
         self.paths: dict[int, str] = {
             node: os.fsdecode(os.path.join(path, name) if name else path)
@@ -107,10 +104,16 @@ class Outline:
 
 
 def outline_of(view: View) -> Outline:
-    if "outline" not in view.table.memo:
-        view.table.memo["outline"] = Outline(view)
-    outline: Outline = view.table.memo["outline"]
-    return outline
+    return once(view.table, "outline", lambda: Outline(view))
+
+
+def parents_of(view: View) -> Ids:
+    """By node id. Only a file that is filed under a unit has another node above it."""
+    query = "SELECT group_concat(id), group_concat(parent) FROM nodes WHERE unit NOT NULL"
+    filed, folders = map(parse_ids, view.db.execute(query).fetchone())
+    parents = view.table.above.copy()
+    parents[filed] = folders
+    return parents
 
 
 def as_files(view: View, nodes: Ids) -> Ids:

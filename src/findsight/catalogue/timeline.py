@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from findsight.catalogue.memo import Columns, Reading, followed, once
 from findsight.catalogue.node_table import Ids, parse_ids
+from findsight.catalogue.nodes import KINDS
 from findsight.catalogue.view import View
 from findsight.store.database import scalar
 
@@ -31,37 +33,38 @@ class Timeline:
 
 
 def timeline(view: View) -> Timeline:
-    if "timeline" not in view.table.memo:
-        nodes, videos, starts, ends = map(
-            parse_ids,
-            view.db.execute(
-                "SELECT group_concat(id), group_concat(parent),"
-                " group_concat(CAST(round(1000 * start) AS INTEGER)),"
-                " group_concat(CAST(round(1000 * end) AS INTEGER))"
-                " FROM shots CROSS JOIN nodes ON picture = cover WHERE kind = 'shot' AND shown"
-            ).fetchone(),
+    def read(reading: Reading) -> Columns:
+        source = (
+            "shots CROSS JOIN nodes" if reading.is_whole else f"{reading.nodes} CROSS JOIN shots"
         )
+        joined = view.db.execute(
+            "SELECT group_concat(id), group_concat(parent),"
+            " group_concat(CAST(round(1000 * start) AS INTEGER)),"
+            " group_concat(CAST(round(1000 * end) AS INTEGER))"
+            f" FROM {source} ON picture = cover WHERE kind = 'shot' AND shown"
+        ).fetchone()
+        return tuple(map(parse_ids, joined))
+
+    def in_order() -> Timeline:
+        nodes, videos, starts, ends = followed(view.db, view.table, "shots", read)
         starts, ends = videos * _VIDEOS_APART + starts, videos * _VIDEOS_APART + ends
         order = np.argsort(starts)
         places = np.full(len(view.table), -1)
         places[nodes[order]] = np.arange(len(nodes))
-        view.table.memo["timeline"] = Timeline(nodes[order], starts[order], ends[order], places)
-    found: Timeline = view.table.memo["timeline"]
-    return found
+        return Timeline(nodes[order], starts[order], ends[order], places)
+
+    return once(view.table, "timeline", in_order)
 
 
 def wholes(view: View) -> Ids:
     """By node id: the video of a shot, the document of a page, and else the node itself."""
-    if "wholes" not in view.table.memo:
-        parts, parents = view.db.execute(
-            "SELECT group_concat(id), group_concat(parent) FROM nodes"
-            " WHERE kind IN ('page', 'shot')"
-        ).fetchone()
-        files = np.arange(len(view.table))
-        files[parse_ids(parts)] = parse_ids(parents)
-        view.table.memo["wholes"] = files
-    found: Ids = view.table.memo["wholes"]
-    return found
+    table = view.table
+
+    def by_node() -> Ids:
+        is_part = table.shots | (table.kind == KINDS.index("page"))
+        return np.where(is_part, table.above, np.arange(len(table)))
+
+    return once(table, "wholes", by_node)
 
 
 def file_of(view: View, node: int) -> int:

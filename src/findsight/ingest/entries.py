@@ -79,7 +79,11 @@ def set_patient_fields(db: sqlite3.Connection, wanted: bool | None) -> None:
 
 def count_unread(db: sqlite3.Connection) -> int:
     states = [State.NEW, State.CHANGED, State.WAITING]
-    return int(scalar(db, f"SELECT count(*) {_UNREAD} IN (?, ?, ?)", states))
+    # The index alone is ten times as quick, and a first run may have a million entries waiting.
+    count = scalar(db, "SELECT count(*) FROM entries WHERE state IN (?, ?, ?)", states)
+    if count and scalar(db, "SELECT 1 FROM folders WHERE offline"):
+        count = scalar(db, f"SELECT count(*) {_UNREAD} IN (?, ?, ?)", states)
+    return int(count)
 
 
 def is_waiting(db: sqlite3.Connection, entry: Entry) -> bool:

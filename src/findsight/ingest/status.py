@@ -3,7 +3,13 @@
 import os
 from pathlib import Path
 
-from findsight.catalogue.nodes import LEAF_KINDS, revision_of
+import numpy as np
+
+from findsight.catalogue.memo import once
+from findsight.catalogue.node_table import Ids
+from findsight.catalogue.nodes import KINDS
+from findsight.catalogue.subtrees import parents_of
+from findsight.catalogue.view import View
 from findsight.core.paths import IN_SUBTREE, is_within, subtree
 from findsight.core.progress import Progress
 from findsight.core.reports import Root, Status
@@ -14,35 +20,46 @@ from findsight.ingest.scope import Scope
 from findsight.store.database import get_setting, scalar
 from findsight.store.folder import Store
 
-_FILES = "SELECT count(*) FROM folders JOIN files ON folder = folders.node WHERE present"
+_FILE_KINDS = [KINDS.index(kind) for kind in ("picture", "document", "video", "audio")]
 
 
-def status(store: Store, undescribed: int) -> Status:
-    with store.catalogue.read() as db:
-        scope = Scope(db)
-        roots = [
-            Root(
-                Path(root),
-                files=int(os.path.exists(root))
-                if is_file
-                else scalar(db, f"{_FILES} AND {IN_SUBTREE}", subtree(root)),
-                offline=is_vacant(os.path.dirname(root) if is_file else root),
-                excludes=[pattern for base, pattern in scope.exclusions if is_within(base, root)],
-            )
-            for root, is_file in scope.roots.items()
-        ]
-        progress = get_setting(db, "progress")
-        return Status(
-            library=store.folder,
-            model=MODEL_ID,
-            roots=roots,
-            items=scalar(db, f"SELECT count(*) FROM nodes WHERE shown AND kind IN {LEAF_KINDS}"),
-            undescribed=undescribed,
-            unread=count_unread(db),
-            skipped=count_skipped(db),
-            gone=scalar(db, "SELECT count(*) FROM files WHERE NOT present"),
-            removed=scalar(db, "SELECT count(*) FROM removed"),
-            revision="{}.{}".format(*revision_of(db)),
-            progress=Progress(**progress) if progress and store.job_lock.is_held() else None,
-            notice=get_setting(db, "notice"),
+def status(store: Store, view: View, undescribed: int) -> Status:
+    """The page asks every second, so nothing here reads a row for each item."""
+    db, table, scope = view.db, view.table, Scope(view.db)
+    gone = view.ids("SELECT node FROM files WHERE NOT present")
+    files = once(table, ("files by folder", len(gone)), lambda: _files_by_folder(view, gone))
+
+    def files_below(root: str) -> int:
+        folders = view.ids(f"SELECT node FROM folders WHERE {IN_SUBTREE}", subtree(root))
+        return int(files[folders].sum())
+
+    roots = [
+        Root(
+            Path(root),
+            files=int(os.path.exists(root)) if is_file else files_below(root),
+            offline=is_vacant(os.path.dirname(root) if is_file else root),
+            excludes=[pattern for base, pattern in scope.exclusions if is_within(base, root)],
         )
+        for root, is_file in scope.roots.items()
+    ]
+    progress = get_setting(db, "progress")
+    return Status(
+        library=store.folder,
+        model=MODEL_ID,
+        roots=roots,
+        items=int(np.count_nonzero(table.shown & table.leaves)),
+        undescribed=undescribed,
+        unread=count_unread(db),
+        skipped=count_skipped(db),
+        gone=len(gone),
+        removed=scalar(db, "SELECT count(*) FROM removed"),
+        revision=f"{table.removals}.{table.revision}",
+        progress=Progress(**progress) if progress and store.job_lock.is_held() else None,
+        notice=get_setting(db, "notice"),
+    )
+
+
+def _files_by_folder(view: View, gone: Ids) -> Ids:
+    is_file = np.any([view.table.kind == kind for kind in _FILE_KINDS], axis=0)
+    is_file[gone] = False
+    return np.bincount(parents_of(view)[is_file], minlength=len(view.table))

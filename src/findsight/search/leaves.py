@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from findsight.catalogue.keyframes import best_of
-from findsight.catalogue.keywords import KeywordMatches
+from findsight.catalogue.keywords import PLAIN, KeywordMatches
 from findsight.catalogue.node_table import Ids, NodeTable
 from findsight.core.boxes import Outline
 from findsight.search.comparison import Comparison
@@ -39,7 +39,7 @@ class Leaf:
         strengths = best_of(strengths, self.table.keyframes.shots)
         if self.keywords is not None:
             nodes = self.keywords.nodes
-            strengths[nodes] = self._with_words(strengths[nodes], np.arange(len(nodes)))
+            strengths[nodes] = self._with_words(strengths[nodes], slice(None))
         return strengths
 
     def sift(self, nodes: Ids, side: int = 1) -> Strengths:
@@ -63,18 +63,22 @@ class Leaf:
             strengths[worded] = self._with_words(strengths[worded], places[worded])
         return strengths
 
-    def _with_words(self, visual: Strengths, which: Ids) -> Strengths:
+    def _with_words(self, visual: Strengths, which: Ids | slice) -> Strengths:
         matches = self.keywords
         assert matches is not None
         # Cubed, a stray "the" or "with" counts for next to nothing.
-        share = matches.coverage[which] ** 3
-        seen = np.nan_to_num(visual)
+        coverage = matches.coverage[which]
+        share = coverage * coverage * coverage
+        seen = np.where(np.isnan(visual), 0, visual)
         # Words close only part of the gap to a strong match, so looks still order equal words.
-        level = matches.prominence[which]
+        levels = matches.prominence[which]
+        level = PLAIN if (levels == PLAIN).all() else levels
         strong = _ALL_WORDS_STRENGTH[level] + _WEIGHT_OF_LOOKS[level] * np.maximum(seen, 0)
-        lifted = seen + share * np.maximum(0, strong - seen)
+        lifted: Strengths = seen + share * np.maximum(0, strong - seen)
         named = _NAMED_STRENGTH if self.is_whole_query else _NAMED_STRENGTH_OF_A_PART
-        return np.where(matches.is_named[which], named + seen / 10, lifted)
+        is_named = matches.is_named[which]
+        lifted[is_named] = named + seen[is_named] / 10
+        return lifted
 
     def _blend(self, count: int, parts: Iterable[Strengths]) -> Strengths:
         weights = [comparison.weight for comparison in self.comparisons]

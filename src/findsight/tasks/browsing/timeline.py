@@ -8,9 +8,11 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
+from findsight.catalogue.field_arrays import intervals_of
 from findsight.catalogue.filter_syntax import Filter, Term, parse_filter
 from findsight.catalogue.filters import bounds_of
-from findsight.catalogue.node_table import Ids, Mask, parse_ids
+from findsight.catalogue.memo import once
+from findsight.catalogue.node_table import Ids, Mask
 from findsight.catalogue.view import View
 
 Unit: TypeAlias = Literal["hour", "day", "month", "year", "decade", "century"]
@@ -57,7 +59,7 @@ _SCALES: dict[Unit, _Scale] = {
 
 
 def timeline_of(view: View, matches: Mask, where: str | None, most_periods: int) -> Timeline:
-    nodes, lows, highs = _dates(view)
+    nodes, lows, highs = once(view.table, "dates", lambda: _dates(view))
     undated = int(np.count_nonzero(matches & ~view.table.mask_of(nodes)))
     # Vague dates reach past the filter, and would keep the histogram from closing in on it.
     start, end = _window(parse_filter(where)) if where and where.strip() else (-math.inf, math.inf)
@@ -91,20 +93,11 @@ def timeline_of(view: View, matches: Mask, where: str | None, most_periods: int)
 
 def _dates(view: View) -> tuple[Ids, Ids, Ids]:
     """Each date's node, first second and last second, in the order of those."""
-    if "dates" not in view.table.memo:
-        owners, lows, highs = map(
-            parse_ids,
-            view.db.execute(
-                "SELECT group_concat(node), group_concat(CAST(low AS INTEGER)),"
-                " group_concat(CAST(high AS INTEGER))"
-                " FROM fields WHERE wins AND name = 'date' AND low NOT NULL"
-            ).fetchone(),
-        )
-        nodes, origins = view.with_heirs(owners, "date")
-        order = np.lexsort((lows[origins], nodes))
-        view.table.memo["dates"] = nodes[order], lows[origins[order]], highs[origins[order]]
-    dates: tuple[Ids, Ids, Ids] = view.table.memo["dates"]
-    return dates
+    owners, lows, highs = intervals_of(view, "date")
+    nodes, origins = view.with_heirs(owners, "date")
+    has_several = np.count_nonzero(view.table.mask_of(nodes)) < len(nodes)
+    order = np.lexsort((lows[origins], nodes)) if has_several else np.argsort(nodes, kind="stable")
+    return nodes[order], lows[origins[order]], highs[origins[order]]
 
 
 def _window(tree: Filter) -> tuple[float, float]:
