@@ -108,6 +108,16 @@ def numbering(table: NodeTable, key: Hashable) -> dict[Any, int]:
     return _lasting(table, ("numbers", key), dict)
 
 
+def memo_beside(table: NodeTable, rules: int | None) -> dict[Any, Any]:
+    """For a viewer's own copy of `table`. With `rules`, SQL gives that viewer other rows."""
+    kept = table.memo.setdefault(LASTING, {})
+    if rules is not None:
+        if kept.get("ruled", (None,))[0] != rules:
+            kept["ruled"] = rules, {}
+        kept = kept["ruled"][1]
+    return {LASTING: kept}
+
+
 def _lasting(table: NodeTable, key: Hashable, make: Callable[[], Value]) -> Value:
     kept: dict[Hashable, Value] = table.memo.setdefault(LASTING, {})
     return kept[key] if key in kept else kept.setdefault(key, make())

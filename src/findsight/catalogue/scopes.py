@@ -2,6 +2,7 @@
 
 A viewer from whom something is withheld gets a node table of their own, in which it is not shown.
 That table has its own `memo`, so nothing that was worked out for another viewer is found there.
+Only what SQL gives, before any mask, is shared: among guests, and among all others.
 """
 
 import sqlite3
@@ -11,6 +12,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from findsight.catalogue.lineage import Lineage
+from findsight.catalogue.memo import memo_beside
 from findsight.catalogue.node_table import Mask, NodeTable, parse_ids
 from findsight.catalogue.nodes import KINDS
 from findsight.catalogue.view import Catalogue
@@ -73,7 +75,9 @@ class Scopes:
         # A folder that holds nothing for this viewer would only give its name away.
         is_folder: Mask = np.equal(whole.kind, KINDS.index("folder"))
         withheld |= is_folder & ~lineage.holding(whole.shown & ~withheld & ~is_folder)
-        return replace(whole, shown=whole.shown & ~withheld, memo={}, withheld=withheld)
+        # Guests read other fields, and which ones changes with the rules.
+        memo = memo_beside(whole, self._basis[1] if scope.is_guest else None)
+        return replace(whole, shown=whole.shown & ~withheld, memo=memo, withheld=withheld)
 
 
 class ScopedCatalogue(Catalogue):
