@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from findsight.interchange.clips import Clip
     from findsight.interchange.evaluating import Evaluation, Judgements, Topics
     from findsight.interchange.exporting import Export, Exported, FormatName
+    from findsight.interchange.iiif.serving import Iiif
+    from findsight.interchange.iiif.shares import Shares
     from findsight.interchange.job import ExportReport
     from findsight.interchange.skos.vocabulary import Vocabulary
     from findsight.scoped import Viewers
@@ -401,6 +403,18 @@ class Library:
         For a guest, the collection with the id `shared` takes the place of those published.
         """
         return self._viewers.library_for(account, shared)
+
+    @property
+    def iiif(self) -> Iiif:
+        from findsight.interchange.iiif.serving import Iiif
+
+        return Iiif(self._workspace)
+
+    @property
+    def shares(self) -> Shares:
+        from findsight.interchange.iiif.shares import Shares
+
+        return Shares(self._workspace, lambda id: self.seen_by(None, shared=id)._workspace)
 
     def split(self, line: str) -> Line:
         """The words and the filter in a line such as `dog on a beach date:2019`."""

@@ -1,5 +1,7 @@
 """What every request passes first: a check of where it comes from, and of its size."""
 
+import re
+
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
@@ -16,9 +18,10 @@ MAX_BODY_BYTES = 4_000_000
 MAX_GUEST_BYTES = 25_000_000
 MAX_UPLOAD_BYTES = 200_000_000
 
-OPEN_PATHS = ("/api/iiif/", "/iiif/")
-"""Other sites may read what lies below these. Whoever is signed in, they do so as a visitor."""
+OWN_KEY = "own"
+"""Other sites may read IIIF, as visitors, under any key but this one."""
 
+_OPEN_PATH = re.compile(f"/api/iiif/(?!{OWN_KEY}/)")
 _READING = ("GET", "HEAD", "OPTIONS")
 _UPLOAD_PATHS = ("/api/uploads", "/api/lines", "/api/places/track", "/api/vocabulary/skos")
 _POLICY = (
@@ -33,6 +36,7 @@ _HEADERS = {
 _OPEN_HEADERS = {
     "Access-Control-Allow-Origin": "*",
     "Access-Control-Allow-Headers": "Accept, Content-Type, Range",
+    "Access-Control-Allow-Private-Network": "true",
     "Cross-Origin-Resource-Policy": "cross-origin",
 }
 
@@ -49,7 +53,7 @@ class SameOriginOnly:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        is_open = scope["path"].startswith(OPEN_PATHS) and scope["method"] in _READING
+        is_open = scope["method"] in _READING and bool(_OPEN_PATH.match(scope["path"]))
 
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":

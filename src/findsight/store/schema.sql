@@ -302,6 +302,11 @@ CREATE TABLE published (
     node INTEGER PRIMARY KEY REFERENCES nodes ON DELETE CASCADE,
     start INTEGER  -- of a folder: where its own name starts in its path, in bytes from 1
 );
+CREATE TABLE shares (  -- links for IIIF viewers
+    node INTEGER PRIMARY KEY REFERENCES nodes ON DELETE CASCADE,
+    key TEXT NOT NULL UNIQUE,
+    is_full INTEGER NOT NULL
+);
 CREATE TABLE published_fields (name TEXT PRIMARY KEY) WITHOUT ROWID;
 
 -- A restriction outlives its collection, and so references no node.
@@ -339,6 +344,7 @@ AND EXISTS (SELECT 1 FROM restrictions) BEGIN
 END;
 CREATE TRIGGER member_leaves AFTER DELETE ON links
 WHEN old.type = 'member' AND (old.target IN (SELECT node FROM published)
+OR old.target IN (SELECT node FROM shares)
 OR old.target IN (SELECT collection FROM restrictions)) BEGIN
     INSERT INTO restricted SELECT old.source, collection FROM restricted WHERE node = old.target
     EXCEPT SELECT node, collection FROM restricted WHERE node = old.source;
@@ -346,6 +352,7 @@ OR old.target IN (SELECT collection FROM restrictions)) BEGIN
 END;
 CREATE TRIGGER member_joins AFTER INSERT ON links
 WHEN new.type = 'member' AND (new.target IN (SELECT node FROM published)
+OR new.target IN (SELECT node FROM shares)
 OR new.target IN (SELECT collection FROM restrictions)) BEGIN
     UPDATE settings SET value = value + 1 WHERE name = 'access';
 END;

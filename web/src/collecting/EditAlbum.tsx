@@ -1,6 +1,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useTask } from "../api/task";
 import { Confirm } from "../library/Confirm";
+import { ShareLink } from "../sharing/ShareLink";
 import { Icon } from "../ui/Icon";
 import { Sheet } from "../ui/Modal";
 import { Failure } from "../ui/messages";
@@ -72,6 +73,7 @@ export function EditAlbum({ album }: { album: Album }) {
           }
         />
       )}
+      <ShareLink id={album.id} />
       {isDeleting ? (
         <Confirm
           verb="Delete"

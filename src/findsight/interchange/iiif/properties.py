@@ -1,7 +1,7 @@
 """The properties of a IIIF resource, in version 2 or 3, and the fields that they give."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from findsight.core.dates import parse_date
@@ -51,15 +51,16 @@ def type_of(resource: Resource) -> str:
     return str(resource.get("type") or resource.get("@type") or "").rpartition(":")[2]
 
 
-def texts(value: Any) -> list[str]:
+def texts(value: Any, clean: Callable[[str], str] = plain) -> list[str]:
     """In all languages, so that each can be searched. English comes first."""
     ranked = sorted(_tagged(value, ""), key=lambda pair: not pair[0].startswith("en"))
-    return [*dict.fromkeys(text for _, raw in ranked if (text := plain(readable(raw))))]
+    return [*dict.fromkeys(text for _, raw in ranked if (text := clean(readable(raw))))]
 
 
 def fields_of(resource: Resource) -> Fields:
     found = Collector()
-    labels = texts(resource.get("label"))
+    label = resource.get("label")
+    labels = texts(label, str.strip if isinstance(label, dict) else plain)  # never HTML in 3
     is_mark = (
         type_of(resource) == "Canvas" and not _PAGE_WORDS.sub("", fold(" ".join(labels))).strip()
     )

@@ -31,7 +31,9 @@ class Ranges:
     def arranged(self) -> list[Record]:
         inner = {id(part) for each in self._ranges for part in self._subranges(each)}
         tops = [self._record(each, 0) for each in self._ranges if id(each) not in inner]
-        return self._in_order([*filter(None, tops), *self._loose.values()])
+        records = self._in_order([*filter(None, tops), *self._loose.values()])
+        is_wrapper = len(records) == 1 and records[0].parts and {*records[0].fields} <= {"title"}
+        return records[0].parts if is_wrapper else records  # such as "Contents"
 
     def _subranges(self, outer: Resource) -> list[Resource]:
         named = resources(outer.get("ranges"))
