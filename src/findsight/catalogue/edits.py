@@ -22,8 +22,8 @@ MAX_VALUE_CHARACTERS = 100_000
 
 _FIELD_NAME = re.compile(r"[^\W\d]\w{0,63}")
 _DEGREES = {"latitude": 90, "longitude": 180}
-_FROM_THE_FILE = {"name", "folder", "format", "width", "height", "size", "page", "pages"}
-_FROM_THE_FILE |= {"shot", "shots"}
+FROM_THE_FILE = {"name", "folder", "format", "width", "height", "size", "page", "pages"}
+FROM_THE_FILE |= {"shot", "shots"}
 
 
 def edit(db: sqlite3.Connection, node: int, changes: Changes) -> None:
@@ -46,7 +46,7 @@ def editable(name: str) -> str:
     name = canonical(name)
     if not _FIELD_NAME.fullmatch(name):
         raise InputError(f"{name[:80]!r} cannot name a field: use letters, digits and _")
-    if name in _FROM_THE_FILE or name in BUILT_IN:
+    if name in FROM_THE_FILE or name in BUILT_IN:
         raise InputError(f"{name} describes the file itself, and cannot be edited")
     return name
 
@@ -60,10 +60,10 @@ def _values(name: str, given: Value | Sequence[Value] | None) -> list[Value] | N
         raise LimitError(
             f"a field holds at most {MAX_VALUES:,} values and {MAX_VALUE_CHARACTERS:,} characters"
         )
-    return [_typed(name, text) for text in dict.fromkeys(texts) if text]
+    return [typed(name, text) for text in dict.fromkeys(texts) if text]
 
 
-def _typed(name: str, text: str) -> Value:
+def typed(name: str, text: str) -> Value:
     match field_named(name).type:
         case "date" if parse_date(text) is None:
             raise InputError(

@@ -1,3 +1,115 @@
+"""Importing catalogues."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, get_args
+
 import click
 
-COMMANDS: list[click.Command] = []
+from findsight.cli import options
+from findsight.cli.output import lines, show, tell
+from findsight.core.imports import Conflicts, ImportReport, Namesakes, Repeated
+from findsight.library import Library
+
+_SHOWN = 10
+_HEADINGS = {
+    "unmatched": "Names that fit no file; their records are kept, and attach when the files arrive",
+    "namesakes": "Names that fit several files; narrow them with --where, or use --namesakes all",
+    "repeated": "Files that several records describe; choose with --repeated",
+    "date": "Dates that can be read two ways; choose with --day-first or --month-first",
+    "conflict": "Values that people have edited; theirs stay, unless you use --conflicts replace",
+    "replaced": "Values that replace another catalogue's",
+    "value": "Values that do not fit their field",
+}
+
+
+def _mapping(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, Any]:
+    if not all("=" in pair for pair in pairs):
+        raise click.BadParameter('write it like "Taken on=date"')
+    return {heading: field or None for heading, _, field in (p.rpartition("=") for p in pairs)}
+
+
+@click.command("import")
+@click.argument("sources", nargs=-1, required=True, metavar="FILE...")
+@click.option("--dry-run", is_flag=True, help="Report what would happen, and change nothing.")
+@click.option(
+    "--map",
+    "columns",
+    multiple=True,
+    callback=_mapping,
+    metavar="COLUMN=FIELD",
+    help="Store a column in this field. COLUMN= leaves it out.",
+)
+@click.option("--match", metavar="COLUMN", help="The column that names files. Default: found.")
+@click.option("--where", metavar="EXPR", help="Match only the files that pass this filter.")
+@click.option("--sheet", metavar="NAME", help="Of a workbook. Default: those that name files.")
+@click.option("--encoding", metavar="NAME", help="Of a text file, such as cp1250.")
+@click.option("--day-first/--month-first", default=None, help="How to read 01/02/1891.")
+@click.option(
+    "--repeated",
+    type=click.Choice(get_args(Repeated)),
+    default="skip",
+    help="Which of several records for one file count.",
+)
+@click.option(
+    "--namesakes",
+    type=click.Choice(get_args(Namesakes)),
+    default="skip",
+    help="Whether a name that fits several files means them all.",
+)
+@click.option(
+    "--conflicts",
+    type=click.Choice(get_args(Conflicts)),
+    default="keep",
+    help="What becomes of people's edits that differ.",
+)
+@click.option(
+    "--name", help="Correct the earlier import of this name, whatever the file is called."
+)
+@options.library
+@options.as_json
+def import_(sources: tuple[str, ...], library: Path | None, as_json: bool, **choices: Any) -> None:
+    """Import catalogues: spreadsheets, standard formats, or folders of them.
+
+    Records are matched to files by name or identifier. Those without a file are kept, and attach
+    when it arrives. Importing a corrected file again updates what it said.
+
+    Example: findsight import catalogue.csv --map "Taken on=date" --dry-run
+    """
+    with Library(library) as opened:
+        show(opened.import_metadata(*sources, **choices), as_json)
+
+
+@lines.register
+def _(report: ImportReport) -> Iterator[str]:
+    for column in report.columns if report.dry_run else ():
+        uses = [*["names the files"] * column.matches, *filter(None, [column.field])]
+        yield f"{column.heading:<28} -> {', '.join(uses) or 'left out'}"
+    for notice in report.notices:
+        tell(notice)
+    for path, reason in report.skipped:
+        tell(f"Skipped {path}: {reason}")
+    kinds = defaultdict(list)
+    for problem in (*report.unmatched, *report.problems):
+        kinds[problem.kind].append(f"{problem.source}, {problem.origin}: {problem.message}")
+    for kind, messages in kinds.items():
+        _tell_some(_HEADINGS[kind], messages)
+    _tell_some("Files beside these that no record describes", list(map(str, report.undescribed)))
+    yield f"{report.records:,} records: {report.matched:,} files matched, {report.units:,} units"
+    yield (
+        f"{report.added:,} added, {report.updated:,} updated, {report.unchanged:,} unchanged, "
+        f"{report.withdrawn:,} withdrawn" + " (dry run: nothing was changed)" * report.dry_run
+    )
+
+
+def _tell_some(heading: str, messages: list[str]) -> None:
+    if messages:
+        tell(f"{heading} ({len(messages):,}):")
+    for message in messages[:_SHOWN]:
+        tell(f"  {message}")
+    if len(messages) > _SHOWN:
+        tell("  --json lists the rest.")
+
+
+COMMANDS = [import_]

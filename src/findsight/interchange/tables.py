@@ -16,8 +16,8 @@ from findsight.core.text import name_key
 
 MAX_BYTES = 200_000_000
 
-_DELIMITERS = ",;\t|"
-_TITLE_ROWS = 30  # that may stand above the header
+DELIMITERS = ",;\t|"
+TITLE_ROWS = 30  # that may stand above the header
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # others cannot be told apart reliably
 _TOLERATED_MESS = 0.2  # past which, text read as Windows-1252 is likely something else
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -79,10 +79,10 @@ class TextFile:
         def is_header(cells: list[str]) -> bool:
             return all(set(group).intersection(columns(cells)) for group in needed)
 
-        for records in map(self._records, _DELIMITERS):
+        for records in map(self.records, DELIMITERS):
             found = None
             with suppress(InputError):  # which only shows that this is not the delimiter
-                found = next((r for r in islice(records, _TITLE_ROWS) if is_header(r[1])), None)
+                found = next((r for r in islice(records, TITLE_ROWS) if is_header(r[1])), None)
             if found:
                 line, cells = found
                 header = columns(cells)
@@ -97,11 +97,9 @@ class TextFile:
             if any(cells[len(header) :]):
                 raise self.fault(line, "there are more cells than headings; put text in quotes")
             pairs = zip(header, cells, strict=False)
-            yield Row(
-                line, {column: _unshielded(cell) for column, cell in pairs if column and cell}
-            )
+            yield Row(line, {column: unshielded(cell) for column, cell in pairs if column and cell})
 
-    def _records(self, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    def records(self, delimiter: str) -> Iterator[tuple[int, list[str]]]:
         """The rows that are not empty, each with the line on which it starts."""
         # Strictly, or a quotation mark that is never closed would swallow the rows below it.
         lines = StringIO(self.text)
@@ -131,5 +129,5 @@ def _doubt_about(name: str, text: str) -> str:
     )
 
 
-def _unshielded(cell: str) -> str:
-    return cell.removeprefix("'") if _FORMULA.match(cell) else cell
+def unshielded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell

@@ -1,0 +1,210 @@
+"""What an import changes. It is worked out without writing, so a dry run is the real thing."""
+
+import json
+import os
+import sqlite3
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from findsight.catalogue.file_names import FileNames
+from findsight.catalogue.statements import Statement, encode, shots_within, statements
+from findsight.catalogue.values import Source
+from findsight.core.fields import Fields, field_named
+from findsight.core.imports import ImportOptions, ImportReport
+from findsight.interchange.importing.batch import Batch
+from findsight.interchange.importing.matching import Entry, Matching, entries_of
+from findsight.store.database import scalar
+
+_LISTED = "(SELECT value FROM json_each(?))"
+_BESIDE = f"""
+    SELECT files.node, path, name FROM files JOIN folders ON folders.node = folder
+    JOIN nodes ON nodes.id = files.node
+    WHERE shown AND folder IN (SELECT folder FROM files WHERE node IN {_LISTED})
+    AND NOT EXISTS (SELECT 1 FROM statements WHERE node = files.node)
+    AND files.node NOT IN (SELECT value FROM json_each(?1)) ORDER BY path, name
+"""
+_CONTESTED = f"""
+    SELECT node, name, source, value FROM fields
+    WHERE node IN {_LISTED} AND source >= {Source.IMPORT:d} ORDER BY id
+"""
+
+
+@dataclass
+class Plan:
+    batch: Batch
+    catalogue: int | None  # None for a new one
+    report: ImportReport = field(default_factory=ImportReport)
+    new_units: list[tuple[int, int | None, int | None]] = field(default_factory=list)
+    said: dict[int, Statement | None] = field(default_factory=dict)  # only what differs
+    fields: dict[int, Fields] = field(default_factory=dict)
+    overruled: dict[int, dict[str, None]] = field(default_factory=dict)  # people's values
+    withdrawn_elsewhere: dict[int, dict[int, None]] = field(default_factory=dict)  # by catalogue
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.said or self.overruled or self.withdrawn_elsewhere)
+
+
+class Planning:
+    def __init__(self, db: sqlite3.Connection, batch: Batch, options: ImportOptions) -> None:
+        self._db, self._batch, self._options = db, batch, options
+        self._entries = entries_of(batch)
+        self._plan = Plan(batch, _catalogue_of(db, batch, self._entries))
+        earlier = statements(db, "catalogue = ?", self._plan.catalogue)
+        self._before = {node: statement for _, node, statement in earlier}
+        self._wanted: dict[int, Statement] = {}
+        self._origins: dict[int, str] = {}
+
+    def plan(self, files: FileNames) -> Plan:
+        report = self._plan.report
+        Matching(self._db, self._batch, self._options, report).match(
+            self._entries, files, self._before
+        )
+        self._place_units()
+        for entry in self._entries:
+            self._state(entry)
+        self._compare()
+        self._find_conflicts()
+        matched = {node for entry in self._entries for node in entry.files}
+        report.records, report.matched = len(self._entries), len(matched)
+        report.undescribed = [
+            Path(os.fsdecode(folder), os.fsdecode(name))
+            for _, folder, name in self._db.execute(_BESIDE, [str(list(matched))])
+        ]
+        return self._plan
+
+    def _place_units(self) -> None:
+        """Give each record with parts, or without a file, its unit: an old one where there is one."""
+        units = [entry for entry in self._entries if entry.has_parts or not entry.files]
+        own = {said.key: node for node, said in self._before.items() if said.named is None}
+        strangers = defaultdict(list)
+        if scalar(self._db, "SELECT 1 FROM catalogues WHERE id IS NOT ?", [self._plan.catalogue]):
+            keys = json.dumps([entry.key for entry in units if entry.key not in own])
+            for _, node, said in statements(self._db, f"named IS NULL AND key IN {_LISTED}", keys):
+                strangers[said.key].append((node, said))
+        last = scalar(self._db, "SELECT seq FROM sqlite_sequence WHERE name = 'nodes'") or 0
+        for entry in units:
+            entry.unit = own.get(entry.key)
+            if entry.key in strangers:
+                twins = (node for node, said in strangers[entry.key] if _is_same(entry, said))
+                entry.unit = next(twins, None)
+            if entry.unit is None:
+                entry.unit = last = last + 1
+                self._plan.new_units.append((last, *_place_of(entry)))
+        self._plan.report.units = len(units)
+
+    def _state(self, entry: Entry) -> None:
+        record, fields = entry.record, entry.fields
+        awaits = "\n".join(entry.missing) or None
+        unit, position = _place_of(entry)
+        if entry.unit:
+            # Until its file comes, it can be found by that file's name.
+            is_stand_in = entry.missing and not (entry.has_parts or entry.is_span)
+            own = {"name": [entry.missing[0]], **fields} if is_stand_in else fields
+            said = (entry.key, None, awaits, unit, position, record.start, record.end)
+            self._want(entry, entry.unit, own, said)
+            unit, position, fields, awaits = entry.unit, None, {}, None
+        for file, name in entry.files.items():
+            if entry.is_span:
+                for shot in shots_within(self._db, file, record.start, record.end):
+                    said = (entry.key, name, None, None, None, record.start, record.end)
+                    self._want(entry, shot, fields, said)
+            else:
+                self._want(
+                    entry, file, fields, (entry.key, name, awaits, unit, position, None, None)
+                )
+
+    def _want(self, entry: Entry, node: int, fields: Fields, said: tuple[object, ...]) -> None:
+        if node in self._wanted:  # spans that share a shot, or repeated rows
+            said, earlier = self._wanted[node][:-1], self._plan.fields[node]
+            fields = earlier | {
+                name: list(dict.fromkeys(earlier.get(name, []) + values))
+                for name, values in fields.items()
+            }
+        self._wanted[node] = Statement._make((*said, encode(fields)))
+        self._plan.fields[node] = fields
+        self._origins[node] = entry.record.origin
+
+    def _compare(self) -> None:
+        plan, report = self._plan, self._plan.report
+        plan.said = {n: said for n, said in self._wanted.items() if self._before.get(n) != said}
+        report.updated = len(plan.said.keys() & self._before.keys())
+        report.added = len(plan.said) - report.updated
+        report.unchanged = len(self._wanted) - len(plan.said)
+        deleted = [record.key for record in self._batch.records if record.deleted and record.key]
+        given = {*deleted, *(entry.key for entry in self._entries)} if self._before else set()
+        for node, said in self._before.items():
+            if node not in self._wanted and (self._batch.is_complete or said.key in given):
+                plan.said[node] = None
+                report.withdrawn += 1
+        # A key such as oai:example.org:12 names its source, in whichever file it came.
+        test = f"key IN {_LISTED} AND instr(key, ':') AND catalogue IS NOT ?"
+        for catalogue, node, _ in statements(self._db, test, json.dumps(deleted), plan.catalogue):
+            plan.withdrawn_elsewhere.setdefault(catalogue, {})[node] = None
+            report.withdrawn += 1
+
+    def _find_conflicts(self) -> None:
+        """With what people have entered, and with what other catalogues have said."""
+        plan = self._plan
+        standing = defaultdict(list)
+        old = self._wanted.keys() - {node for node, _, _ in plan.new_units}
+        for node, name, source, value in self._db.execute(_CONTESTED, [str(list(old))]):
+            is_news = node not in self._before and not field_named(name).many
+            if name in plan.fields[node] and (source == Source.PERSON or is_news):
+                standing[node, name, source].append(value)
+        for (node, name, source), values in standing.items():
+            if values == (given := plan.fields[node][name]):
+                continue
+            theirs, ours = (_quoted(side) for side in (values, given))
+            if source == Source.IMPORT:
+                message = f"{name} was {theirs} in another catalogue, and is now {ours}"
+                problem = self._batch.problem("replaced", self._origins[node], message)
+            elif self._options.conflicts == "keep":
+                message = f"{name} is {ours} here, but someone has entered {theirs}"
+                problem = self._batch.problem("conflict", self._origins[node], message)
+            else:
+                plan.overruled.setdefault(node, {})[name] = None
+                continue
+            plan.report.problems.append(problem)
+        newly = len(plan.overruled.keys() - plan.said.keys())
+        plan.report.updated += newly
+        plan.report.unchanged -= newly
+
+
+def _catalogue_of(db: sqlite3.Connection, batch: Batch, entries: list[Entry]) -> int | None:
+    """The earlier import from the same place, or of a namesake that has most of the same records
+    and has no place of its own: an upload, or a file that was moved."""
+    if known := scalar(db, "SELECT id FROM catalogues WHERE place = ?", [batch.place]):
+        return int(known)
+    namesakes = "SELECT id, place FROM catalogues WHERE name = ? ORDER BY id DESC"
+    for catalogue, place in db.execute(namesakes, [batch.name]).fetchall():
+        if place and batch.place and (os.path.exists(place) or not os.path.isabs(place)):
+            continue
+        rows = db.execute("SELECT key FROM statements WHERE catalogue = ?", [catalogue])
+        keys = {key for (key,) in rows}
+        if len(keys.intersection(entry.key for entry in entries)) > len(keys) / 2:
+            return int(catalogue)
+    return None
+
+
+def _place_of(entry: Entry) -> tuple[int | None, int | None]:
+    above = entry.above
+    while above and above.unit is None:
+        above = above.above
+    return (above.unit, entry.position) if above else (None, None)
+
+
+def _is_same(entry: Entry, other: Statement) -> bool:
+    """Whether another catalogue's unit with the same key is the one that `entry` describes."""
+    if other.unit != _place_of(entry)[0]:
+        return False
+    if entry.missing and other.awaits == "\n".join(entry.missing):
+        return True
+    theirs = json.loads(other.fields)
+    title = entry.fields.get("title")
+    return bool(theirs == entry.fields or (title and title == theirs.get("title")))
+
+
+def _quoted(values: list[object] | list[str | int | float]) -> str:
+    return "“{}”".format("; ".join(str(value) for value in values if value is not None)[:100])

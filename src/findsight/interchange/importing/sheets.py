@@ -1,0 +1,117 @@
+"""The header and the columns of a table, among the titles and empty rows that people add."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain, islice, zip_longest
+from pathlib import Path
+
+from findsight.catalogue.edits import MAX_FIELDS
+from findsight.catalogue.file_names import looks_like_file
+from findsight.core.errors import InputError, LimitError
+from findsight.core.paths import start_of
+from findsight.interchange.importing.headings import is_known
+from findsight.interchange.tables import DELIMITERS, MAX_BYTES, TITLE_ROWS, TextFile
+
+MAX_ROWS = 2_000_000
+
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_SAMPLE_CHARACTERS = 500_000
+_UNKNOWN = "{} is in no format that can be imported"
+
+Row = tuple[int, list[str]]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str | None  # None for a text file
+    headings: list[str]
+    lines: list[int]  # of the rows
+    columns: list[tuple[str, ...]]
+
+    def origin(self, row: int) -> str:
+        return f"{self.name}, row {self.lines[row]}" if self.name else f"row {self.lines[row]}"
+
+
+def read_sheets(path: Path, name: str, encoding: str | None) -> tuple[list[Sheet], str | None]:
+    """The tables of a workbook or a text file, and any doubt about its encoding."""
+    content = start_of(path, MAX_BYTES + 1)
+    if content.startswith(_OLD_EXCEL):
+        raise InputError(f"{name} is an old or encrypted workbook; save it as .xlsx or CSV UTF-8")
+    if content.startswith(_ZIP) and len(content) <= MAX_BYTES:
+        from findsight.interchange.importing.workbooks import worksheets
+
+        found = [_sheet(name, title, rows) for title, rows in worksheets(content, name)]
+        doubt = None
+    else:
+        if looks_like_file(name) or (b"\0\0\0\0" in content[:512] and not encoding):
+            raise InputError(_UNKNOWN.format(name))
+        file = TextFile.read(content, name, encoding)
+        if file.text[:1000].lstrip().startswith(("<", "{", "[{")):
+            raise InputError(_UNKNOWN.format(name) + ": it is XML or JSON of an unknown kind")
+        found, doubt = [_sheet(name, None, file.records(_delimiter(file)))], file.doubt
+    if not (sheets := [sheet for sheet in found if sheet]):
+        raise InputError(f"{name} holds no table: it needs a row of headings, with rows below")
+    return sheets, doubt
+
+
+def _delimiter(file: TextFile) -> str:
+    """The one that gives most known headings, or else most rows of one width."""
+    sample = TextFile(file.name, file.text[:_SAMPLE_CHARACTERS])
+
+    def merit(delimiter: str) -> tuple[int, int, int]:
+        rows: list[Row] = []
+        with suppress(InputError):  # which only counts against this delimiter
+            rows.extend(islice(sample.records(delimiter), 2 * TITLE_ROWS))
+        split = [cells for _, cells in rows if len(cells) > 1] or [[]]
+        [(width, count)] = Counter(map(len, split)).most_common(1)
+        return max(sum(map(is_known, cells)) for cells in split), count * bool(width), width
+
+    return max(DELIMITERS, key=merit)
+
+
+def _sheet(source: str, name: str | None, rows: Iterable[Row]) -> Sheet | None:
+    rest = iter(rows)
+    if not (top := list(islice(rest, TITLE_ROWS + 1))):
+        return None
+    at = _header_among(top)
+    line, header = top[at]
+    if any(map(looks_like_file, header)):
+        raise InputError(f"{source}, row {line} names a file, so a row of headings is missing")
+    lines, cells = [], []
+    for line, row in _bounded(source, chain(top[at + 1 :], rest)):
+        if row == header:  # as on each printed page
+            continue
+        if name is None and len(row) > len(header) and any(row[len(header) :]):
+            raise InputError(
+                f"{source}, row {line}: there are more cells than headings; put text in quotes"
+            )
+        lines.append(line)
+        cells.append(row)
+    used = [
+        (column[0] or f"column {number}", column[1:])
+        for number, column in enumerate(zip_longest(header, *cells, fillvalue=""), start=1)
+        if any(column)
+    ]
+    if len(used) > MAX_FIELDS:
+        raise LimitError(f"{source}: a table can have at most {MAX_FIELDS} columns")
+    if not lines and not any(map(is_known, header)):
+        return None
+    return Sheet(name, [heading for heading, _ in used], lines, [column for _, column in used])
+
+
+def _bounded(source: str, rows: Iterator[Row]) -> Iterator[Row]:
+    yield from islice(rows, MAX_ROWS)
+    if next(rows, None):
+        raise LimitError(f"{source}: a table can have at most {MAX_ROWS:,} rows")
+
+
+def _header_among(top: list[Row]) -> int:
+    """Titles and notes fill fewer cells than the header, and have fewer known words."""
+    filled = [sum(map(bool, cells)) for _, cells in top]
+    wide = [index for index, count in enumerate(filled) if count > max(filled) / 2]
+    known = {index: sum(map(is_known, top[index][1])) for index in wide}
+    if any(known.values()):
+        return max(wide, key=lambda index: (known[index], filled[index]))
+    return next(index for index in wide if filled[index] >= 0.7 * max(filled))

@@ -1,0 +1,162 @@
+"""From the columns of a table to records."""
+
+import re
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+
+from findsight.catalogue.edits import MAX_VALUE_CHARACTERS
+from findsight.catalogue.file_names import FileNames, looks_like_file
+from findsight.core.errors import InputError, LimitError
+from findsight.core.fields import Fields, Value, field_named
+from findsight.core.imports import Column, ImportOptions
+from findsight.core.text import name_key, readable
+from findsight.interchange.importing import headings, own_exports
+from findsight.interchange.importing.batch import Batch
+from findsight.interchange.importing.cleaning import clean, set_aside
+from findsight.interchange.importing.file_column import file_column, names_in
+from findsight.interchange.importing.sheets import Sheet, read_sheets
+from findsight.interchange.records import Record
+from findsight.interchange.tables import unshielded
+
+_SEPARATOR = re.compile(r"[;|\n]")
+_EXAMPLES = 3
+
+
+def read_table(batch: Batch, path: Path, files: FileNames, options: ImportOptions) -> None:
+    """Fill `batch` from the sheets that name files, or else from the largest."""
+    sheets, doubt = read_sheets(path, batch.name, options.encoding)
+    batch.is_clean = True
+    batch.report.notices += [doubt] if doubt else []
+    batch.report.sheets = [sheet.name for sheet in sheets if sheet.name]
+    if options.sheet is not None:
+        sheets = [
+            sheet for sheet in sheets if name_key(sheet.name or "") == name_key(options.sheet)
+        ]
+        if not sheets:
+            raise InputError(
+                f"{batch.name} has no sheet {options.sheet[:80]!r} with a table; "
+                f"it has {', '.join(batch.report.sheets) or 'no sheets'}"
+            )
+    every_heading = [heading for sheet in sheets for heading in sheet.headings]
+    for heading in (*options.columns, *[options.match] * bool(options.match)):
+        if not headings.columns_headed(every_heading, heading or ""):
+            raise headings.no_such_column(batch.name, heading or "", every_heading)
+    matches = [(sheet, _matching(sheet, files, options.match)) for sheet in sheets]
+    chosen = [(sheet, match) for sheet, match in matches if match is not None]
+    chosen = chosen or [max(matches, key=lambda pair: len(pair[0].lines))]
+    for sheet, match in matches:
+        if any(sheet is other for other, _ in chosen):
+            batch.records += _records(batch, sheet, match, options)
+        else:
+            batch.report.notices.append(f"The sheet {sheet.name} names no files, and is left out.")
+
+
+def _matching(sheet: Sheet, files: FileNames, heading: str | None) -> int | None:
+    if heading is None:
+        return 1 if own_exports.is_export(sheet) else file_column(sheet, files)
+    return next(iter(headings.columns_headed(sheet.headings, heading) if heading else []), None)
+
+
+def _records(batch: Batch, sheet: Sheet, match: int | None, options: ImportOptions) -> list[Record]:
+    is_export = own_exports.is_export(sheet)
+    chosen = {
+        column: field
+        for heading, field in options.columns.items()
+        for column in headings.columns_headed(sheet.headings, heading)
+    }
+    unstored = own_exports.derived_columns(sheet) if is_export else set()
+    if match is not None and _holds_file_names(sheet, match):
+        unstored.add(match)
+    fields = headings.fields_of(sheet.headings, chosen, unstored)
+    reported = {column.heading for column in batch.report.columns}
+    batch.report.columns += (
+        Column(heading, field, number == match, _examples(cells))
+        for number, (heading, field, cells) in enumerate(
+            zip(sheet.headings, fields, sheet.columns, strict=True)
+        )
+        if heading not in reported
+    )
+    rows: list[Fields] = [{} for _ in sheet.lines]
+    for field, cells in zip(fields, sheet.columns, strict=True):
+        if field:
+            cells = own_exports.unshielded_lists(cells) if is_export else cells
+            _fill(batch, sheet, rows, field, cells, options.day_first)
+    blank = ("",) * len(rows)
+    names = blank if match is None else sheet.columns[match]
+    names = own_exports.with_parts(sheet, names) if is_export else names
+    keys = sheet.columns[fields.index("identifier")] if "identifier" in fields else blank
+    keys = sheet.columns[0] if is_export else keys
+    records = [
+        Record(row, key or None, names_in(name), origin=sheet.origin(number))
+        for number, (row, key, name) in enumerate(zip(rows, keys, names, strict=True))
+    ]
+    return _nested(batch, sheet, records)
+
+
+def _holds_file_names(sheet: Sheet, column: int) -> bool:
+    first = next(filter(None, sheet.columns[column]), "")
+    return headings.names_files(sheet.headings[column]) or looks_like_file(first)
+
+
+def _examples(cells: Iterable[str]) -> list[str]:
+    return [cell[:80] for cell in dict.fromkeys(islice(filter(None, cells), 50))][:_EXAMPLES]
+
+
+def _fill(
+    batch: Batch,
+    sheet: Sheet,
+    rows: list[Fields],
+    field: str,
+    cells: tuple[str, ...],
+    day_first: bool | None,
+) -> None:
+    """Put one column into `rows`. Each distinct cell is read once, and rows share its values."""
+    is_list = headings.holds_lists(field)
+    is_text = field_named(field).type == "text" and not is_list
+    read: dict[str, list[Value]] = {"": []}
+    aside, problems = set(), {}
+    for cell in set(cells).difference(read):
+        if is_text and len(cell) <= MAX_VALUE_CHARACTERS:
+            read[cell] = [unshielded(cell if cell.isascii() else readable(cell))]
+            continue
+        texts = map(str.strip, _SEPARATOR.split(cell)) if is_list else [cell]
+        try:
+            fields, problem = clean(field, map(unshielded, texts), day_first)
+        except LimitError as error:
+            raise LimitError(f"{batch.name}, {sheet.origin(cells.index(cell))}: {error}") from None
+        read[cell] = next(iter(fields.values()), [])
+        if problem:
+            problems[cell] = problem
+            if field not in fields:
+                aside.add(cell)
+    for row, cell in zip(rows, cells, strict=True):
+        if values := read[cell]:
+            name = set_aside(field) if cell in aside else field
+            row[name] = list(dict.fromkeys(row[name] + values)) if name in row else values
+    batch.report.problems += (
+        batch.problem(problems[cell][0], sheet.origin(number), problems[cell][1])
+        for number, cell in enumerate(cells if problems else ())
+        if cell in problems
+    )
+
+
+def _nested(batch: Batch, sheet: Sheet, records: list[Record]) -> list[Record]:
+    """Rows that name another row as their parent become its parts."""
+    parent_column, key_columns = headings.parent_columns(sheet.headings)
+    if parent_column is None or not key_columns:
+        return records
+    parents = sheet.columns[parent_column]
+    keys = max((sheet.columns[c] for c in key_columns), key=lambda own: len({*own} & {*parents}))
+    by_key = {key: record for key, record in zip(keys, records, strict=True) if key}
+    tops = []
+    for record, parent in zip(records, parents, strict=True):
+        (by_key[parent].parts if parent in by_key else tops).append(record)
+    reached = list(tops)
+    for record in reached:
+        reached += record.parts
+    if len(reached) < len(records):
+        known = set(map(id, reached))
+        looped = next(record for record in records if id(record) not in known)
+        raise InputError(f"{batch.name}, {looped.origin}: its parents lead in a circle")
+    return tops
