@@ -7,6 +7,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -14,9 +15,12 @@ from findsight.catalogue.node_table import Mask
 from findsight.core.text import readable
 from findsight.store.database import scalar
 
-_SUFFIXES = frozenset(
-    ["3gp", "aac", "aif", "aiff", "arw", "avi", "avif", "bmp", "cr2", "cr3", "dcm", "dng", "flac", "gif", "heic", "heif", "j2k", "jp2", "jpe", "jpeg", "jpg", "jpx", "jxl", "m4a", "m4v", "mkv", "mov", "mp3", "mp4", "mpeg", "mpg", "mts", "mxf", "nef", "ogg", "ogv", "opus", "orf", "pdf", "pef", "png", "psd", "raf", "rw2", "tif", "tiff", "wav", "webm", "webp", "wmv"]
-)
+_MEDIA = """
+    3gp aac aif aiff arw avi avif bmp cr2 cr3 dcm dng flac gif heic heif j2k jp2 jpe jpeg jpg jpx
+    jxl m4a m4v mkv mov mp3 mp4 mpeg mpg mts mxf nef ogg ogv opus orf pdf pef png psd raf rw2
+    tif tiff wav webm webp wmv
+"""
+_SUFFIXES = frozenset(_MEDIA.split())
 _PART = re.compile(r"(.+)#(?:page|shot)=(\d{1,9})")
 _LISTED = "(SELECT value FROM json_each(?))"
 # A RAW file is described through the JPEG that stands for it.
@@ -134,7 +138,7 @@ def _best(steps: list[str], candidates: list[_File], known_folders: set[str]) ->
     folders = [step.casefold() for step in steps[-2::-1]]
     ranked = defaultdict(list)
     for node, own_folders, name in candidates:
-        shared = len(os.path.commonprefix([folders, own_folders]))
+        shared = sum(takewhile(bool, map(str.__eq__, folders, own_folders)))
         # A catalogue that knows box1 and box2 does not mean box2/a.jpg by box1/a.jpg.
         if folders and not shared and own_folders[0] in known_folders:
             continue

@@ -17,7 +17,9 @@ _CLEARED = (None,)
 _LISTED = "(SELECT value FROM json_each(?))"
 _WINNERS = """
     UPDATE fields AS own SET wins = NOT wins
-    WHERE wins != (source = (SELECT max(source) FROM fields WHERE node = own.node AND name = own.name))
+    WHERE wins = EXISTS (
+        SELECT 1 FROM fields WHERE node = own.node AND name = own.name AND source > own.source
+    )
 """
 
 

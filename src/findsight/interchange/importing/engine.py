@@ -30,6 +30,7 @@ from findsight.interchange.records import Record
 from findsight.store.database import scalar
 from findsight.tasks.workspace import Workspace
 
+_FILES = "(kind:picture OR kind:document OR kind:video OR kind:audio)"
 _CACHE_KIBIBYTES = 200_000  # so that the indexes grow in memory
 
 
@@ -102,14 +103,13 @@ def import_batches(
         return _total(plans, options, None)
     among = _among(workspace, options)
     others = f" and {len(batches) - 1:,} more" if len(batches) > 1 else ""
-    with workspace.changing(f"Imported {batches[0].name}{others}") as change:
-        with _large_cache(change.db):
-            for number, batch in enumerate(batches):
-                if revision_of(change.db) != revision:
-                    plans[number] = Planning(change.db, batch, options).plan(
-                        FileNames(change.db, among)
-                    )
-                _apply(change.db, plans[number])
+    summary = f"Imported {batches[0].name}{others}"
+    workspace.store.snapshots.take("import")
+    with workspace.changing(summary) as change, _large_cache(db := change.db):
+        for number, batch in enumerate(batches):
+            if revision_of(db) != revision:  # by the batch before, or by another process
+                plans[number] = Planning(db, batch, options).plan(FileNames(db, among))
+            _apply(db, plans[number])
     return _total(plans, options, change.id)
 
 
@@ -141,10 +141,7 @@ def _among(workspace: Workspace, options: ImportOptions) -> Mask | None:
     if not options.where:
         return None
     with workspace.catalogue.view() as view:
-        return filter_mask(
-            view,
-            f"({options.where}) AND NOT kind:folder AND (kind:picture OR kind:document OR kind:video OR kind:audio)",
-        )
+        return filter_mask(view, f"{_FILES} AND ({options.where})")
 
 
 @contextmanager
@@ -180,9 +177,9 @@ def _total(plans: list[Plan], options: ImportOptions, change: int | None) -> Imp
     for part in (report for plan in plans for report in (plan.batch.report, plan.report)):
         for name in (field.name for field in fields(total) if field.name != "change"):
             setattr(total, name, getattr(total, name) + getattr(part, name))
-    if len(plans) > 1:
-        described = {node for plan in plans for node in plan.fields}
-        total.undescribed = sorted(set(total.undescribed)) if described else []
+    described = {node for plan in plans for node in plan.fields}
+    beside = {node: path for plan in plans for node, path in plan.beside.items()}
+    total.undescribed = [path for node, path in beside.items() if node not in described]
     total.dry_run, total.change = options.dry_run, change
     return total
 

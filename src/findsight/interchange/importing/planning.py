@@ -38,6 +38,7 @@ class Plan:
     new_units: list[tuple[int, int | None, int | None]] = field(default_factory=list)
     said: dict[int, Statement | None] = field(default_factory=dict)  # only what differs
     fields: dict[int, Fields] = field(default_factory=dict)
+    beside: dict[int, Path] = field(default_factory=dict)  # files without a record
     overruled: dict[int, dict[str, None]] = field(default_factory=dict)  # people's values
     withdrawn_elsewhere: dict[int, dict[int, None]] = field(default_factory=dict)  # by catalogue
 
@@ -68,14 +69,14 @@ class Planning:
         self._find_conflicts()
         matched = {node for entry in self._entries for node in entry.files}
         report.records, report.matched = len(self._entries), len(matched)
-        report.undescribed = [
-            Path(os.fsdecode(folder), os.fsdecode(name))
-            for _, folder, name in self._db.execute(_BESIDE, [str(list(matched))])
-        ]
+        self._plan.beside = {
+            node: Path(os.fsdecode(folder), os.fsdecode(name))
+            for node, folder, name in self._db.execute(_BESIDE, [str(list(matched))])
+        }
         return self._plan
 
     def _place_units(self) -> None:
-        """Give each record with parts, or without a file, its unit: an old one where there is one."""
+        """Give each record with parts, or without a file, its unit, old or new."""
         units = [entry for entry in self._entries if entry.has_parts or not entry.files]
         own = {said.key: node for node, said in self._before.items() if said.named is None}
         strangers = defaultdict(list)
