@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from findsight.catalogue.view import Catalogue
     from findsight.core.accounts import Account
     from findsight.core.annotations import Annotation, Cue
+    from findsight.core.imports import ImportChoices, ImportReport
     from findsight.core.items import Hits, Item, Line, Reason, Tracing
     from findsight.core.matching import KeypointScore
     from findsight.core.places import Suggestion
@@ -256,6 +257,19 @@ class Library:
         `words`, the label is the one of those that the picture shows. `labels` has the rest.
         """
         return self.labels.classify(source, **choices)
+
+    def import_metadata(self, *sources: PathLike, **choices: Unpack[ImportChoices]) -> ImportReport:
+        """Import catalogues, or folders of them, as one change that can be undone.
+
+        Records are matched to files by name or identifier; the others wait as units. Importing a
+        corrected file again updates what it said. `dry_run` only reports. `columns` maps headings
+        to fields, and `match` names the column of file names. `day_first`, `repeated`,
+        `namesakes` and `conflicts` settle what is otherwise reported.
+        """
+        from findsight.core.imports import ImportOptions
+        from findsight.interchange.importing.engine import import_files
+
+        return import_files(self._workspace, sources, ImportOptions(**choices))
 
     def export(
         self,

@@ -200,6 +200,29 @@ CREATE INDEX term_links_by_broader ON term_links (broader);
 -- Without the plus, SQLite would plan every query with `name = ?` anew each time that it runs.
 CREATE INDEX fields_by_tag ON fields (folded, node) WHERE +name = 'tag' AND wins;
 
+-- Imported catalogues, and what each says of a node. See catalogue/statements.
+CREATE TABLE catalogues (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL,
+    place TEXT UNIQUE  -- its path or address; NULL for an upload
+);
+CREATE TABLE statements (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,  -- where catalogues disagree, the highest has the say
+    catalogue INTEGER NOT NULL REFERENCES catalogues,
+    node INTEGER NOT NULL REFERENCES nodes ON DELETE CASCADE,
+    key TEXT NOT NULL,
+    named TEXT,
+    awaits TEXT,
+    unit INTEGER,
+    position INTEGER,
+    start REAL,
+    end REAL,
+    fields TEXT NOT NULL
+);
+CREATE UNIQUE INDEX statements_by_node ON statements (node, catalogue);
+CREATE INDEX statements_by_catalogue ON statements (catalogue);
+CREATE INDEX statements_waiting ON statements (catalogue) WHERE awaits NOT NULL;
+
 -- What annotators found: lines of text, and faces. Fields are made from these.
 CREATE TABLE IF NOT EXISTS annotations (
     id INTEGER PRIMARY KEY,

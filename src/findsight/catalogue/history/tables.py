@@ -10,6 +10,8 @@ from typing import Any
 RECORDED = (
     "nodes",
     "links",
+    "catalogues",
+    "statements",
     "searches",
     "comments",
     "terms",
