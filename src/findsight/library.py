@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from findsight.core.accounts import Account
     from findsight.core.annotations import Annotation, Cue
     from findsight.core.imports import ImportChoices, ImportReport
-    from findsight.core.items import Hits, Item, Line, Reason, Tracing
+    from findsight.core.items import FormatName, Hits, Item, Line, Reason, Tracing
     from findsight.core.matching import KeypointScore
     from findsight.core.places import Suggestion
     from findsight.core.progress import OnProgress
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from findsight.ingest.choices import Descriptors
     from findsight.interchange.clips import Clip
     from findsight.interchange.evaluating import Evaluation, Judgements, Topics
-    from findsight.interchange.exporting import Export, Exported, FormatName
+    from findsight.interchange.exporting import Export, Exported
     from findsight.interchange.iiif.serving import Iiif
     from findsight.interchange.iiif.shares import Shares
     from findsight.interchange.job import ExportReport
@@ -282,9 +282,10 @@ class Library:
     ) -> ExportReport:
         """Write items, an album, a saved search, a query's matches or everything to a file.
 
-        The file's name tells the format: .csv, .xlsx, .json, .zip, .pdf, .edl or .run. `options`
-        are those of `search`, `progress`, a contact sheet's `title`, and a TREC run's `topic` and
-        `documents`. Without `k`, a query gives all its good matches.
+        The file's name tells the format: .csv, .xlsx, .json, .zip, .pdf, .edl, .run, .jsonl,
+        .dc.xml, .ead.xml, .mp7.xml, .didl.xml or .xmp.zip. `options` are those of `search`,
+        `progress`, a `title`, and a TREC run's `topic` and `documents`. Without `k`, a query gives
+        all its good matches. A description unit brings all its parts.
         """
         from findsight.interchange.exporting import export
 
@@ -295,6 +296,12 @@ class Library:
         from findsight.interchange.exporting import prepare
 
         return prepare(self._workspace, what, format, **options)
+
+    def write_sidecars(self, what: Exported = None, **options: Any) -> ExportReport:
+        """Merge what people entered or imported into XMP sidecars beside the originals."""
+        from findsight.interchange.exporting import write_sidecars
+
+        return write_sidecars(self._workspace, what, **options)
 
     def clip(
         self,

@@ -15,7 +15,7 @@ from findsight.cli.collecting import members_in
 from findsight.cli.output import progress_bar, show, tell
 from findsight.cli.searching import given_search, searching_too
 from findsight.core.errors import InputError
-from findsight.core.items import Naming
+from findsight.core.items import FormatName, Naming
 from findsight.library import Library
 
 if TYPE_CHECKING:
@@ -27,22 +27,45 @@ _REMARKS_SHOWN = 20
 _NAMING = click.Choice(get_args(Naming))
 
 
+def _choosing(command: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        click.option("-k", type=int, metavar="N", help="The best N. Default: all good matches."),
+        click.option(
+            "--item",
+            multiple=True,
+            metavar="ITEM",
+            help="An id or a path; - reads a list. A unit brings its parts. Repeatable.",
+        ),
+        click.option("--saved", metavar="NAME", help="The matches of this saved search."),
+        click.option("--album", metavar="NAME", help="This album, in its order."),
+        click.argument("text", nargs=-1),
+    ):
+        command = option(command)
+    return command
+
+
+def _chosen(
+    opened: Library, text: tuple[str, ...], settings: dict[str, Any]
+) -> tuple[Exported, dict[str, Any]]:
+    album, saved, items = map(settings.pop, ("album", "saved", "item"))
+    query, given = given_search(opened, text, settings)
+    if sum(map(bool, (query, album, saved, items))) > 1:
+        raise InputError("give only one of a query, --album, --saved and --item")
+    if album or saved:
+        return opened.albums.get(album) if album else opened.searches.get(saved), given
+    return members_in(items) if items else query, given
+
+
 @searching_too
 @click.command()
 @click.argument("file", type=options.PATH)
-@click.argument("text", nargs=-1)
-@click.option("--album", metavar="NAME", help="This album, in its order.")
-@click.option("--saved", metavar="NAME", help="The matches of this saved search.")
-@click.option(
-    "--item", multiple=True, metavar="ITEM", help="An id or a path; - reads a list. Repeatable."
-)
-@click.option("-k", type=int, metavar="N", help="The best N. Default: all good matches.")
+@_choosing
 @click.option(
     "--format",
-    type=click.Choice(["csv", "xlsx", "json", "zip", "pdf", "trec", "edl", "clips"]),
+    type=click.Choice(get_args(FormatName)),
     help="Default: by the name of FILE.",
 )
-@click.option("--title", metavar="TEXT", help="The heading of a contact sheet.")
+@click.option("--title", metavar="TEXT", help="The heading of a contact sheet or finding aid.")
 @click.option("--topic", default="1", metavar="ID", help="The topic of a TREC run.")
 @click.option("--documents", type=_NAMING, default="name", help="How a TREC run names them.")
 @options.overwrite
@@ -57,20 +80,14 @@ def export(
     (.run), an edit list (.edl), or - for standard output. TEXT and the options of `search` choose
     the pictures. With --format clips, the ZIP holds an MP4 of each shot.
 
+    The catalogue can also be written as JSON Lines (.jsonl), Dublin Core (.dc.xml), EAD (.ead.xml),
+    MPEG-7 (.mp7.xml), DIDL (.didl.xml) or XMP sidecars (.xmp.zip, or a folder with --format xmp).
+
     Example: findsight export boats.zip a red boat --where date:2019
     """
-    album, saved, items, model, overwrite = map(
-        settings.pop, ("album", "saved", "item", "model", "overwrite")
-    )
+    model, overwrite = map(settings.pop, ("model", "overwrite"))
     with Library(library, model=model) as opened, progress_bar() as progress:
-        what: Exported
-        what, given = given_search(opened, text, settings)
-        if sum(map(bool, (what, album, saved, items))) > 1:
-            raise InputError("give only one of a query, --album, --saved and --item")
-        if album or saved:
-            what = opened.albums.get(album) if album else opened.searches.get(saved)
-        elif items:
-            what = members_in(items)
+        what, given = _chosen(opened, text, settings)
         if str(file) == "-":
             stream = opened.exporting(what, **{"format": "json" if as_json else "csv", **given})
             sys.stdout.buffer.writelines(stream)
@@ -83,6 +100,26 @@ def export(
     if report.path:
         summary = f"{report.exported:,} exported to {report.path}"
         show(report if as_json else summary, as_json)
+
+
+@searching_too
+@click.command()
+@_choosing
+@options.library
+@options.as_json
+def sidecars(text: tuple[str, ...], library: Path | None, as_json: bool, **settings: Any) -> None:
+    """Write what people entered or imported into XMP sidecars beside the originals.
+
+    A sidecar that exists keeps all else that it holds. The pictures themselves never change.
+    TEXT and the options of `search` choose the pictures.
+
+    Example: findsight sidecars --where 'rating>=4'
+    """
+    with Library(library, model=settings.pop("model")) as opened, progress_bar() as progress:
+        what, given = _chosen(opened, text, settings)
+        report = opened.write_sidecars(what, progress=progress, **given)
+    _tell_some([f"Not written: {path}: {reason}" for path, reason in report.skipped])
+    show(report if as_json else f"{report.exported:,} sidecars written", as_json)
 
 
 def _settings(command: Callable[..., None]) -> Callable[..., None]:
@@ -189,4 +226,4 @@ def _tell_some(remarks: list[str]) -> None:
         tell(f"And {len(remarks) - _REMARKS_SHOWN:,} more, which --json lists.")
 
 
-COMMANDS = [export, evaluate]
+COMMANDS = [export, sidecars, evaluate]

@@ -81,6 +81,14 @@ KNOWN_FIELDS = {
 PASSAGES = ("text", "subtitles", "speech")
 """Running text that annotators write. Unlike a caption, it does not describe its item."""
 
+MEASURED = frozenset(
+    {"name", "folder", "format", "size", "width", "height", "pages", "page", "shots", "shot"}
+    | {"duration", "frame_rate", "codec", "damage"}
+)
+"""What indexing finds out about a file. It is no part of a description, and would go stale."""
+
+DERIVED = MEASURED | {*PASSAGES, "faces", *(n for n in KNOWN_FIELDS if n.startswith("guessed_"))}
+
 BUILT_IN = ("album", "along", "has", "id", "in", "kind", "near", "path", "term", "within")
 """Names that a filter understands although no value is stored under them."""
 

@@ -21,6 +21,12 @@ Previews = Callable[[int, float | None], bytes]
 Naming = Literal["name", "stem", "path", "identifier", "id"]
 """How a list from outside the library refers to items."""
 
+FormatName = Literal[
+    "csv", "xlsx", "json", "zip", "pdf", "trec", "edl", "clips",
+    "jsonl", "xmp", "dc", "ead", "mpeg7", "didl",
+]  # fmt: skip
+"""What an export can be."""
+
 Weights = dict[str, dict[str, float]]
 """For each kind of query part, such as "sketch", the weight of each descriptor."""
 

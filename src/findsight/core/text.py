@@ -19,6 +19,7 @@ _INDIC = "\u0900-\u0963\u0971-\u0dff"  # whose vowel signs are not letters to `r
 _EMOJI = "\u2600-\u27bf\U0001f300-\U0001faff"
 _TOKEN = re.compile(rf"\d+|[{_UNSPACED}{_EMOJI}]|(?:[^\W\d_{_UNSPACED}]|[{_INDIC}])+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def fold(text: str) -> str:
@@ -36,6 +37,11 @@ def fold(text: str) -> str:
 def readable(text: str) -> str:
     """`text` as valid Unicode: the bytes of a file name that were not UTF-8 become U+FFFD."""
     return unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", text))
+
+
+def printable(text: str) -> str:
+    """`text` as XML can hold it: a control character becomes a space."""
+    return _NOT_IN_XML.sub(" ", _SURROGATE.sub("\ufffd", text))
 
 
 def name_key(name: str) -> str:

@@ -1,9 +1,10 @@
 """`library.export`: a selection, an album, a search or a filter, in one of several formats."""
 
-from collections.abc import Callable, Iterable, Iterator
+import os
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, TypeAlias, get_args
+from typing import Any, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,12 +12,14 @@ from numpy.typing import NDArray
 from findsight.catalogue.node_table import Ids
 from findsight.catalogue.timeline import timeline
 from findsight.core.errors import InputError
-from findsight.core.items import Hit, Naming
+from findsight.core.items import FormatName, Hit, Naming
 from findsight.core.paths import PathLike, checked
 from findsight.core.progress import OnProgress
-from findsight.interchange import clips, contact_sheet, edit_list, listings, originals, trec
+from findsight.interchange import originals, sidecars, trec
+from findsight.interchange.formats import Format, format_named, format_of
 from findsight.interchange.job import ExportReport, Job
-from findsight.interchange.writing import destination, write_whole
+from findsight.interchange.outlining import with_parts, with_undepicted
+from findsight.interchange.writing import destination, folder_destination, write_whole
 from findsight.search.feedback import present
 from findsight.search.query import Query
 from findsight.tasks.collecting.albums import Album, Albums, Members, nodes_of
@@ -24,30 +27,7 @@ from findsight.tasks.collecting.requests import Request
 from findsight.tasks.collecting.searches import SavedSearch, Searches
 from findsight.tasks.workspace import Workspace
 
-FormatName: TypeAlias = Literal["csv", "xlsx", "json", "zip", "pdf", "trec", "edl", "clips"]
 Exported: TypeAlias = Members | Album | SavedSearch | Query | None
-
-
-class Format(NamedTuple):
-    write: Callable[[Job], Iterator[bytes]]
-    suffixes: tuple[str, ...]
-    media_type: str
-    check: Callable[[Job], None] = lambda _: None  # refuses before the first byte is sent
-
-
-_WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-FORMATS: dict[str, Format] = {
-    "csv": Format(listings.write_csv, (".csv",), "text/csv"),
-    "xlsx": Format(listings.write_workbook, (".xlsx",), _WORKBOOK, listings.check_workbook),
-    "json": Format(listings.write_json, (".json",), "application/json"),
-    "zip": Format(originals.write_zip, (".zip",), "application/zip"),
-    "pdf": Format(
-        contact_sheet.write_sheet, (".pdf",), "application/pdf", contact_sheet.check_sheet
-    ),
-    "trec": Format(trec.write_run, trec.RUN_SUFFIXES, "text/plain"),
-    "edl": Format(edit_list.write_edit_list, (".edl",), "text/plain", edit_list.check_edit_list),
-    "clips": Format(clips.write_clips, (".zip",), "application/zip", clips.check_clips),
-}
 
 
 @dataclass
@@ -83,10 +63,21 @@ def export(
     overwrite: bool,
     **settings: Any,
 ) -> ExportReport:
-    name = format or _format_of(Path(checked(to)))
-    path = destination(workspace.store, to, _format(name).suffixes, overwrite=overwrite)
+    name = format or format_of(Path(checked(to)))
+    if name == "xmp" and (os.path.isdir(to) or Path(to).suffix.lower() != ".zip"):
+        folder = folder_destination(workspace.store, to)
+        job = prepare(workspace, what, name, **settings).job
+        sidecars.write_folder(job, folder, overwrite=overwrite)
+        return replace(job.report, finished=True, path=folder)
+    path = destination(workspace.store, to, format_named(name).suffixes, overwrite=overwrite)
     write_whole(path, prepared := prepare(workspace, what, name, **settings))
     return replace(prepared.report, path=path)
+
+
+def write_sidecars(workspace: Workspace, what: Exported, **settings: Any) -> ExportReport:
+    job = prepare(workspace, what, "xmp", **settings).job
+    sidecars.write_beside_originals(job)
+    return replace(job.report, finished=True)
 
 
 def prepare(
@@ -100,14 +91,14 @@ def prepare(
     progress: OnProgress | None = None,
     **options: Any,
 ) -> Export:
-    chosen = _format(format)
+    chosen = format_named(format)
     if documents not in get_args(Naming):
         raise InputError(f"documents must be one of {', '.join(get_args(Naming))}")
     options = {name: value for name, value in options.items() if value is not None}
     request, name = _request(workspace, what, options)
     if request is None:
         items: list[Any] = list(what) if isinstance(what, Iterable) else [what]
-        nodes, scores = _listed(workspace, items)
+        nodes, scores = _listed(workspace, items, chosen)
         ends = {item.id: item.end for item in items if isinstance(item, Hit)}
     else:
         if format == "trec" and "k" not in options and request.query:
@@ -116,7 +107,9 @@ def prepare(
             found = request.find(workspace.engine, view)
             shots = found.nodes[timeline(view).places[found.nodes] >= 0]
             ends = {node: found.end_of(view, node) for node in shots.tolist()}
-        nodes, scores = found.nodes, found.scores if found.taught else None
+            nodes, scores = found.nodes, found.scores if found.taught else None
+            if chosen.has_units and scores is None and not request.options.get("k"):
+                nodes = with_undepicted(view, request.options.get("where"), nodes)
     job = Job(workspace, nodes, scores, title or name, topic, documents, progress, ends=ends)
     chosen.check(job)
     return Export(chosen, job)
@@ -140,24 +133,16 @@ def _request(
     return None, "Selection"
 
 
-def _listed(workspace: Workspace, items: list[Any]) -> tuple[Ids, NDArray[Any] | None]:
+def _listed(
+    workspace: Workspace, items: list[Any], format: Format
+) -> tuple[Ids, NDArray[Any] | None]:
     with workspace.catalogue.view() as view:
         nodes = nodes_of(view, items)
         present(view, nodes)  # those that have left are counted, but one that never was is refused
+        listed = np.array(nodes, np.int64)
+        if view.table.units[listed[listed < len(view.table)]].any():
+            whole = with_parts(view, listed[listed < len(view.table)])
+            return whole if format.has_units else whole[~view.table.units[whole]], None
     scores = {hit.id: hit.score for hit in items if isinstance(hit, Hit)}
     are_hits = nodes and len(scores) == len(nodes)
-    return np.array(nodes, np.int64), np.array([scores[n] for n in nodes]) if are_hits else None
-
-
-def _format(name: str) -> Format:
-    if name not in FORMATS:
-        raise InputError(f"the format must be one of {', '.join(FORMATS)}")
-    return FORMATS[name]
-
-
-def _format_of(path: Path) -> str:
-    for name, format in FORMATS.items():
-        if path.suffix.lower() in format.suffixes:
-            return name
-    suffixes = ", ".join(dict.fromkeys(format.suffixes[0] for format in FORMATS.values()))
-    raise InputError(f"end the file's name in one of {suffixes}, or name its format")
+    return listed, np.array([scores[n] for n in nodes]) if are_hits else None

@@ -31,6 +31,22 @@ def destination(store: Store, to: PathLike, suffixes: Iterable[str], *, overwrit
     return path
 
 
+def folder_destination(store: Store, to: PathLike) -> Path:
+    """`to`, made if it is missing, unless what is written there would lie among the originals."""
+    path = Path(os.path.abspath(checked(to)))
+    if not os.path.isdir(path.parent):
+        raise InputError(f"there is no folder {path.parent}")
+    if os.path.lexists(path) and not path.is_dir():
+        raise InputError(f"{path} is a file; name a folder, or end the name in .zip")
+    if is_among_originals(store, path):
+        raise InputError(f"{path} lies among the originals; to write beside them, use `sidecars`")
+    try:
+        path.mkdir(exist_ok=True)
+    except OSError as error:
+        raise StorageError(f"cannot make {path}: {error.strerror}") from error
+    return path
+
+
 def plot_destination(store: Store, to: PathLike, *, overwrite: bool) -> tuple[Path, str]:
     """Also returns the format that the name asks for."""
     if (suffix := Path(to).suffix.lower()) not in _PLOT_SUFFIXES:
@@ -47,10 +63,16 @@ def write_whole(path: Path, chunks: Iterable[bytes]) -> None:
 
 
 def _is_original(store: Store, path: Path) -> bool:
-    """Whether it lies in the library or an indexed folder, or is indexed through a link."""
+    """Whether it lies among them, or is indexed through a link."""
     with store.catalogue.read() as db:
         if scalar(db, "SELECT 1 FROM entries WHERE identity = ?", [identity_at(path)]):
             return True
+    return is_among_originals(store, path)
+
+
+def is_among_originals(store: Store, path: Path) -> bool:
+    """Whether it lies, or would lie, in the library or in an indexed folder."""
+    with store.catalogue.read() as db:
         guarded = [root for root in (*Scope(db).roots, str(store.folder)) if os.path.exists(root)]
-    places = {*lineage(str(path)), *lineage(os.path.realpath(path))}
+    places = filter(os.path.exists, {*lineage(str(path)), *lineage(os.path.realpath(path))})
     return any(os.path.samefile(place, root) for place in places for root in guarded)

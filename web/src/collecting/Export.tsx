@@ -23,16 +23,24 @@ const FORMATS: Record<Format, [name: string, meaning: string]> = {
   clips: ["Clips", "Each shot as an MP4 with its sound, in a ZIP"],
   edl: ["Edit list", "The shots in their order, as a CMX 3600 EDL for a video editor"],
   trec: ["TREC run", "The ranking, for evaluation tools"],
+  ead: ["EAD", "A finding aid, with the hierarchy of description"],
+  dc: ["Dublin Core", "A record for each unit and file, for repositories"],
+  xmp: ["XMP sidecars", "For Lightroom, digiKam and darktable, in a ZIP"],
+  jsonl: ["JSON Lines", "Every description, to import again without loss"],
+  mpeg7: ["MPEG-7", "Collections, files and the shots of videos"],
+  didl: ["MPEG-21 DIDL", "Nested items with their files"],
 };
 const USUAL: Format[] = ["zip", "pdf", "xlsx", "csv"];
-const OTHERS = (Object.keys(FORMATS) as Format[]).filter((value) => !USUAL.includes(value));
+const STANDARDS: Format[] = ["ead", "dc", "xmp", "jsonl", "mpeg7", "didl"];
+const OTHERS = (Object.keys(FORMATS) as Format[]).filter(
+  (value) => !USUAL.includes(value) && !STANDARDS.includes(value),
+);
 
 const format = remembered<Format>("export format", "zip");
 
 export function Export({ chosen, title }: { chosen: Chosen; title?: string }) {
   const [k, setK] = useState<number>();
   const [report, setReport] = useState<ExportReport | null>(null);
-  const [startsUnfolded] = useState(OTHERS.includes(format.value));
   const exporting = useTask();
 
   function download(event: Event) {
@@ -62,15 +70,8 @@ export function Export({ chosen, title }: { chosen: Chosen; title?: string }) {
           {USUAL.map((value) => (
             <FormatChoice key={value} value={value} />
           ))}
-          <details class="fold" open={startsUnfolded}>
-            <summary>
-              <Icon name="next" />
-              More formats
-            </summary>
-            {OTHERS.map((value) => (
-              <FormatChoice key={value} value={value} />
-            ))}
-          </details>
+          <Folded label="Catalogue standards" formats={STANDARDS} />
+          <Folded label="More formats" formats={OTHERS} />
         </fieldset>
         {"search" in chosen && isScored(chosen.search) && (
           <select
@@ -109,6 +110,21 @@ export function Export({ chosen, title }: { chosen: Chosen; title?: string }) {
         </Note>
       )}
     </Sheet>
+  );
+}
+
+function Folded({ label, formats }: { label: string; formats: Format[] }) {
+  const [startsUnfolded] = useState(formats.includes(format.value));
+  return (
+    <details class="fold" open={startsUnfolded}>
+      <summary>
+        <Icon name="next" />
+        {label}
+      </summary>
+      {formats.map((value) => (
+        <FormatChoice key={value} value={value} />
+      ))}
+    </details>
   );
 }
 

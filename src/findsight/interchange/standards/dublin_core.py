@@ -7,6 +7,7 @@ from pathlib import Path
 
 from findsight.core.errors import InputError
 from findsight.interchange.records import Record
+from findsight.interchange.standards.dublin_core_writing import ELEMENTS
 from findsight.interchange.standards.parsing import (
     Element,
     attribute,
@@ -14,32 +15,13 @@ from findsight.interchange.standards.parsing import (
     name_of,
     origin_of,
     release,
+    root_name,
     text_at,
     text_of,
+    texts,
     within,
 )
-from findsight.interchange.standards.values import NAMESPACE, Collector
-
-DC = "http://purl.org/dc/elements/1.1/"
-
-ELEMENTS = {
-    "title": "title",
-    "creator": "creator",
-    "tag": "subject",
-    "caption": "description",
-    "publisher": "publisher",
-    "contributor": "contributor",
-    "date": "date",
-    "type": "type",
-    "format": "format",
-    "identifier": "identifier",
-    "source": "source",
-    "language": "language",
-    "relation": "relation",
-    "place": "coverage",
-    "rights": "rights",
-}
-"""The fifteen, by the field that each holds."""
+from findsight.interchange.standards.values import NAMESPACE, Collector, file_of
 
 _FIELDS = {element: name for name, element in ELEMENTS.items()}
 _FIELDS |= {"created": "date", "spatial": "place", "alternative": "other_title"}
@@ -72,7 +54,7 @@ def read(path: Path) -> Iterator[Record]:
 
 def parse_reply(content: bytes, name: str) -> Reply:
     """`name` stands for it in messages. Raises OaiError for any error but noRecordsMatch."""
-    if (root := name_of(next(elements(content, name, "start")))) != "OAI-PMH":
+    if (root := root_name(content, name)) != "OAI-PMH":
         raise InputError(f"{name} is no OAI-PMH reply: it starts with <{root}>")
     reply = Reply()
     reply.records = list(_records(content, name, reply))
@@ -139,7 +121,7 @@ def _enveloped(envelope: Element, name: str) -> Record:
     own = envelope.findall(f"{{{NAMESPACE}}}field")
     record = _record(envelope, [*(() if statements is None else statements), *own])
     if envelope.tag == f"{{{NAMESPACE}}}record":
-        record.files = [text_of(file) for file in within(envelope, "file")]
+        record.files = [file_of(uri) for uri in texts(envelope, "file")]
     record.key = key
     return record
 
@@ -147,8 +129,8 @@ def _enveloped(envelope: Element, name: str) -> Record:
 def _record(element: Element, statements: Iterable[Element]) -> Record:
     collect(statements, found := Collector())
     fields, about = found.fields, attribute(element, "about")
-    names = [about, *fields.pop("name", []), *fields.get("identifier", [])]
-    files = [name for name in map(str, names) if _MEDIA.search(name)]
+    names = map(str, [about, *fields.get("identifier", [])])
+    files = [*map(str, fields.pop("name", [])), *filter(_MEDIA.search, names)]
     return Record(fields, about or None, files, origin=origin_of(element))
 
 

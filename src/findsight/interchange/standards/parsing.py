@@ -1,7 +1,7 @@
 """Reading XML from strangers. Nothing but the file itself is ever loaded."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from functools import cache
 from html.entities import html5
@@ -12,10 +12,12 @@ from typing import Any, TypeAlias
 from lxml import etree
 
 from findsight.core.errors import InputError, LimitError
+from findsight.interchange.records import Record
 
 Element: TypeAlias = etree._Element
 
 _CHUNK = 1 << 16
+_RELEASED = "released"
 _WRAPPING = re.compile(r"\n[ \t]+")  # where an editor has broken and indented a long line
 _ADVICE = re.compile(r", (?:line \d+, column \d+|see xmlCtxt|try XML_|use XML_).*", re.DOTALL)
 
@@ -51,11 +53,32 @@ def elements(source: Path | bytes, name: str, event: str = "end") -> Iterator[El
         raise InputError(f"cannot read {name}: {error.strerror}") from None
 
 
+def nested_records(
+    path: Path, is_record: Callable[[Element], bool], record_of: Callable[[Element], Record]
+) -> Iterator[Record]:
+    """The outermost records. Those inside one are its parts, and `record_of` never sees them."""
+    parts: dict[Element, list[Record]] = {}
+    for element in filter(is_record, elements(path, path.name)):
+        record = record_of(element)
+        record.parts, record.origin = parts.pop(element, []), origin_of(element)
+        whole = next(filter(is_record, element.iterancestors()), None)
+        release(element)
+        if whole is None:
+            yield record
+        else:
+            parts.setdefault(whole, []).append(record)
+
+
+def root_name(source: Path | bytes, name: str) -> str:
+    return name_of(next(elements(source, name, "start")))
+
+
 def release(element: Element) -> None:
     """Forget an element that has been read, so that a file of any length fits into memory."""
     element.clear()
+    element.tag = _RELEASED  # the parser may still need it, so the next one removes it
     before, parent = element.getprevious(), element.getparent()
-    if parent is not None and before is not None and not (len(before) or before.text):
+    if parent is not None and before is not None and before.tag == _RELEASED:
         parent.remove(before)
 
 

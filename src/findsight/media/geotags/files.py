@@ -1,11 +1,10 @@
 """Changing a file on disk. The result is read back before it takes the old one's place."""
 
-import math
 import os
 import shutil
 import stat
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from findsight.core.errors import InputError, LimitError
@@ -15,6 +14,7 @@ from findsight.core.replacing import replacing
 from findsight.media.formats import HEAD_BYTES, sniff
 from findsight.media.geotags import chunks, exif, jpeg, xmp
 from findsight.media.metadata.xmp import xmp_fields
+from findsight.media.metadata.xmp_writing import is_at, with_fields
 from findsight.media.reading import read
 from findsight.media.sidecars import MAX_SIDECAR_BYTES
 
@@ -26,7 +26,6 @@ _WRITERS = {
     "tiff": exif.with_position,
     "webp": chunks.webp_with_position,
 }
-_TOLERANCE = 2e-7  # degrees
 
 
 def write_exif(path: Path, position: Position) -> bool:
@@ -34,7 +33,7 @@ def write_exif(path: Path, position: Position) -> bool:
 
     def tagged(content: bytes) -> bytes:
         before = read(content, path.name)
-        if _holds(before.fields, position):
+        if is_at(before.fields, position):
             return content
         if damage := before.fields.get("damage"):
             raise InputError(f"it is damaged ({damage[0]})")
@@ -62,30 +61,46 @@ def write_sidecar(path: Path, position: Position) -> bool:
             before, after = xmp_fields(old), xmp_fields(new)
         except ValueError as error:
             raise InputError(f"its XMP cannot be read: {error}") from None
-        if _holds(before, position):
+        if is_at(before, position):
             return content
         _check(before, after, position)
         return new
 
+    return _rewrite_sidecar(path, tagged)
+
+
+def describe_in_sidecar(path: Path, fields: Fields) -> bool:
+    """Like `write_sidecar`, for any fields."""
+
+    def described(content: bytes) -> bytes:
+        old = content if content.strip() else xmp.EMPTY
+        try:
+            before, after = xmp_fields(old), xmp_fields(new := with_fields(old, fields))
+        except ValueError as error:
+            raise InputError(f"{path.name} cannot be changed: {error}") from None
+        _require_same(before, after, but=fields)
+        return new
+
+    return _rewrite_sidecar(path, described)
+
+
+def _rewrite_sidecar(path: Path, change: Callable[[bytes], bytes]) -> bool:
     if os.path.lexists(path):
-        return _rewrite(path, tagged, MAX_SIDECAR_BYTES)
+        return _rewrite(path, change, MAX_SIDECAR_BYTES)
     with replacing(path) as partial:
-        partial.write_bytes(tagged(b""))
+        partial.write_bytes(change(b""))
     return True
 
 
-def _holds(fields: Fields, position: Position) -> bool:
-    return all(
-        abs(float(fields.get(name, [math.inf])[0]) - degrees) < _TOLERANCE
-        for name, degrees in position._asdict().items()
-    )
-
-
 def _check(before: Fields, after: Fields, position: Position) -> None:
-    if not _holds(after, position):
+    if not is_at(after, position):
         raise InputError("it holds another position, in a form that Findsight cannot change")
+    _require_same(before, after, but=position._fields)
+
+
+def _require_same(before: Fields, after: Fields, *, but: Iterable[str]) -> None:
     # An altitude is read only together with a position, so one may come to light.
-    for name in (before.keys() | after.keys()) - {*position._fields, "altitude"}:
+    for name in (before.keys() | after.keys()) - {*but, "altitude"}:
         if before.get(name) != after.get(name):
             raise InputError(f"its {name} would not stay the same")
 

@@ -1,7 +1,8 @@
-"""A position into an XMP packet. It is edited as text, so all else stays byte for byte."""
+"""Editing an XMP packet as text, so that all else stays byte for byte."""
 
 import codecs
 import re
+from collections.abc import Mapping
 from xml.parsers import expat
 
 from findsight.core.errors import InputError
@@ -17,34 +18,55 @@ EMPTY = b"""<?xml version="1.0" encoding="UTF-8"?>
 
 _RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 _EXIF = "http://ns.adobe.com/exif/1.0/"
-_OURS = {f"GPS{axis}{part}" for axis in ("Latitude", "Longitude") for part in ("", "Ref")}
+_GPS = [(_EXIF, f"GPS{axis}{part}") for axis in ("Latitude", "Longitude") for part in ("", "Ref")]
 _ATTRIBUTE = re.compile(rb"""\s+([^\s=]+)\s*=\s*(?:"[^"]*"|'[^']*')""")
 _START_TAG = re.compile(rb"<[^\s/>]+((?:%b)*)\s*(/?)>" % _ATTRIBUTE.pattern)
+_NOT_UTF8 = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["'](?!utf-8)""", re.IGNORECASE)
 _WIDE = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
+_Name = tuple[str, str]  # a namespace, and a name in it
 _Edit = tuple[int, int, bytes]  # a start, an end, and what comes in their place
 
 
 def with_position(packet: bytes, position: Position) -> bytes:
+    return _edited(packet, dict.fromkeys(_GPS, ""), position)
+
+
+def with_properties(packet: bytes, properties: Mapping[_Name, str]) -> bytes:
+    """Each is given as its XML, which is empty for one that is only to be removed."""
+    return _edited(packet, properties, None) if properties else packet
+
+
+def _edited(packet: bytes, properties: Mapping[_Name, str], position: Position | None) -> bytes:
     try:
         if wide := _WIDE.get(packet[:2]):
-            narrow = _Editor(packet.decode(wide).encode(), position, "utf-8").edited()
+            narrow = _Editor(packet.decode(wide).encode(), properties, position, "utf-8").edited()
             return narrow.decode().encode(wide)
-        return _Editor(packet, position, None).edited()
+        return _Editor(packet, properties, position, None).edited()
     except (expat.ExpatError, UnicodeError, LookupError) as error:
         raise InputError(f"its XMP is malformed ({error})") from None
 
 
 class _Editor:
-    """Removes the picture's own coordinates, not those in a structure, and adds the new ones."""
+    """Removes the picture's own properties, not those in a structure, and adds the new ones."""
 
-    def __init__(self, packet: bytes, position: Position, encoding: str | None) -> None:
+    def __init__(
+        self,
+        packet: bytes,
+        properties: Mapping[_Name, str],
+        position: Position | None,
+        encoding: str | None,
+    ) -> None:
         self._packet = packet
+        self._properties = properties
         self._position = position
+        self._newline = "\r\n" if b"\r\n" in packet else "\n"
+        # A declared encoding may be any, and references to characters suit them all.
+        self._encoding = "ascii" if not encoding and _NOT_UTF8.match(packet) else "utf-8"
         self._edits: list[_Edit] = []
         self._is_added = False
         # Of each open element: its namespace and name, its start tag, and the prefixes in force.
-        self._open: list[tuple[tuple[str, str], re.Match[bytes], dict[str, str]]] = []
+        self._open: list[tuple[_Name, re.Match[bytes], dict[str, str]]] = []
         self._parser = expat.ParserCreate(encoding)
         self._parser.StartElementHandler = self._start
         self._parser.EndElementHandler = self._end
@@ -68,15 +90,18 @@ class _Editor:
         if not self._is_in_description():
             return
         for attribute in _ATTRIBUTE.finditer(self._packet, *tag.span(1)):
-            if _is_ours(_resolved(attribute[1].decode(errors="replace"), prefixes)):
+            if _resolved(attribute[1].decode(errors="replace"), prefixes) in self._properties:
                 self._edits.append((*attribute.span(), b""))
         if not self._is_added:
-            self._edits.append((tag.end(1), tag.end(1), self._attributes(prefixes)))
+            if self._position:
+                self._edits.append((tag.end(1), tag.end(1), self._gps(self._position, prefixes)))
+            if any(self._properties.values()):
+                self._edits.append((tag.start(3), tag.end(), self._content(tag)))
             self._is_added = True
 
     def _end(self, _: str) -> None:
         name, tag, _prefixes = self._open.pop()
-        if _is_ours(name) and self._is_in_description():
+        if name in self._properties and self._is_in_description():
             is_empty = tag[0].endswith(b"/>")
             end = tag.end() - 1 if is_empty else self._parser.CurrentByteIndex
             start = len(self._packet[: tag.start()].rstrip())
@@ -85,22 +110,25 @@ class _Editor:
     def _is_in_description(self) -> bool:
         return [name for name, _, _ in self._open[-2:]] == [(_RDF, "RDF"), (_RDF, "Description")]
 
-    def _attributes(self, prefixes: dict[str, str]) -> bytes:
+    def _content(self, tag: re.Match[bytes]) -> bytes:
+        """From the end of the start tag on. An element that was empty needs an end tag too."""
+        text = ">" + "".join(f"\n   {xml}" for xml in self._properties.values() if xml)
+        if tag[3]:
+            text += f"\n  </{tag[0][1 : tag.start(1) - tag.start()].decode()}>"
+        return text.replace("\n", self._newline).encode(self._encoding, "xmlcharrefreplace")
+
+    def _gps(self, position: Position, prefixes: dict[str, str]) -> bytes:
         prefix = "exif" if prefixes.get("exif", _EXIF) == _EXIF else "exifGPS"
         values = {} if prefix in prefixes else {f"xmlns:{prefix}": _EXIF}
-        values[f"{prefix}:GPSLatitude"] = _angle(self._position.latitude, "NS")
-        values[f"{prefix}:GPSLongitude"] = _angle(self._position.longitude, "EW")
-        newline = "\r\n" if b"\r\n" in self._packet else "\n"
-        return "".join(f'{newline}   {name}="{value}"' for name, value in values.items()).encode()
+        values[f"{prefix}:GPSLatitude"] = _angle(position.latitude, "NS")
+        values[f"{prefix}:GPSLongitude"] = _angle(position.longitude, "EW")
+        lines = (f'{self._newline}   {name}="{value}"' for name, value in values.items())
+        return "".join(lines).encode()
 
 
-def _resolved(name: str, prefixes: dict[str, str]) -> tuple[str, str]:
+def _resolved(name: str, prefixes: dict[str, str]) -> _Name:
     prefix, _, local = name.rpartition(":")
     return prefixes.get(prefix, ""), local
-
-
-def _is_ours(name: tuple[str, str]) -> bool:
-    return name[0] == _EXIF and name[1] in _OURS
 
 
 def _angle(degrees: float, hemispheres: str) -> str:

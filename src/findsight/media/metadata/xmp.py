@@ -2,15 +2,26 @@
 
 import re
 from collections import defaultdict
+from functools import cached_property
+from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 
-from findsight.core.fields import Fields
+from findsight.core.fields import BUILT_IN, DERIVED, Fields, canonical, field_named
 from findsight.media.metadata.gps import degrees, position
-from findsight.media.metadata.values import camera_name, number, tidy
+from findsight.media.metadata.values import (
+    FALLBACK_DATE,
+    MAX_VALUES,
+    camera_name,
+    number,
+    text,
+    tidy,
+)
 
-_RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
+RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+
+_RDF = f"{{{RDF}}}"
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
-_NAMESPACES = {
+NAMESPACES = {
     "aux": "http://ns.adobe.com/exif/1.0/aux/",
     "core": "http://iptc.org/std/Iptc4xmpCore/1.0/xmlns/",
     "dc": "http://purl.org/dc/elements/1.1/",
@@ -18,6 +29,7 @@ _NAMESPACES = {
     "exif": "http://ns.adobe.com/exif/1.0/",
     "exifex": "http://cipa.jp/exif/1.0/",
     "ext": "http://iptc.org/std/Iptc4xmpExt/2008-02-29/",
+    "findsight": "urn:findsight:fields/",
     "lr": "http://ns.adobe.com/lightroom/1.0/",
     "mp": "http://ns.microsoft.com/photo/1.2/",
     "mpri": "http://ns.microsoft.com/photo/1.2/t/RegionInfo#",
@@ -27,7 +39,7 @@ _NAMESPACES = {
     "tiff": "http://ns.adobe.com/tiff/1.0/",
     "xmp": "http://ns.adobe.com/xap/1.0/",
 }
-_PREFIXES = {"{" + address: prefix for prefix, address in _NAMESPACES.items()}
+_PREFIXES = {"{" + address: prefix for prefix, address in NAMESPACES.items()}
 
 # The properties of each field, best first. A slash leads into a structure.
 _PROPERTIES = {
@@ -54,6 +66,24 @@ _PROPERTIES = {
     "exposure": "exif:ExposureTime",
     "focal_length": "exif:FocalLength",
 }
+
+
+class Written(NamedTuple):
+    path: str
+    array: str  # RDF's Alt, Bag or Seq; empty for a plain value
+
+
+_ARRAYS = {"title": "Alt", "caption": "Alt", "rights": "Alt", "creator": "Seq", "person": "Bag"}
+_ONLY_READ = (FALLBACK_DATE, "lens", "iso", "aperture", "exposure", "focal_length")
+WRITTEN = {
+    name: Written(paths.split()[0], _ARRAYS.get(name, ""))
+    for name, paths in _PROPERTIES.items()
+    if name not in _ONLY_READ
+} | {"tag": Written("dc:subject", "Bag")}
+"""A field is written to the property that it is best read from."""
+
+_NEVER_OWN = {*DERIVED, *BUILT_IN, FALLBACK_DATE, ""}
+_MAX_NAME_LENGTH = 100
 _MAX_DEPTH = 16
 _CONTROL_BYTES = re.compile(rb"[\0-\x08\x0b\x0c\x0e-\x1f]")
 
@@ -62,10 +92,51 @@ _Properties = defaultdict[str, list[str]]
 
 def xmp_fields(packet: bytes) -> Fields:
     """Raises ValueError for a packet that is not well-formed XML, or that declares entities."""
-    found: _Properties = defaultdict(list)
-    root = _parse(packet)
-    _collect(next(root.iter(_RDF + "RDF"), root), "", found, depth=0)
+    return Packet(packet).fields
 
+
+class Packet:
+    def __init__(self, content: bytes) -> None:
+        root = _parse(content)
+        self._rdf = next(root.iter(_RDF + "RDF"), root)
+        self._found: _Properties = defaultdict(list)
+        _collect(self._rdf, "", self._found, depth=0)
+
+    @cached_property
+    def fields(self) -> Fields:
+        fields = _standard_fields(self._found)
+        for given, values in list(self.own.items())[:MAX_VALUES]:
+            if (name := canonical(text(given)[:_MAX_NAME_LENGTH])) in _NEVER_OWN:
+                continue
+            if field_named(name).type == "number":
+                fields |= tidy(**{name: values})
+            elif texts := list(filter(None, map(text, values[:MAX_VALUES]))):
+                fields[name] = [*texts]
+        return fields
+
+    @cached_property
+    def own(self) -> dict[str, list[str]]:
+        """What Findsight wrote that no standard property holds."""
+        names, values = (self._found[f"findsight:Fields/findsight:{n}"] for n in ("Name", "Value"))
+        own: dict[str, list[str]] = {}
+        for name, value in zip(names, values, strict=True) if len(names) == len(values) else ():
+            own.setdefault(name, []).append(value)
+        return own
+
+    def says(self, name: str, values: list[str]) -> bool:
+        """Whether the property that the field is written to has just these values."""
+        path, array = WRITTEN[name]
+        return self._found[path][: 1 if array == "Alt" else None] == values
+
+    def translations(self, path: str) -> dict[str, str]:
+        """By language. One that only repeats the default is none."""
+        prefix, _, local = path.partition(":")
+        items = self._rdf.findall(f"*/{{{NAMESPACES[prefix]}}}{local}/*/{_RDF}li")
+        given = {item.get(_LANGUAGE, "x-default"): item.text or "" for item in items}
+        return {language: t for language, t in given.items() if t != given.get("x-default")}
+
+
+def _standard_fields(found: _Properties) -> Fields:
     def first(path: str) -> str | None:
         return next(iter(found[path]), None)
 

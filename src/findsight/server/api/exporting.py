@@ -9,9 +9,9 @@ from fastapi.responses import StreamingResponse
 from pydantic import Base64Bytes, Field
 
 from findsight.core.errors import InputError
-from findsight.core.items import Naming
+from findsight.core.items import FormatName, Naming
 from findsight.interchange.evaluating import Evaluation
-from findsight.interchange.exporting import Export, Exported, FormatName
+from findsight.interchange.exporting import Export, Exported
 from findsight.interchange.job import ExportReport
 from findsight.search.parts import Body, Matching, Part
 from findsight.server.api.collecting import unpaged

@@ -32,7 +32,7 @@ class _Folder(NamedTuple):
 
 def write_positions(store: Store, view: View, nodes: Sequence[int], to: Target) -> WriteReport:
     report = WriteReport()
-    listed = lru_cache(maxsize=64)(_listed)
+    listed = lru_cache(maxsize=64)(list_folder)
     for node in nodes:
         item = load_item(view, node)
         try:
@@ -40,7 +40,7 @@ def write_positions(store: Store, view: View, nodes: Sequence[int], to: Target) 
                 raise InputError("it has no position; a guess has to be confirmed first")
             if item.part:
                 raise InputError(f"{item.kind} {item.fields[item.kind]} has no file of its own")
-            _require_same_picture(store, view, item)
+            require_same_picture(store, view, item)
             for path, changed in _write(item, position, to, listed):
                 (report.written if changed else report.unchanged).append(path)
         except FindsightError as error:
@@ -58,13 +58,17 @@ def _write(
             return [(item.path, write_exif(item.path, position))]
         except InputError as error:
             raise InputError(f"{error}; write a sidecar instead") from error
+    return [(path, write_sidecar(path, position)) for path in sidecars_for(item, listed)]
+
+
+def sidecars_for(item: Item, listed: Callable[[Path], _Folder]) -> list[Path]:
     sidecars = _sidecars_of(item, listed(item.path.parent))
     if any(path.exists() and is_in_cloud(path) for path in sidecars):
         raise InputError("its sidecar is only in the cloud; download it first")
-    return [(path, write_sidecar(path, position)) for path in sidecars]
+    return sidecars
 
 
-def _require_same_picture(store: Store, view: View, item: Item) -> None:
+def require_same_picture(store: Store, view: View, item: Item) -> None:
     """Since the last look, another picture may have taken the name."""
     with local_file(item).open("rb") as file:
         if hashlib.file_digest(file, "sha256").hexdigest() == item.sha256:
@@ -91,7 +95,7 @@ def _sidecars_of(item: Item, folder: _Folder) -> list[Path]:
     return [item.path.with_name(name) for name in dict.fromkeys(names)]
 
 
-def _listed(folder: Path) -> _Folder:
+def list_folder(folder: Path) -> _Folder:
     names = os.listdir(folder)
     pictures = defaultdict(set)
     for name in names:

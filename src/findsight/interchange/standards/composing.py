@@ -1,0 +1,88 @@
+"""Writing XML one record at a time."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, pairwise
+
+from lxml import etree
+
+from findsight.core.fields import Fields
+from findsight.core.text import printable
+from findsight.interchange.records import Record
+from findsight.interchange.standards.parsing import Element
+from findsight.interchange.standards.trees import Placed
+
+XSI = "http://www.w3.org/2001/XMLSchema-instance"
+
+_DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
+_GAP = "<?parts ?>"
+_NAMESPACES = re.compile(r'^(<[^\s>]+)(?: xmlns(?::\w+)?="[^"]*")+')
+_END = Placed(0, Record())
+
+
+class Texts:
+    """A record's values as XML can hold them. Each field is taken once."""
+
+    def __init__(self, fields: Fields) -> None:
+        self._texts = {
+            printable(name): [text for value in values if (text := printable(str(value)).strip())]
+            for name, values in fields.items()
+        }
+
+    def peek(self, name: str) -> list[str]:
+        return self._texts.get(name, [])
+
+    def take(self, name: str) -> list[str]:
+        return self._texts.pop(name, [])
+
+    def rest(self) -> list[tuple[str, str]]:
+        return [(name, text) for name in list(self._texts) for text in self.take(name)]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A record that is about to be written."""
+
+    record: Record
+    texts: Texts
+    number: int  # in the document, from 1
+    whole: Record | None  # of which it is a part
+    has_parts: bool
+
+    @property
+    def key(self) -> str:
+        return printable(self.record.key or "")
+
+
+def gap() -> Element:
+    """Marks where an element's parts go. Without it, they go at its end."""
+    return etree.PI("parts")
+
+
+def document(
+    root: Element, outline: Iterable[Placed], element_of: Callable[[Entry], Element]
+) -> Iterator[bytes]:
+    """`root` declares every namespace, under the prefixes that the elements use."""
+    head, tail, indent = _split(root, 0)
+    yield f"{_DECLARATION}\n{head}".encode()
+    opened: list[tuple[Record | None, str, int]] = [(None, tail, indent)]
+    for number, ((depth, record), following) in enumerate(pairwise(chain(outline, [_END])), 1):
+        whole, _, indent = opened[depth]
+        entry = Entry(record, Texts(record.fields), number, whole, following.depth > depth)
+        head, tail, inner = _split(element_of(entry), indent, entry.has_parts)
+        opened.append((record, tail, inner))
+        text = "\n" + "  " * indent + _NAMESPACES.sub(r"\1", head)
+        while len(opened) > following.depth + 1:
+            text += opened.pop()[1]
+        yield text.encode()
+    yield f"{opened[0][1]}\n".encode()
+
+
+def _split(element: Element, indent: int, has_parts: bool = True) -> tuple[str, str, int]:
+    """What comes before its parts, what comes after them, and how far they are indented."""
+    if has_parts and next(element.iter(etree.PI), None) is None:
+        element.append(gap())
+    etree.indent(element, level=indent)
+    head, _, tail = etree.tostring(element, encoding="unicode").partition(_GAP)
+    return head.rstrip(), tail, (len(head) - len(head.rstrip(" "))) // 2
