@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from findsight.catalogue.view import Catalogue
     from findsight.core.accounts import Account
     from findsight.core.annotations import Annotation, Cue
-    from findsight.core.imports import ImportChoices, ImportReport
+    from findsight.core.fetching import CrawlChoices, FetchReport, SourceChoices
+    from findsight.core.imports import ImportReport
     from findsight.core.items import FormatName, Hits, Item, Line, Reason, Tracing
     from findsight.core.matching import KeypointScore
     from findsight.core.places import Suggestion
@@ -258,18 +259,29 @@ class Library:
         """
         return self.labels.classify(source, **choices)
 
-    def import_metadata(self, *sources: PathLike, **choices: Unpack[ImportChoices]) -> ImportReport:
+    def import_metadata(self, *sources: PathLike, **choices: Unpack[SourceChoices]) -> ImportReport:
         """Import catalogues, or folders of them, as one change that can be undone.
 
         Records are matched to files by name or identifier; the others wait as units. Importing a
         corrected file again updates what it said. `dry_run` only reports. `columns` maps headings
         to fields, and `match` names the column of file names. `day_first`, `repeated`,
         `namesakes` and `conflicts` settle what is otherwise reported.
-        """
-        from findsight.core.imports import ImportOptions
-        from findsight.interchange.importing.engine import import_files
 
-        return import_files(self._workspace, sources, ImportOptions(**choices))
+        The address of IIIF or OAI-PMH is fetched, with its pictures, which go to the folder `into`.
+        """
+        from findsight.interchange.fetching.routing import import_sources
+
+        return import_sources(self._workspace, self.add, sources, choices)
+
+    def crawl(self, url: str, **choices: Unpack[CrawlChoices]) -> FetchReport:
+        """Fetch and index the pictures of one web site, with the text around them.
+
+        It obeys robots.txt, and stops at the limits on `pages`, `depth`, `megabytes` and `minutes`.
+        """
+        from findsight.core.fetching import CrawlOptions
+        from findsight.interchange.fetching.importing import Fetching
+
+        return Fetching(self._workspace, self.add).crawl(url, CrawlOptions(**choices))
 
     def export(
         self,

@@ -34,7 +34,7 @@ _FOR_EDITORS = (
 )
 _FOR_ARCHIVISTS = (
     *("add", "include", "watch", "remove", "prune", "check", "skipped", "export", "clip"),
-    *("accounts", "access", "shares", "seen_by", "write_sidecars"),
+    *("accounts", "access", "shares", "crawl", "seen_by", "write_sidecars"),
 )
 
 

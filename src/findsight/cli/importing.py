@@ -8,7 +8,8 @@ from typing import Any, get_args
 import click
 
 from findsight.cli import options
-from findsight.cli.output import lines, show, tell
+from findsight.cli.fetching import fetching_options
+from findsight.cli.output import lines, progress_bar, show, tell
 from findsight.core.imports import Conflicts, ImportReport, Namesakes, Repeated
 from findsight.library import Library
 
@@ -31,7 +32,7 @@ def _mapping(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> d
 
 
 @click.command("import")
-@click.argument("sources", nargs=-1, required=True, metavar="FILE...")
+@click.argument("sources", nargs=-1, required=True, metavar="FILE...|URL")
 @click.option("--dry-run", is_flag=True, help="Report what would happen, and change nothing.")
 @click.option(
     "--map",
@@ -67,18 +68,21 @@ def _mapping(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> d
 @click.option(
     "--name", help="Correct the earlier import of this name, whatever the file is called."
 )
+@fetching_options
 @options.library
 @options.as_json
 def import_(sources: tuple[str, ...], library: Path | None, as_json: bool, **choices: Any) -> None:
     """Import catalogues: spreadsheets, standard formats, or folders of them.
 
     Records are matched to files by name or identifier. Those without a file are kept, and attach
-    when it arrives. Importing a corrected file again updates what it said.
+    when it arrives. Importing a corrected file again updates what it said. A URL of IIIF or
+    OAI-PMH is fetched, with its pictures.
 
     Example: findsight import catalogue.csv --map "Taken on=date" --dry-run
     """
-    with Library(library) as opened:
-        show(opened.import_metadata(*sources, **choices), as_json)
+    with Library(library) as opened, progress_bar() as progress:
+        report = opened.import_metadata(*sources, progress=progress, **choices)
+    show(report, as_json)
 
 
 @lines.register

@@ -2,13 +2,12 @@
 
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from httpx2 import URL
 from protego import Protego
 
-from findsight.core.errors import InputError
+from findsight.core.fetching import CrawlOptions
 from findsight.interchange.fetching.addresses import FetchError
 from findsight.interchange.fetching.downloads import Wanted
 from findsight.interchange.fetching.fetcher import ROBOT, SpentError, StatusError
@@ -21,21 +20,6 @@ MAX_PAGE_BYTES = 5_000_000
 _HTML = ("text/html", "application/xhtml")
 
 
-@dataclass(frozen=True)
-class Bounds:
-    pages: int = 200
-    depth: int = 3  # links from the first page
-    megabytes: float = 1000
-    minutes: float = 60
-    delay: float = 1  # seconds between requests, or more if the site asks for it
-
-    def __post_init__(self) -> None:
-        if not all(limit > 0 for limit in (self.pages, self.megabytes, self.minutes)):
-            raise InputError("the limits on pages, megabytes and minutes must be above 0")
-        if not (self.depth >= 0 and self.delay >= 0):
-            raise InputError("depth and delay must be 0 or more")
-
-
 class Crawler:
     """Breadth first from `start`. Pictures may also come from `picture_hosts`."""
 
@@ -46,7 +30,7 @@ class Crawler:
         self._robots: dict[URL, Protego] = {}
         self._pictures: set[URL] = set()
 
-    def run(self, bounds: Bounds) -> None:
+    def run(self, bounds: CrawlOptions) -> None:
         queue, known = deque([(self._start, 0)]), {self._start}
         try:
             while queue:

@@ -41,6 +41,12 @@ def repository_of(url: URL) -> URL:
     return url.copy_with(params=own) if own else url.copy_with(query=None)
 
 
+def source_of(request: URL) -> URL:
+    """What all harvests of one set have in common, so that the later ones correct the first."""
+    repository, set_spec = repository_of(request), request.params.get("set")
+    return repository.copy_set_param("set", set_spec) if set_spec else repository
+
+
 def harvest(haul: Haul, request: URL) -> str | None:
     """Follow the list to its end. Returns the day on which it began, by the server's clock."""
     try:

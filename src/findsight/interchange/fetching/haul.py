@@ -53,8 +53,9 @@ class Haul:
             self.report_progress(len(self.files), len(wanted), "pictures")
         if left and most:
             self.notice = f"Stopped at the limit of {most:,} pictures; run again for {left:,} more."
+        absent = wanted.keys() - paths.keys()
         for record in every(self.records):
-            record.files = [paths[key] for key in record.files if key in paths]
+            record.files = [paths.get(key, key) for key in record.files if key not in absent]
 
     def report_progress(self, done: int, total: int, unit: str) -> None:
         if self.progress:

@@ -1,6 +1,7 @@
 """Manifests and collections of IIIF Presentation 2 and 3, as records."""
 
 import json
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -12,6 +13,14 @@ from findsight.interchange.iiif.ranges import Ranges, joined, require_shallow
 from findsight.interchange.records import Record, every
 
 MAX_BYTES = 50_000_000
+
+_OBJECT = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")
+_MARK = re.compile(rb'"@context"\s*:|"@?type"\s*:\s*"(?:sc:\w+|Manifest|Canvas)"')
+
+
+def recognises(head: bytes) -> bool:
+    """By the start of a file."""
+    return bool(_OBJECT.match(head) and _MARK.search(head))
 
 
 def read(path: Path) -> Iterator[Record]:
@@ -45,7 +54,7 @@ def parse(content: bytes, name: str) -> Resource:
 class Reader:
     """A record's `files` are keys of `paintings`. `follow` fetches what a collection lists."""
 
-    def __init__(self, follow: Callable[[str], Resource | None] = lambda _: None) -> None:
+    def __init__(self, follow: Callable[[str], Resource | None] | None = None) -> None:
         self.paintings: dict[str, Painting] = {}
         self.manifests: list[Record] = []
         self._follow = follow
@@ -82,17 +91,19 @@ class Reader:
             for member in (each for name in names for each in resources(page.get(name))):
                 if not id_of(member) or id_of(member) not in self._seen:
                     is_whole = any(member.get(name) for name in (*names, "sequences"))
-                    fetched = None if is_whole else self._fetched(id_of(member))
-                    yield self.record(fetched or member, depth + 1)
+                    if is_whole or not self._follow:
+                        yield self.record(member, depth + 1)
+                    elif fetched := self._fetched(id_of(member)):
+                        yield self.record(fetched, depth + 1)
             following = resources(page.get("first" if page is collection else "next"))
             page = self._fetched(id_of(following[0])) if following else None
 
     def _fetched(self, address: str) -> Resource | None:
-        if address in self._seen:
+        if address in self._seen or not self._follow:
             return None
         self._seen.add(address)
         resource = self._follow(address)
-        # Under the address that lists it, it stays one record whether or not it could be fetched.
+        # Under the address that lists it, it stays one record from a file's import to a fetch.
         return resource and resource | {"id": address}
 
     def _canvas(self, canvas: Resource, key: str, origin: str) -> Record:

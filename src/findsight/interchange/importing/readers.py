@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from findsight.core.paths import start_of
+from findsight.interchange.iiif import reading as iiif
 from findsight.interchange.records import Record
 
 _HEAD_BYTES = 65_536
@@ -17,7 +18,9 @@ class Reader:
     read: Callable[[Path], Iterator[Record]]
 
 
-READERS: list[Reader] = []
+READERS: list[Reader] = [
+    Reader("IIIF", iiif.recognises, iiif.read),
+]
 """The first that recognises a file reads it. A file that none recognises is taken for a table."""
 
 SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods", ".xml", ".json", ".jsonl")
