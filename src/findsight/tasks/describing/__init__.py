@@ -1,0 +1,1 @@
+"""Cataloguing: schemes, description units, and the files of one item."""
