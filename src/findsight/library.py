@@ -46,6 +46,9 @@ if TYPE_CHECKING:
     from findsight.tasks.collecting.albums import Albums
     from findsight.tasks.collecting.searches import Searches
     from findsight.tasks.comments import Comments
+    from findsight.tasks.describing.manifestations import Manifestations
+    from findsight.tasks.describing.schemes import Schemes
+    from findsight.tasks.describing.units import Units
     from findsight.tasks.duplicates.copies import Copies
     from findsight.tasks.duplicates.results import Duplicates
     from findsight.tasks.exploring.explore import Explore
@@ -380,6 +383,24 @@ class Library:
         from findsight.tasks.collecting.albums import Albums
 
         return Albums(self._workspace)
+
+    @property
+    def units(self) -> Units:
+        from findsight.tasks.describing.units import Units
+
+        return Units(self._workspace)
+
+    @property
+    def schemes(self) -> Schemes:
+        from findsight.tasks.describing.schemes import Schemes
+
+        return Schemes(self._workspace)
+
+    @property
+    def manifestations(self) -> Manifestations:
+        from findsight.tasks.describing.manifestations import Manifestations
+
+        return Manifestations(self._workspace)
 
     @property
     def searches(self) -> Searches:

@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Mapping, Sequence
 
 from findsight.catalogue.place_names import name_places
+from findsight.catalogue.schemes import check_choice, keeping_to_scheme
 from findsight.catalogue.values import Source, set_fields
 from findsight.catalogue.vocabulary.tags import preferred_tags
 from findsight.core.dates import parse_date
@@ -36,7 +37,9 @@ def edit(db: sqlite3.Connection, node: int, changes: Changes) -> None:
     values = {name: _values(name, named[name]) for name in named}
     if tags := values.get("tag"):
         values["tag"] = preferred_tags(db, node, tags)
-    set_fields(db, node, Source.PERSON, values)
+    check_choice(db, node, values.get("scheme") or [])
+    with keeping_to_scheme(db, [node] if named.keys() & {"level", "scheme"} else []):
+        set_fields(db, node, Source.PERSON, values)
     if named.keys() & _DEGREES:
         name_places(db, [node])
 

@@ -48,6 +48,7 @@ class Given(NamedTuple):
     node: int
     source: int  # a `values.Source`
     values: list[Value]  # none where a person has cleared the field
+    overruled: list[Value]  # what the file of the heir says instead
 
 
 def load_item(view: View, node: int) -> Item:
@@ -72,7 +73,7 @@ def load_items(view: View, nodes: Sequence[int]) -> list[Item]:
             path=Path(os.fsdecode(place), os.fsdecode(name or "")) if place else None,
             fields={
                 name: values if field_named(name).many or len(values) > 1 else values[0]
-                for name, (_, _, values) in fields[node].items()
+                for name, (_, _, values, _) in fields[node].items()
                 if values
             },
             page=position + 1 if kind == "page" else None,
@@ -95,7 +96,7 @@ def fields_of(view: View, nodes: Sequence[int]) -> defaultdict[int, dict[str, Gi
         if height == 0 or field_named(name).inherited:
             by_height = said[item, name]
             if height not in by_height:
-                by_height[height] = Given(node, source, [])
+                by_height[height] = Given(node, source, [], [])
             if value is not None:
                 by_height[height].values.append(value)
     contested = defaultdict(list)
@@ -110,6 +111,8 @@ def fields_of(view: View, nodes: Sequence[int]) -> defaultdict[int, dict[str, Gi
     }
     fields: defaultdict[int, dict[str, Given]] = defaultdict(dict)
     for (item, name), by_height in said.items():
-        line = sorted(by_height)
-        fields[item][name] = by_height[line[(by_height[line[0]].node, name) in losers]]
+        nearest, *others = (by_height[height] for height in sorted(by_height))
+        if others and (nearest.node, name) in losers:
+            nearest = others[0]._replace(overruled=nearest.values)
+        fields[item][name] = nearest
     return fields

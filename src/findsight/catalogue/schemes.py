@@ -1,4 +1,4 @@
-"""Schemes of description: the levels that units can have, and which may lie in which.
+"""Holding description units to their scheme.
 
 The topmost unit of a tree names the scheme in its field `scheme`. What people do is refused only
 if it makes a new misfit, so a tree that was imported with other levels can still be worked on.
@@ -8,15 +8,11 @@ import json
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cached_property
 
 from findsight.catalogue.units import line_of
 from findsight.core.errors import InputError, NotFoundError
-from findsight.core.text import fold
+from findsight.core.schemes import ISAD, TOP, VIDEO, Scheme, key_of
 from findsight.store.database import scalar
-
-TOP = "top"  # stands among a level's parents if it needs none
 
 _OWN = "(SELECT value FROM fields WHERE node = {} AND name = '{}' AND +wins)"
 _LEVELS = f"""
@@ -29,68 +25,6 @@ _LEVELS = f"""
            iif(parent IS NULL, '{TOP}', {_OWN.format("parent", "level")})
     FROM tree
 """
-
-
-def key_of(name: object) -> str:
-    """Equal for "Sub-fonds" and "subfonds", and for "ISAD(G)" and "isadg"."""
-    return fold(str(name or "")).replace(" ", "")
-
-
-@dataclass(frozen=True)
-class Scheme:
-    name: str
-    levels: dict[str, list[str]]  # the permitted parents of each
-    built_in: bool = False
-
-    def level_named(self, name: object) -> str | None:
-        return self._by_key.get(key_of(name))
-
-    def levels_below(self, parent: object) -> list[str]:
-        """A parent whose own level is foreign to the scheme may hold any."""
-        known = TOP if parent == TOP else self.level_named(parent)
-        return [level for level, parents in self.levels.items() if known in (None, *parents)]
-
-    def objection(self, level: object, parent: object) -> str | None:
-        """Why a unit of `level` cannot lie in one of the level `parent`."""
-        known = self.level_named(level)
-        if known is None:
-            fault = f"has no level {str(level)[:80]!r}" if level else "gives every unit a level"
-            return f"the scheme {self.name} {fault}; its levels are {', '.join(self.levels)}"
-        if known in self.levels_below(parent):
-            return None
-        places = " or ".join(map(_place, self.levels[known]))
-        return f"in the scheme {self.name}, {known!r} belongs {places}, not {_place(parent)}"
-
-    @cached_property
-    def _by_key(self) -> dict[str, str]:
-        return {key_of(level): level for level in self.levels}
-
-
-_WHOLES = ["fonds", "subfonds", "collection"]
-ISAD = Scheme(
-    "ISAD(G)",
-    {
-        "fonds": [TOP],
-        "series": _WHOLES,
-        "file": [*_WHOLES, "series", "subseries", "file"],
-        "item": [*_WHOLES, "series", "subseries", "file"],
-        "subfonds": ["fonds", "subfonds"],
-        "subseries": ["series", "subseries"],
-        "collection": [TOP, *_WHOLES],
-    },
-    built_in=True,
-)
-VIDEO = Scheme(
-    "Video",
-    {
-        "archive": [TOP],
-        "genre": ["archive"],
-        "series": ["archive", "genre"],
-        "programme": ["archive", "genre", "series"],
-        "item": ["series", "programme"],
-    },
-    built_in=True,
-)
 
 
 def all_schemes(db: sqlite3.Connection) -> list[Scheme]:
@@ -112,6 +46,16 @@ def scheme_named(db: sqlite3.Connection, name: str) -> Scheme:
 def scheme_of(db: sqlite3.Connection, unit: int) -> Scheme:
     named = scalar(db, f"SELECT {_OWN.format('?', 'scheme')}", [line_of(db, unit)[-1]])
     return find_scheme(db, named) or ISAD
+
+
+def check_choice(db: sqlite3.Connection, node: int, names: Sequence[object]) -> None:
+    """Before `names` are written to the field `scheme`, which means nothing on a file."""
+    for name in names:
+        kind, parent = db.execute("SELECT kind, parent FROM nodes WHERE id = ?", [node]).fetchone()
+        if kind == "unit" and parent:
+            raise InputError("only a unit at the top names a scheme, which its parts then follow")
+        if kind == "unit":
+            scheme_named(db, str(name))
 
 
 def misfits(db: sqlite3.Connection, unit: int) -> dict[int, str]:
@@ -137,7 +81,3 @@ def keeping_to_scheme(db: sqlite3.Connection, units: Sequence[int]) -> Iterator[
     yield
     for unit, known in before.items():
         refuse_misfits(db, unit, known)
-
-
-def _place(parent: object) -> str:
-    return "at the top" if parent == TOP else f"in {parent!r}"

@@ -1,4 +1,4 @@
-"""The tree of folders and documents, and the filter `in:`."""
+"""The tree of folders and documents, and the filter `in:`, which also knows units."""
 
 import os
 import re
@@ -10,6 +10,7 @@ import numpy as np
 from findsight.catalogue.filter_syntax import Operand, quote
 from findsight.catalogue.memo import once
 from findsight.catalogue.node_table import Ids, Mask, parse_ids
+from findsight.catalogue.unit_names import units_named
 from findsight.catalogue.view import View
 from findsight.core.errors import FilterError
 from findsight.core.text import readable
@@ -23,20 +24,17 @@ _BRANCHES = """
 """
 
 
-class Outline:
-    """The part-of links as arrays. A branch is a folder or a file with parts; 0 is above all."""
+class Hierarchy:
+    """Part-of links as arrays. A branch is a node that may hold others; 0 is above all."""
 
-    def __init__(self, view: View) -> None:
-        self.parent = parents_of(view)
-        with_parts = np.flatnonzero(~view.table.leaves & (view.table.picture > 0))
-        self.paths: dict[int, str] = {
-            node: os.fsdecode(os.path.join(path, name) if name else path)
-            for node, path, name in view.db.execute(_BRANCHES, [str(with_parts.tolist())])
-        }
-        branches = np.fromiter(self.paths, np.int64)
-        self._branches = branches[np.argsort(self.parent[branches], kind="stable")]
-        self._their_parents = self.parent[self._branches]
+    def __init__(self, parent: Ids, branches: Ids) -> None:
+        self.parent = parent
+        self._branches = branches[np.argsort(parent[branches], kind="stable")]
+        self._their_parents = parent[self._branches]
         self._levels = list(self._from_the_top())
+
+    def is_branch(self, node: int) -> bool:
+        return node in self.branches_of(int(self.parent[node]))
 
     def branches_of(self, node: int) -> Ids:
         first, last = np.searchsorted(self._their_parents, [node, node + 1])
@@ -62,6 +60,25 @@ class Outline:
         for level in reversed(self._levels):
             np.add.at(counts, self.parent[level], counts[level])
         return counts
+
+    def _from_the_top(self) -> Iterator[Ids]:
+        level = self.branches_of(0)
+        while len(level):
+            yield level
+            level = self._branches[np.isin(self._their_parents, level)]
+
+
+class Outline(Hierarchy):
+    """Its branches are the folders, and the files with parts."""
+
+    def __init__(self, view: View) -> None:
+        with_parts = np.flatnonzero(~view.table.leaves & (view.table.picture > 0))
+        self.paths: dict[int, str] = {
+            node: os.fsdecode(os.path.join(path, name) if name else path)
+            for node, path, name in view.db.execute(_BRANCHES, [str(with_parts.tolist())])
+        }
+        folders = np.where(view.table.units, 0, parents_of(view))
+        super().__init__(folders, np.fromiter(self.paths, np.int64))
 
     def filter_for(self, branch: int) -> str:
         """By path, which people can read, unless the path is not text."""
@@ -96,12 +113,6 @@ class Outline:
     def _comparables(self) -> dict[int, str]:
         return {node: _comparable(path) for node, path in self.paths.items()}
 
-    def _from_the_top(self) -> Iterator[Ids]:
-        level = self.branches_of(0)
-        while len(level):
-            yield level
-            level = self._branches[np.isin(self._their_parents, level)]
-
 
 def outline_of(view: View) -> Outline:
     return once(view.table, "outline", lambda: Outline(view))
@@ -123,11 +134,11 @@ def as_files(view: View, nodes: Ids) -> Ids:
 
 
 def find_branches(view: View, text: str) -> list[int]:
-    return [node for node in outline_of(view).named(text) if view.sees(node)]
+    return [*filter(view.sees, outline_of(view).named(text)), *units_named(view, text)]
 
 
 def no_branch(text: str) -> str:
-    return f"the library has no folder or document {text[-200:]!r}"
+    return f"the library has no folder or document {text[-200:]!r}, nor such a unit"
 
 
 def _comparable(path: str) -> str:
@@ -138,7 +149,9 @@ def _inside(view: View, value: Operand) -> Ids:
     # A misspelt name is refused, since `NOT in:privat` would quietly let everything through.
     if not (branches := find_branches(view, value.text)):
         raise FilterError(no_branch(value.text), value.position)
-    return np.flatnonzero(outline_of(view).below(branches))
+    units = np.array([node for node in branches if view.table.units[node]], np.int64)
+    filed = view.with_heirs(view.table.directly_below(units)[0])[0] if len(units) else units
+    return np.append(np.flatnonzero(outline_of(view).below(branches)), filed)
 
 
 TERMS: dict[str, Callable[[View, Operand], Ids]] = {"in": _inside}

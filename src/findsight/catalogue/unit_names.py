@@ -16,7 +16,7 @@ _LONGEST_REMINDER = 60
 
 
 def units_named(view: View, text: str) -> list[int]:
-    """The unit with this `#id`, which any words may follow, or all with this title or identifier."""
+    """The unit with this `#id`, which words may follow, or all with this title or identifier."""
     if by_id := _BY_ID.fullmatch(text):
         if view.sees(node := int(by_id[1])) and view.table.units[node]:
             return [node]

@@ -108,7 +108,7 @@ def _strip_lines(strip: Strip) -> Iterator[str]:
     """Piped, just the paths, for the next program."""
     for index, item in enumerate(strip.items):
         mark, part = " >"[index == strip.centre], item.part and f"  {item.part}"
-        yield f"{mark} {item.id:>7}  {item.path}{part}" if sys.stdout.isatty() else str(item.path)
+        yield f"{mark} {item.id:>7}  {item.where}{part}" if sys.stdout.isatty() else item.where
 
 
 COMMANDS = [tree, dates, around]

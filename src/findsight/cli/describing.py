@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,8 +15,8 @@ from findsight.core.errors import InputError
 from findsight.library import Library
 
 if TYPE_CHECKING:
-    from findsight.catalogue.schemes import Scheme
     from findsight.core.items import Item
+    from findsight.core.schemes import Scheme
     from findsight.tasks.describing.views import Statement, Structure
 
 _ANY = 10**9
@@ -35,7 +35,7 @@ _SCHEME_ACTIONS = {"list": (0, 0), "define": (2, _ANY), "delete": (1, 1)}
 _FILE_ACTIONS = {"list": (1, 1), "join": (1, _ANY), "part": (2, 2), "show": (2, 2), "role": (3, 3)}
 
 
-def _action(actions: dict[str, Any]) -> Any:
+def _action(actions: dict[str, Any]) -> Callable[[Callable[..., None]], Callable[..., None]]:
     choice = click.Choice(list(actions))
     return click.argument("action", type=choice, default=next(iter(actions)), metavar="[ACTION]")
 
@@ -177,7 +177,9 @@ def manifestations(
 def _check_words(action: str, words: Sequence[str], least: int, most: int) -> None:
     if not least <= len(words) <= most:
         amount = "few" if len(words) < least else "many"
-        raise InputError(f"too {amount} words for {action}; see --help, and quote a name with spaces")
+        raise InputError(
+            f"too {amount} words for {action}; see --help, and quote a name with spaces"
+        )
 
 
 def _unit(word: str) -> int | str:

@@ -118,18 +118,18 @@ def _show_list(found: list[Neighbour] | list[Hub], as_json: bool) -> None:
 @lines.register
 def _neighbour_lines(found: Neighbour) -> Iterator[str]:
     weights = " ".join(f"{name}={weight:.2f}" for name, weight in found.weights.items())
-    yield _path_line(f"ring {found.ring} {found.support:4.0%}  {weights}", found.id, found.path)
+    yield _path_line(f"ring {found.ring} {found.support:4.0%}  {weights}", found.id, found.file)
 
 
 @lines.register
 def _hub_lines(hub: Hub) -> Iterator[str]:
-    yield _path_line(f"{hub.share:4.0%}", hub.id, hub.path)
+    yield _path_line(f"{hub.share:4.0%}", hub.id, hub.file)
 
 
 @lines.register
 def _cell_lines(contents: CellContents) -> Iterator[str]:
     for place, item in enumerate(contents.items):
-        yield _path_line("hit" if place < contents.hits else "   ", item.id, item.path)
+        yield _path_line("hit" if place < contents.hits else "   ", item.id, item.file)
 
 
 @lines.register

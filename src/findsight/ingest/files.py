@@ -6,6 +6,7 @@ from collections import defaultdict
 from itertools import permutations
 from typing import NamedTuple
 
+from findsight.catalogue.manifestations import show_work
 from findsight.catalogue.nodes import create_node, delete_file, show_file
 from findsight.catalogue.values import Source, is_edited, set_fields
 from findsight.core.dates import parse_date
@@ -187,3 +188,5 @@ def _show_captures(db: sqlite3.Connection, node: int) -> None:
                 "INSERT INTO links VALUES (?, 'manifestation', ?, NULL)", [file, behind[file]]
             )
         show_file(db, file, is_usable and file not in behind)
+    for file, *_ in namesakes:
+        show_work(db, file)

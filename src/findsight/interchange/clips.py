@@ -11,7 +11,6 @@ from findsight.catalogue.nodes import KINDS
 from findsight.core.errors import FindsightError, InputError, LimitError
 from findsight.core.items import Item
 from findsight.core.paths import PathLike
-from findsight.core.reports import Skipped
 from findsight.core.text import clock, readable
 from findsight.interchange.job import Job
 from findsight.interchange.originals import MISSING, Names, Pipe, portable
@@ -92,7 +91,7 @@ def spans_of(job: Job) -> Iterator[Span]:
         try:
             yield player.span(item)
         except FindsightError as error:
-            job.report.skipped.append(Skipped(item.path, str(error)))
+            job.skip(item, str(error))
 
 
 def write_clips(job: Job) -> Iterator[bytes]:
@@ -103,7 +102,7 @@ def write_clips(job: Job) -> Iterator[bytes]:
             try:
                 clip = cut(job.workspace, item, start, end)
             except FindsightError as error:
-                job.report.skipped.append(Skipped(item.path, str(error)))
+                job.skip(item, str(error))
                 continue
             [name] = names.for_files([Path(clip.filename)])
             with archive.open(name, "w", force_zip64=True) as entry:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from findsight.core.errors import LimitError, NotFoundError, StorageError
 from findsight.core.items import Item
-from findsight.core.reports import Skipped
 from findsight.core.text import readable
 from findsight.interchange.job import Job
 from findsight.search.probes import stored_preview
@@ -53,12 +52,12 @@ def _preview(job: Job, item: Item) -> bytes | None:
         try:
             return stored_preview(job.workspace.store, view, item.id)
         except (NotFoundError, StorageError) as error:
-            job.report.skipped.append(Skipped(item.path, str(error)))
+            job.skip(item, str(error))
             return None
 
 
 def _captions(item: Item) -> tuple[str, str]:
-    name = readable(item.path.name) + (item.part and f", {item.part}")
+    name = readable(item.name) + (item.part and f", {item.part}")
     day = str(item.fields.get("date", "")).partition("T")[0]
     notes = item.fields.get("title") or item.fields.get("identifier") or "", day
     texts = ("; ".join(map(str, note)) if isinstance(note, list) else str(note) for note in notes)

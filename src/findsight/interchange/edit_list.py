@@ -40,15 +40,15 @@ def write_edit_list(job: Job) -> Iterator[bytes]:
     spans = list(spans_of(job))
     reels: dict[Path, _Reel] = {}
     for span in spans:
-        if span.item.path not in reels:
-            reels[span.item.path] = _reel(span.item, [reel.name for reel in reels.values()])
+        if span.item.file not in reels:
+            reels[span.item.file] = _reel(span.item, [reel.name for reel in reels.values()])
     lead = next((reel for reel in reels.values() if reel.rate), _Reel("", "", _USUAL_RATE, ""))
     record = mode = _mode(Timebase.nearest(lead.rate), lead)
     title = " ".join(re.findall("[A-Z0-9]+", fold(job.title).upper())) or "UNTITLED"
     lines = [f"TITLE: {title[:_TITLE_CHARACTERS]}", _frame_code_mode(record)]
     place = record.count(_RECORD_START, record.frames)
     for number, (item, start, end, _) in enumerate(spans, 1):
-        reel = reels[item.path]
+        reel = reels[item.file]
         source = _mode(record, reel)
         first = source.count(reel.timecode, reel.rate) + round(start * source.rate)
         length = max(1, round(end * source.rate) - round(start * source.rate))
@@ -57,8 +57,8 @@ def write_edit_list(job: Job) -> Iterator[bytes]:
         lines += ["", *[_frame_code_mode(source)] * (source != mode)]
         lines += [
             f"{number:03}  {reel.name:<8} {reel.channels:<5} C        {' '.join(times)}",
-            f"* FROM CLIP NAME: {_one_line(item.path.name)}",
-            f"* SOURCE FILE: {_one_line(str(item.path))}",
+            f"* FROM CLIP NAME: {_one_line(item.file.name)}",
+            f"* SOURCE FILE: {_one_line(str(item.file))}",
         ]
         place, mode = place + length, source
         job.report.exported += 1
@@ -69,7 +69,7 @@ def _reel(item: Item, taken: Collection[str]) -> _Reel:
     """Only the file knows its timecode and whether it has sound, so offline these are guessed."""
     from findsight.media.video.recording import Recording
 
-    name = stem = re.sub("[^A-Z0-9]", "", fold(item.path.stem).upper())[-_REEL_CHARACTERS:]
+    name = stem = re.sub("[^A-Z0-9]", "", fold(item.file.stem).upper())[-_REEL_CHARACTERS:]
     number = 1
     while name in ("", *_RESERVED_REELS, *taken):
         name, number = f"{stem[: _REEL_CHARACTERS - 3]}{number:03}", number + 1

@@ -38,6 +38,9 @@ class Job:
     report: ExportReport = field(default_factory=ExportReport)
     ends: Mapping[int, float | None] = field(default_factory=dict)  # of hits that span shots
 
+    def skip(self, item: Item, reason: str) -> None:
+        self.report.skipped.append(Skipped(item.path or Path(item.where), reason))
+
     def batches(self, size: int = _BATCH) -> Iterator[list[Item]]:
         """The items, as hits if they have scores. A slow reader holds no transaction open."""
         for start in range(0, len(self.nodes), size):

@@ -12,7 +12,6 @@ from findsight.core.errors import LimitError
 from findsight.core.fields import Value
 from findsight.core.items import Hit, Item
 from findsight.core.plain import to_json
-from findsight.core.reports import Skipped
 from findsight.interchange.job import Job
 from findsight.interchange.tables import shielded
 
@@ -74,7 +73,7 @@ def write_workbook(job: Job) -> Iterator[bytes]:
                 for column, cell in enumerate(_row(item, names)):
                     if cell is not None and not _write(sheet, job.report.exported, column, cell):
                         reason = f"the end of its {header[column]} does not fit into a cell"
-                        job.report.skipped.append(Skipped(item.path, reason))
+                        job.skip(item, reason)
         file.seek(0)
         yield from iter(lambda: file.read(1 << 20), b"")
 

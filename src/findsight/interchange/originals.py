@@ -9,7 +9,6 @@ from typing import Any
 
 from findsight.core.errors import NotFoundError
 from findsight.core.items import Item
-from findsight.core.reports import Skipped
 from findsight.core.text import readable
 from findsight.ingest.originals import local_file
 from findsight.interchange.job import Job
@@ -45,6 +44,12 @@ class Names:
         self._taken = {MISSING.casefold()}
         self._counts: dict[str, int] = {}
 
+    def for_item(self, paths: list[Path]) -> Iterator[tuple[Path, str]]:
+        """Files from different folders may have one name, so they are numbered apart."""
+        for folder in dict.fromkeys(path.parent for path in paths):
+            together = [path for path in paths if path.parent == folder]
+            yield from zip(together, self.for_files(together), strict=True)
+
     def for_files(self, paths: list[Path]) -> list[str]:
         """A JPEG and its RAW file get the same number, and so stay a pair."""
         names = [PurePath(portable(path.name)) for path in paths]
@@ -69,12 +74,11 @@ def write_zip(job: Job) -> Iterator[bytes]:
     names, documents = Names(), set()
     with zipfile.ZipFile(pipe, "w") as archive:
         for item in (item for items in job.batches(50) for item in items):
-            if item.kind == "folder" or item.path in documents:
+            if item.path is None or item.kind == "folder" or item.path in documents:
                 continue
             if item.kind != "picture":  # its other pages may follow
                 documents.add(item.path)
-            paths = [item.path, *item.companions]
-            for path, name in zip(paths, names.for_files(paths), strict=True):
+            for path, name in names.for_item([item.path, *item.companions]):
                 for _ in _copy(job, replace(item, path=path), archive, name):
                     yield pipe.take()
         if job.report.skipped:
@@ -88,7 +92,7 @@ def _copy(job: Job, item: Item, archive: zipfile.ZipFile, name: str) -> Iterator
     begun = ""
     try:
         with local_file(item).open("rb") as file:
-            info = zipfile.ZipInfo.from_file(item.path, name, strict_timestamps=False)
+            info = zipfile.ZipInfo.from_file(item.file, name, strict_timestamps=False)
             with archive.open(info, "w") as entry:
                 begun = f"{name} is incomplete: "
                 while chunk := file.read(_CHUNK):
@@ -97,6 +101,6 @@ def _copy(job: Job, item: Item, archive: zipfile.ZipFile, name: str) -> Iterator
         job.report.exported += 1
     except NotFoundError:
         reason = "its drive is offline" if item.offline else "it is not on this computer now"
-        job.report.skipped.append(Skipped(item.path, reason))
+        job.skip(item, reason)
     except OSError as error:
-        job.report.skipped.append(Skipped(item.path, f"{begun}{error.strerror}"))
+        job.skip(item, f"{begun}{error.strerror}")

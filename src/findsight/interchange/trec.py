@@ -10,7 +10,6 @@ from urllib.parse import quote
 from findsight.catalogue.naming import items_named
 from findsight.catalogue.view import View
 from findsight.core.items import Hit, Item, Naming
-from findsight.core.reports import Skipped
 from findsight.interchange.job import Job
 
 DEPTH = 1000
@@ -29,7 +28,7 @@ def write_run(job: Job) -> Iterator[bytes]:
             for item, name in zip(items, names, strict=True):
                 if name.startswith("id:") and job.documents == "identifier":
                     reason = f"it has no identifier of its own, and is listed as {name}"
-                    job.report.skipped.append(Skipped(item.path, reason))
+                    job.skip(item, reason)
                 job.report.exported += 1
                 yield name, item.score if isinstance(item, Hit) else 1
 
@@ -64,6 +63,8 @@ def document_names(view: View, items: list[Item], by: Naming) -> list[str]:
 def _name(item: Item, by: Naming) -> str:
     if by == "identifier":
         name = str(item.fields.get("identifier", ""))
+    elif item.path is None:
+        name = ""
     else:
         name = item.path.as_posix() if by == "path" else getattr(item.path, by)
     if item.kind == "shot":

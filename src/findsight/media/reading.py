@@ -94,10 +94,10 @@ def render(path: Path, page: int, longest: int) -> bytes:
 def decode_item(item: Item, fit: Fit) -> Picture:
     """From its file: a picture, a page, or the keyframe of a shot."""
     if item.moment is None:
-        return decode_page(item.path, item.path.name, (item.page or 1) - 1, fit)
+        return decode_page(item.file, item.file.name, (item.page or 1) - 1, fit)
     from findsight.media.video.recording import Recording
 
-    with Recording(item.path) as recording:
+    with Recording(item.file) as recording:
         return recording.picture_at(item.moment, fit)
 
 

@@ -81,7 +81,7 @@ def _sharper(view: View, source: Any, fit: Fit) -> Picture | None:
         return picture_of(source, fit)
     item = load_item(view, source)
     with suppress(InputError, NotFoundError, OSError):
-        if item.path.is_file() and not is_in_cloud(item.path):
+        if item.file.is_file() and not is_in_cloud(item.file):
             return decode_item(item, fit)
     return None
 

@@ -78,7 +78,7 @@ def _read(view: View, item: Item, reads: str) -> Excerpt | None:
     if not (length := length_of(view, item.id)):
         return None
     try:
-        with Recording(item.path) as recording:
+        with Recording(item.file) as recording:
             return excerpt_of(recording, item.start or 0, item.end or length, [reads])
     except OSError:
         raise NotFoundError(f"item {item.id} is not yet described; connect its drive") from None

@@ -17,6 +17,8 @@ RECORDED = (
     "terms",
     "term_labels",
     "term_links",
+    "manifestations",
+    "schemes",
 )
 
 _DERIVED = {"nodes": {"picture", "revision"}}

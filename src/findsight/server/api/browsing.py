@@ -6,6 +6,7 @@ from fastapi import APIRouter, Response
 
 from findsight.server.api.shared import Here, Json
 from findsight.server.bodies import ExplainBody
+from findsight.tasks.browsing.hierarchy import Of
 from findsight.tasks.browsing.orders import Order, Strip
 from findsight.tasks.browsing.timeline import Timeline
 from findsight.tasks.browsing.tree import Branch, Tree
@@ -28,6 +29,7 @@ class TreeBody(Counted):
     named: str = ""
     unfold: dict[int, int] = field(default_factory=dict)
     keep: list[int] = field(default_factory=list)
+    of: Of = "folders"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,20 +39,20 @@ class DatesBody(Counted):
 
 @router.post("/tree", response_model=Tree)
 def tree(here: Here, body: TreeBody) -> Response:
-    """The folders and documents that hold matches, each followed by those unfolded inside it."""
+    """The folders, or units, that hold matches, each followed by those unfolded inside it."""
     return Json(here.library.browse.tree(**here.arguments_of(body)))
 
 
 @router.get("/tree/place", response_model=list[Branch])
-def place_of_path(here: Here, path: str) -> Response:
-    """The branches from the top down to a folder or document, named as in the filter `in:`."""
-    return Json(here.library.browse.place(path))
+def place_of_path(here: Here, path: str, of: Of = "folders") -> Response:
+    """The branches from the top down to one that is named as in the filter `in:`."""
+    return Json(here.library.browse.place(path, of=of))
 
 
 @router.get("/items/{id}/place", response_model=list[Branch])
-def place_in_tree(here: Here, id: int) -> Response:
+def place_in_tree(here: Here, id: int, of: Of = "folders") -> Response:
     """The branches from the top down to an item."""
-    return Json(here.library.browse.place(id))
+    return Json(here.library.browse.place(id, of=of))
 
 
 @router.post("/dates", response_model=Timeline)

@@ -4,9 +4,9 @@ from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse
 from pydantic import Field
 
-from findsight.catalogue.schemes import Scheme
 from findsight.core.fields import Value
 from findsight.core.items import Item
+from findsight.core.schemes import Scheme
 from findsight.core.text import readable
 from findsight.search.options import MAX_HITS
 from findsight.search.parts import Body

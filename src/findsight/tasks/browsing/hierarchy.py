@@ -3,13 +3,13 @@
 import os
 import secrets
 from collections.abc import Collection, Mapping
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from findsight.catalogue.filters import filter_mask
 from findsight.catalogue.node_table import Mask
-from findsight.catalogue.subtrees import find_branches, no_branch, outline_of
+from findsight.catalogue.subtrees import find_branches, no_branch
 from findsight.catalogue.view import View
 from findsight.core.checks import require_count
 from findsight.core.errors import InputError, NotFoundError
@@ -19,14 +19,17 @@ from findsight.search.options import MAX_HITS, Items, SearchOptions, ids_of
 from findsight.search.query import Query
 from findsight.tasks.browsing.orders import ORDERS, Order, Strip, strip_around
 from findsight.tasks.browsing.timeline import Timeline, timeline_of
-from findsight.tasks.browsing.tree import Branch, CountedTree, Tree
+from findsight.tasks.browsing.tree import Branch, CountedTree, FolderTree, Tree
+from findsight.tasks.browsing.unit_tree import UnitTree
 from findsight.tasks.workspace import Workspace
 
 MAX_PERIODS = 1_000
 MAX_REACH = 500
 
 Node = Item | Branch | int | PathLike
-"""An item, a branch, the id of either, or a folder or document as the filter `in:` names it."""
+"""An item, a branch, the id of either, or a branch as the filter `in:` names it."""
+
+Of = Literal["folders", "units"]
 
 
 class Browse:
@@ -53,6 +56,7 @@ class Browse:
         named: str = "",
         unfold: Mapping[int, int] | None = None,
         keep: Collection[int] = (),
+        of: Of = "folders",
         **marks: Any,
     ) -> Tree:
         """The folders and documents that hold matches, `depth` levels down from `below` or the top.
@@ -60,6 +64,8 @@ class Browse:
         Each level lists `k` by name, and `offset` pages the first. `unfold` gives single branches,
         by id, another number than `k`, where 0 folds one. Those in `keep` are listed even if they
         hold no match or come too late. With `named`, the names at every depth are searched instead.
+
+        `of="units"` gives the description units in their order: all of them, if nothing narrows.
         """
         require_count("depth", depth, least=1, most=MAX_HITS)
         require_count("offset", offset)
@@ -68,17 +74,18 @@ class Browse:
         with self._catalogue.view() as view:
             top = 0 if below is None else _node(view, below)
             matches = self._engine.matches(view, query, where, marks) & _only(view, among)
-            tree = CountedTree(view, matches, list(filter(view.sees, keep)))
+            is_asked = query or where or marks.get("relevant") or marks.get("targets")
+            is_whole = not is_asked and among is None
+            tree = _tree(view, of, matches, list(filter(view.sees, keep)), is_whole=is_whole)
             if named.strip():
                 return tree.named(top, named.strip(), k, offset)
             return tree.unfolded(top, depth, k, offset, unfold or {})
 
-    def place(self, node: Node) -> list[Branch]:
+    def place(self, node: Node, *, of: Of = "folders") -> list[Branch]:
         """The branches from the top down to an item, or down to and including a branch."""
         with self._catalogue.view() as view:
-            id, outline = _node(view, node), outline_of(view)
-            line = outline.above(id) + [id] * (id in outline.paths)
-            tree = CountedTree(view, filter_mask(view, None))
+            id, tree = _node(view, node), _tree(view, of, filter_mask(view, None), is_whole=True)
+            line = tree.hierarchy.above(id) + [id] * tree.hierarchy.is_branch(id)
             return [tree.branch(branch, depth) for depth, branch in enumerate(line)]
 
     def dates(
@@ -125,6 +132,16 @@ class Browse:
             raise InputError(f"order must be one of {', '.join(ORDERS)}")
         with self._catalogue.view() as view:
             return strip_around(view, _node(view, item), order, reach)
+
+
+def _tree(
+    view: View, of: Of, matches: Mask, kept: Collection[int] = (), *, is_whole: bool
+) -> CountedTree:
+    if of not in ("folders", "units"):
+        raise InputError("a tree is of folders or of units")
+    if of == "units":
+        return UnitTree(view, matches, kept, is_whole=is_whole)
+    return FolderTree(view, matches, kept)
 
 
 def _only(view: View, among: Items | None) -> Mask:

@@ -67,7 +67,7 @@ def strip_around(view: View, node: int, order: Order | None, reach: int) -> Stri
             inner = outline.branches_of(folder)
             holders = [folder, *inner[view.table.picture[inner] > 0]]
         members = np.flatnonzero(leaves & view.table.mask_of(np.array(holders))[outline.parent])
-        line, before, total = _by_file(view, members), 0, len(members)
+        line, before, total = by_file(view, members), 0, len(members)
     place = int(np.flatnonzero(line == node)[0])
     first = max(0, place - reach)
     items = load_items(view, line[first : place + reach + 1].tolist())
@@ -99,11 +99,11 @@ def _in_time(view: View, node: int, reach: int) -> tuple[Ids, int, int]:
     # So the window widens to whole runs of equal dates, and only those are sorted by name.
     first, end = span(int(moments.searchsorted(keys[node])))
     first, end = span(first - reach)[0], span(end - 1 + reach)[1]
-    near = _by_file(view, line[first:end])
+    near = by_file(view, line[first:end])
     return near[np.argsort(keys[near], kind="stable")], first, len(line)
 
 
-def _by_file(view: View, nodes: Ids) -> Ids:
+def by_file(view: View, nodes: Ids) -> Ids:
     """By folder, name and page. The last result is kept, as a walk asks for it at every step."""
     known: tuple[Ids, Ids] | None = view.table.memo.get("by file")
     if known is None or not np.array_equal(known[0], nodes):

@@ -1,6 +1,7 @@
 """As much of the tree as is unfolded, with the matches counted in each branch."""
 
 import os
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
@@ -8,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from findsight.catalogue.node_table import Mask
+from findsight.catalogue.node_table import Ids, Mask
 from findsight.catalogue.nodes import KINDS
-from findsight.catalogue.subtrees import outline_of
+from findsight.catalogue.subtrees import Hierarchy, outline_of
 from findsight.catalogue.view import View
 from findsight.core.text import readable
 from findsight.tasks.browsing.orders import natural
@@ -18,16 +19,17 @@ from findsight.tasks.browsing.orders import natural
 
 @dataclass(frozen=True)
 class Branch:
-    """A folder or a document."""
+    """A folder or a document, or a description unit, which has a level and no path."""
 
     id: int
     kind: str
     name: str
-    path: Path
+    path: Path | None
     depth: int  # 0 on the first level that is listed
     count: int  # of the matches in it, at any depth
     branches: int  # directly in it that hold a match
     where: str  # the filter for all that is in it
+    level: str | None = None
 
 
 @dataclass(frozen=True)
@@ -36,19 +38,19 @@ class Tree:
     total: int  # on the first level
 
 
-class CountedTree:
+class CountedTree(ABC):
     """The branches that hold any of `matches`, and those that are `kept` whatever they hold."""
 
-    def __init__(self, view: View, matches: Mask, kept: Collection[int] = ()) -> None:
+    def __init__(
+        self, view: View, hierarchy: Hierarchy, matches: Mask, kept: Collection[int]
+    ) -> None:
         self._view = view
-        self._outline = outline_of(view)
-        self._counts = self._outline.counts(matches)
+        self.hierarchy = hierarchy
+        self._counts = hierarchy.counts(matches)
         self._kept = set(kept)
         self._is_listed = self._counts > 0
         self._is_listed[list(kept)] = True
         self._is_listed &= view.visible
-        tops = filter(view.sees, self._outline.branches_of(0).tolist())
-        self._top_names = Counter(Path(self._outline.paths[top]).name for top in tops)
 
     def unfolded(self, top: int, depth: int, k: int, offset: int, sizes: Mapping[int, int]) -> Tree:
         """`depth` levels of `k` branches each, except for the branches that have `sizes`."""
@@ -68,9 +70,38 @@ class CountedTree:
 
     def named(self, top: int, text: str, k: int, offset: int) -> Tree:
         """The branches at any depth whose names hold `text`, as one level."""
-        wanted = self._is_listed & self._outline.below([top]) if top else self._is_listed
-        found = self._by_name(n for n in self._outline.with_name_holding(text) if wanted[n])
+        wanted = self._is_listed & self.hierarchy.below([top]) if top else self._is_listed
+        found = [node for node in self._with_name_holding(text) if wanted[node]]
         return Tree([self.branch(node, 0) for node in found[offset : offset + k]], len(found))
+
+    @abstractmethod
+    def branch(self, node: int, depth: int) -> Branch: ...
+
+    @abstractmethod
+    def _in_order(self, node: int) -> Ids:
+        """The branches directly in `node`."""
+
+    @abstractmethod
+    def _with_name_holding(self, text: str) -> list[int]: ...
+
+    def _inside(self, node: int) -> list[int]:
+        branches = self._in_order(node)
+        listed: list[int] = branches[self._is_listed[branches]].tolist()
+        return listed
+
+    def _count_inside(self, node: int) -> int:
+        return int(self._is_listed[self.hierarchy.branches_of(node)].sum())
+
+    def _cut(self, branches: list[int], size: int) -> list[int]:
+        return branches[:size] + [node for node in branches[size:] if node in self._kept]
+
+
+class FolderTree(CountedTree):
+    def __init__(self, view: View, matches: Mask, kept: Collection[int] = ()) -> None:
+        self._outline = outline_of(view)
+        super().__init__(view, self._outline, matches, kept)
+        tops = filter(view.sees, self._outline.branches_of(0).tolist())
+        self._top_names = Counter(Path(self._outline.paths[top]).name for top in tops)
 
     def branch(self, node: int, depth: int) -> Branch:
         path = Path(self._outline.paths[node])
@@ -83,21 +114,20 @@ class CountedTree:
             path=path,
             depth=depth,
             count=int(self._counts[node]),
-            branches=int(self._is_listed[self._outline.branches_of(node)].sum()),
+            branches=self._count_inside(node),
             where=self._outline.filter_for(node),
         )
 
-    def _inside(self, node: int) -> list[int]:
+    def _in_order(self, node: int) -> Ids:
         memo = self._view.table.memo
         if ("branches", node) not in memo:
             in_order = self._by_name(self._outline.branches_of(node).tolist())
             memo["branches", node] = np.array(in_order, np.int64)
-        branches = memo["branches", node]
-        listed: list[int] = branches[self._is_listed[branches]].tolist()
-        return listed
+        branches: Ids = memo["branches", node]
+        return branches
 
-    def _cut(self, branches: list[int], size: int) -> list[int]:
-        return branches[:size] + [node for node in branches[size:] if node in self._kept]
+    def _with_name_holding(self, text: str) -> list[int]:
+        return self._by_name(self._outline.with_name_holding(text))
 
     def _by_name(self, branches: Iterable[int]) -> list[int]:
         paths = self._outline.paths

@@ -6,14 +6,14 @@ import numpy as np
 
 from findsight.catalogue import unit_names
 from findsight.catalogue.items import load_item
-from findsight.catalogue.node_table import Mask
+from findsight.catalogue.node_table import Ids, Mask
 from findsight.catalogue.subtrees import Hierarchy
 from findsight.catalogue.view import View
 from findsight.tasks.browsing.tree import Branch, CountedTree
 
 
 def unit_hierarchy(view: View) -> Hierarchy:
-    """Pages and shots count as lying in their file's unit. What lies in no visible unit is on top."""
+    """Pages and shots lie in the unit of their file. A unit in none that is visible is on top."""
     table, units = view.table, view.table.units & view.visible
     holders = np.where(table.picture[table.above] > 0, table.above[table.above], table.above)
     return Hierarchy(np.where(units[holders], holders, 0), np.flatnonzero(units))
@@ -42,8 +42,9 @@ class UnitTree(CountedTree):
             level=str(unit.fields.get("level", "")) or None,
         )
 
-    def _in_order(self, node: int) -> list[int]:
-        return unit_names.in_order(self._view, self.hierarchy.branches_of(node).tolist())
+    def _in_order(self, node: int) -> Ids:
+        units = self.hierarchy.branches_of(node).tolist()
+        return np.array(unit_names.in_order(self._view, units), np.int64)
 
     def _with_name_holding(self, text: str) -> list[int]:
         return unit_names.in_order(self._view, unit_names.units_with(self._view, text))

@@ -6,17 +6,15 @@ import sqlite3
 from collections.abc import Mapping, Sequence
 
 from findsight.catalogue.schemes import (
-    TOP,
-    Scheme,
     all_schemes,
     find_scheme,
     keeping_to_scheme,
-    key_of,
     scheme_named,
     scheme_of,
 )
 from findsight.catalogue.units import units_in
 from findsight.core.errors import InputError, LimitError
+from findsight.core.schemes import TOP, Scheme, key_of
 from findsight.tasks.collecting.names import new_name
 from findsight.tasks.workspace import Workspace
 
@@ -59,7 +57,9 @@ class Schemes:
         scheme = self.get(name)
         with self._workspace.changing(f"Deleted the scheme {scheme.name}") as change:
             if _trees_of(change.db, scheme):
-                raise InputError(f"the scheme {scheme.name} is in use; give its units another first")
+                raise InputError(
+                    f"the scheme {scheme.name} is in use; give its units another first"
+                )
             change.db.execute("DELETE FROM schemes WHERE name = ?", [scheme.name])
 
 

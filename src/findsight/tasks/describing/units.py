@@ -7,6 +7,7 @@ import numpy as np
 from findsight.catalogue.edits import Changes, edit
 from findsight.catalogue.items import load_item
 from findsight.catalogue.schemes import (
+    check_choice,
     keeping_to_scheme,
     refuse_misfits,
     scheme_named,
@@ -57,12 +58,11 @@ class Units:
     ) -> Item:
         """A unit, last in its parent. One at the top may name a `scheme` other than ISAD(G)."""
         holder = None if parent is None else self.get(parent).id
-        if holder and scheme:
-            raise InputError("only a unit at the top names a scheme, which its parts then follow")
         with self._workspace.changing(f"Created the {level} {title}") as change:
             db = change.db
             unit = create_unit(db, holder)
             if scheme:
+                check_choice(db, unit, [scheme])
                 set_fields(db, unit, Source.PERSON, {"scheme": [scheme_named(db, scheme).name]})
             spelt = scheme_of(db, unit).level_named(level) or level
             edit(db, unit, {**(fields or {}), "title": _title(title), "level": spelt})
@@ -114,7 +114,7 @@ class Units:
         with self._workspace.catalogue.view() as view:
             files = whole_files(view, items)
         with self._workspace.changing("") as change:
-            moved = file_under(change.db, files, unit and unit.id)
+            moved = file_under(change.db, files, unit.id if unit else None)
             count = f"{moved:,} {'file' if moved == 1 else 'files'}"
             change.summary = f"Filed {count} under {unit.name}" if unit else f"Unfiled {count}"
         return moved

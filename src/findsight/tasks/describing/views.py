@@ -80,9 +80,9 @@ def structure_of(view: View, node: int, k: int, offset: int) -> Structure:
         next=load_item(view, siblings[place + 1]) if place + 1 < len(siblings) else None,
         position=place + 1,
         siblings=len(siblings),
-        scheme=scheme and scheme.name,
-        levels=scheme and scheme.levels_below(item.fields.get("level")),
-        where=scheme and unit_names.filter_for(node, item.name),
+        scheme=scheme.name if scheme else None,
+        levels=scheme.levels_below(item.fields.get("level")) if scheme else None,
+        where=unit_names.filter_for(node, item.name) if scheme else None,
     )
 
 

@@ -77,7 +77,7 @@ def _ranked(view: View, nodes: Sequence[int]) -> list[_Placed]:
             "date" not in fields,
             -size if isinstance(size, int) else 0,
             -len(fields),
-            len(copy.item.path.name),  # "a.jpg" before "a copy.jpg"
+            len(copy.item.file.name),  # "a.jpg" before "a copy.jpg"
             copy.item.id,
         )
 

@@ -47,7 +47,7 @@ def as_guesses(view: View, estimates: Mapping[int, Estimate]) -> list[Guess]:
     return [
         Guess(
             id=node,
-            path=items[node].path,
+            path=items[node].file,
             latitude=position.latitude,
             longitude=position.longitude,
             confidence=confidence,

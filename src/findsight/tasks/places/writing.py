@@ -38,15 +38,17 @@ def write_positions(store: Store, view: View, nodes: Sequence[int], to: Target) 
         try:
             if (position := position_of(item)) is None:
                 raise InputError("it has no position; a guess has to be confirmed first")
+            if item.path is None:
+                raise InputError("a description unit has no file")
             if item.part:
                 raise InputError(f"{item.kind} {item.fields[item.kind]} has no file of its own")
             require_same_picture(store, view, item)
             for path, changed in _write(item, position, to, listed):
                 (report.written if changed else report.unchanged).append(path)
         except FindsightError as error:
-            report.skipped.append(Skipped(item.path, str(error)))
+            report.skipped.append(Skipped(Path(item.where), str(error)))
         except OSError as error:
-            report.skipped.append(Skipped(item.path, (error.strerror or str(error)).lower()))
+            report.skipped.append(Skipped(Path(item.where), (error.strerror or str(error)).lower()))
     return report
 
 
@@ -55,14 +57,14 @@ def _write(
 ) -> list[tuple[Path, bool]]:
     if to == "file":
         try:
-            return [(item.path, write_exif(item.path, position))]
+            return [(item.file, write_exif(item.file, position))]
         except InputError as error:
             raise InputError(f"{error}; write a sidecar instead") from error
     return [(path, write_sidecar(path, position)) for path in sidecars_for(item, listed)]
 
 
 def sidecars_for(item: Item, listed: Callable[[Path], _Folder]) -> list[Path]:
-    sidecars = _sidecars_of(item, listed(item.path.parent))
+    sidecars = _sidecars_of(item, listed(item.file.parent))
     if any(path.exists() and is_in_cloud(path) for path in sidecars):
         raise InputError("its sidecar is only in the cloud; download it first")
     return sidecars
@@ -73,7 +75,7 @@ def require_same_picture(store: Store, view: View, item: Item) -> None:
     with local_file(item).open("rb") as file:
         if hashlib.file_digest(file, "sha256").hexdigest() == item.sha256:
             return
-    if preview_of(item.path) != store.previews.get(view.preview_key(item.id)):
+    if preview_of(item.file) != store.previews.get(view.preview_key(item.id)):
         raise InputError("it has changed since it was indexed; run `findsight add` first")
 
 
@@ -83,8 +85,8 @@ def _sidecars_of(item: Item, folder: _Folder) -> list[Path]:
     Lightroom and Capture One expect `a.xmp` beside a RAW file; digiKam and darktable read
     `a.jpg.xmp`. The short name is never used where it would also describe another picture.
     """
-    own = [path.name for path in (item.path, *item.companions)]
-    is_alone = folder.pictures[item.path.stem.lower()] <= set(own)
+    own = [path.name for path in (item.file, *item.companions) if path.parent == item.file.parent]
+    is_alone = folder.pictures[item.file.stem.lower()] <= set(own)
     names = []
     for name in own:
         long, short = f"{name}.xmp", f"{Path(name).stem}.xmp"
@@ -92,7 +94,7 @@ def _sidecars_of(item: Item, folder: _Folder) -> list[Path]:
         usable = [existing.get(long.lower()), existing.get(short.lower()) if is_alone else None]
         new = short if is_alone and suffix_of(name) in RAW_SUFFIXES else long
         names += [sidecar for sidecar in usable if sidecar] or [new]
-    return [item.path.with_name(name) for name in dict.fromkeys(names)]
+    return [item.file.with_name(name) for name in dict.fromkeys(names)]
 
 
 def list_folder(folder: Path) -> _Folder:
