@@ -30,7 +30,7 @@ _KEPT_VIEWERS = 32
 
 _FOR_EDITORS = (
     *("path", "original", "edit", "exporting", "clipping", "searches", "evaluate", "vectors"),
-    *("duplicates", "copies", "geotag", "classify", "labels"),
+    *("duplicates", "copies", "geotag", "classify", "labels", "manifestations"),
 )
 _FOR_ARCHIVISTS = (
     *("add", "include", "watch", "remove", "prune", "check", "skipped", "export", "clip"),

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import TypeAlias
 
 from findsight.catalogue.manifestations import files_of, hand_over, set_work
+from findsight.catalogue.view import View
 from findsight.core.cloud import is_in_cloud
-from findsight.core.errors import InputError, LimitError, NotFoundError
+from findsight.core.errors import ForbiddenError, InputError, LimitError, NotFoundError
 from findsight.core.items import Item
 from findsight.core.paths import PathLike
 from findsight.tasks.collecting.albums import Member, Members
@@ -49,7 +50,8 @@ class Manifestations:
     def of(self, item: Member) -> list[Manifestation]:
         with self._workspace.catalogue.view() as view:
             [shown] = whole_files(view, item)
-            rows = view.db.execute(_FILES, [json.dumps(files_of(view.db, shown))])
+            files = list(filter(view.allows, files_of(view.db, shown)))
+            rows = view.db.execute(_FILES, [json.dumps(files)])
             return [
                 Manifestation(id, Path(os.fsdecode(folder), os.fsdecode(name)), role, bool(present))
                 for id, folder, name, role, present in rows
@@ -59,6 +61,7 @@ class Manifestations:
         """The first of `items` stays in sight, and gains the fields and albums that it lacks."""
         with self._workspace.catalogue.view() as view:
             shown = whole_files(view, items)
+            _require_all_files(view, shown[: MAX_FILES + 1])
         if len(shown) < 2:
             raise InputError("joining takes two files or more")
         with self._workspace.changing(f"Joined {len(shown):,} items as one") as change:
@@ -106,21 +109,32 @@ class Manifestations:
 
     def original(self, item: Member, file: File) -> Path:
         """The file, if it can be read without a download."""
-        found = self._find(item, file)[1]
+        found = _among(self.of(item), file)
         if not (found.present and found.path.is_file()) or is_in_cloud(found.path):
             raise NotFoundError(f"{found.path.name} is not on this computer now")
         return found.path
 
     def _find(self, item: Member, file: File) -> tuple[list[Manifestation], Manifestation]:
         files = self.of(item)
-        if isinstance(file, str | os.PathLike):
-            steps = Path(file).parts
-            found = [one for one in files if one.path.parts[-len(steps) :] == steps]
-        else:
-            file = file.id if isinstance(file, Manifestation | Item) else int(file)
-            found = [one for one in files if one.id == file]
-        if not found:
-            raise NotFoundError(f"{str(file)[-200:]} is not a file of item {files[0].id}")
-        if len(found) > 1:
-            raise InputError(f"{len(found)} files of the item are called {file}; give an id")
-        return files, found[0]
+        with self._workspace.catalogue.view() as view:
+            _require_all_files(view, [files[0].id])
+        return files, _among(files, file)
+
+
+def _require_all_files(view: View, items: list[int]) -> None:
+    if not all(view.allows(file) for item in items for file in files_of(view.db, item)):
+        raise ForbiddenError("only an archivist can change the files of this item")
+
+
+def _among(files: list[Manifestation], file: File) -> Manifestation:
+    if isinstance(file, str | os.PathLike):
+        steps = Path(file).parts
+        found = [one for one in files if one.path.parts[-len(steps) :] == steps]
+    else:
+        file = file.id if isinstance(file, Manifestation | Item) else int(file)
+        found = [one for one in files if one.id == file]
+    if not found:
+        raise NotFoundError(f"{str(file)[-200:]} is not a file of item {files[0].id}")
+    if len(found) > 1:
+        raise InputError(f"{len(found)} files of the item are called {file}; give an id")
+    return found[0]
