@@ -135,9 +135,11 @@ def test_edits_are_saved_and_markup_stays_text(window, own_server, library, phot
     window.button("Edit").click()
     window.page.keyboard.press("Escape")
     window.button("Edit").click()
-    typed = {"Title": MARKUP, "Caption": MARKUP, "Date": "soon", "Tags": "Smith, John\nsea\n"}
+    typed = {"Title": MARKUP, "Caption": MARKUP, "Date": "soon", "Add a tag": "Smith, John"}
     for label, text in typed.items():
         window.viewer.get_by_label(label).fill(text)
+    window.page.keyboard.press("Enter")
+    window.page.keyboard.type("sea")
     window.button("Save").click()
     window.expect_text("is not a date")
     window.viewer.get_by_label("Date").fill("1890s")

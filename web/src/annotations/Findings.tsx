@@ -1,34 +1,40 @@
 import "./annotations.css";
 import { useEffect } from "preact/hooks";
 import { get } from "../api/client";
-import { numberOf, valuesOf } from "../api/fields";
+import { numberOf } from "../api/fields";
 import { useTask } from "../api/task";
 import type { Item } from "../api/types";
+import { Passage } from "../comments/Passage";
+import { commentsOf } from "../comments/state";
 import { counted } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { Failure } from "../ui/messages";
 import { type Annotation, outlined } from "./Boxes";
 
-const PASSAGES = { text: "Text", subtitles: "Subtitles", speech: "Speech" };
+const PASSAGES = {
+  transcription: "Transcription",
+  text: "Text",
+  subtitles: "Subtitles",
+  speech: "Speech",
+};
 
 /** What is written or said in an item, and its faces. */
 export function Findings({ item }: { item: Item }) {
+  const isShown = (field: string) =>
+    field === "transcription" ||
+    commentsOf(item).some(({ span, start }) => span?.field === field && start === null);
   const faces = numberOf(item, "faces");
   return (
     <>
       {Object.entries(PASSAGES).map(
         ([field, label]) =>
           field in item.fields && (
-            <details key={field} class="fold passage">
+            <details key={field} class="fold passage" open={isShown(field) || undefined}>
               <summary>
                 <Icon name="next" />
                 {label}
               </summary>
-              {valuesOf(item, field).map((text) => (
-                <p key={text} dir="auto">
-                  {text}
-                </p>
-              ))}
+              <Passage item={item} field={field} />
             </details>
           ),
       )}

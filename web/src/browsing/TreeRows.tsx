@@ -1,24 +1,26 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { number } from "../ui/format";
 import { Icon } from "../ui/Icon";
-import type { Row } from "./rows";
+import type { Row, Twig } from "./rows";
 
-interface Props {
-  rows: Row[];
+interface Props<R> {
+  label?: string;
+  rows: R[];
   chosen: number | undefined;
   /** The branch that holds the picture in focus. */
   holder: number | undefined;
-  onActivate: (row: Row) => void;
+  onActivate: (row: R) => void;
   /** Null where the rows are a flat list. */
   onFold: ((id: number, isOpen: boolean) => void) | null;
 }
 
 /** One stop for Tab, inside which the arrows move, open and close. */
-export function TreeRows({ rows, chosen, holder, onActivate, onFold }: Props) {
+export function TreeRows<R extends Row<Twig>>(props: Props<R>) {
+  const { label = "Folders", rows, chosen, holder, onActivate, onFold } = props;
   const list = useRef<HTMLDivElement>(null);
   const [stopKey, setStopKey] = useState("");
   const stop = rows.find(({ key }) => key === stopKey) ?? rows[0];
-  const canFold = ({ branch }: Row) => Boolean(onFold && branch?.branches);
+  const canFold = ({ branch }: R) => Boolean(onFold && branch?.branches);
 
   const showsHolder = rows.some(({ branch }) => branch?.id === holder);
   useEffect(() => {
@@ -26,14 +28,14 @@ export function TreeRows({ rows, chosen, holder, onActivate, onFold }: Props) {
   }, [holder, showsHolder]);
 
   const moveTo = (place: number) => list.current?.querySelectorAll("div")[place]?.focus();
-  const fold = ({ branch, isOpen }: Row) => branch && onFold?.(branch.id, !isOpen);
+  const fold = ({ branch, isOpen }: R) => branch && onFold?.(branch.id, !isOpen);
 
-  function activate(row: Row, place: number) {
+  function activate(row: R, place: number) {
     if (!row.branch) moveTo(place - 1); // this row is about to go
     onActivate(row);
   }
 
-  function onKeyDown(event: KeyboardEvent, row: Row, place: number) {
+  function onKeyDown(event: KeyboardEvent, row: R, place: number) {
     const parent = rows.findIndex(({ branch }) => branch?.id === row.parent);
     const action = {
       ArrowDown: () => moveTo(place + 1),
@@ -50,13 +52,13 @@ export function TreeRows({ rows, chosen, holder, onActivate, onFold }: Props) {
     action();
   }
 
-  function onClick({ target }: MouseEvent, row: Row, place: number) {
+  function onClick({ target }: MouseEvent, row: R, place: number) {
     if (canFold(row) && (target as Element).closest(".tree-knob")) fold(row);
     else activate(row, place);
   }
 
   return (
-    <div ref={list} class="tree" role="tree" aria-label="Folders">
+    <div ref={list} class="tree" role="tree" aria-label={label}>
       {rows.map((row, place) => (
         <div
           key={row.key}

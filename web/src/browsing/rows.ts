@@ -2,10 +2,13 @@
 
 import type { Branch, Tree } from "./requests";
 
-export interface Row {
+/** What a row shows of a folder, or of anything else that has a tree. */
+export type Twig = Pick<Branch, "id" | "name" | "path" | "count" | "branches"> & { kind?: string };
+
+export interface Row<Of extends Twig = Branch> {
   key: string;
   /** Null in the row that stands for those left out of a long level. */
-  branch: Branch | null;
+  branch: Of | null;
   parent: number; // 0 at the top
   depth: number;
   isOpen: boolean;

@@ -11,6 +11,7 @@ import { number } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { Sheet } from "../ui/Modal";
 import { isNarrow } from "../ui/media";
+import { TermsInUse } from "../vocabulary/TermTree";
 import { FACETS } from "./names";
 import { Section, useShortList } from "./Section";
 
@@ -53,6 +54,7 @@ function Facets() {
       <Albums />
       <SavedSearches />
       <DateHistogram />
+      <TermsInUse />
       <TagCloud />
       {Object.entries(LISTED).map(([field, title]) => (
         <Facet key={field} field={field} title={title} />

@@ -8,6 +8,7 @@ import { status } from "../state/status";
 import { counted, number } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { Sheet } from "../ui/Modal";
+import { Vocabulary } from "../vocabulary/Vocabulary";
 import { Descriptors } from "./Descriptors";
 import { Folders } from "./Folders";
 import { SkippedFiles } from "./SkippedFiles";
@@ -36,6 +37,7 @@ function LibraryDialog({ status, onClose }: { status: Status; onClose: () => voi
       </p>
       <Folders roots={status.roots} gone={status.gone} />
       <Annotators />
+      <Vocabulary />
       <Descriptors status={status} />
       <Evaluate />
       {status.skipped > 0 && <SkippedFiles count={status.skipped} />}

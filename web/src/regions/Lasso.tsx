@@ -16,7 +16,7 @@ import {
   sizeOf,
 } from "./boxes";
 import { Frame } from "./Frame";
-import { marked, searchMarked, stopMarking } from "./marking";
+import { borrower, marked, searchMarked, stopMarking } from "./marking";
 
 const LEAST_DRAG = 6; // pixels of the screen; less is a click
 const KEY_STEP = 0.02; // of the picture's longer side
@@ -88,16 +88,15 @@ export function LassoBar({ item }: { item: Item }) {
   }
 
   if (!marked.value) return null;
+  const again = borrower.value ? "Drag the box or its corners" : "Drag again for one more detail";
   return (
     <div class="lasso-bar">
-      <p role="status">
-        {boxes.length ? "Drag again for one more detail" : "Drag a box around a detail"}
-      </p>
+      <p role="status">{boxes.length ? again : "Drag a box around a detail"}</p>
       <button
         ref={adding}
         type="button"
         class="button"
-        disabled={boxes.length >= MOST_BOXES}
+        disabled={boxes.length >= (borrower.value ? 1 : MOST_BOXES)}
         onClick={add}
       >
         <Icon name="plus" />
@@ -109,8 +108,8 @@ export function LassoBar({ item }: { item: Item }) {
         disabled={!boxes.length}
         onClick={() => searchMarked(item)}
       >
-        <Icon name="search" />
-        Search
+        <Icon name={borrower.value ? "check" : "search"} />
+        {borrower.value ? "Done" : "Search"}
       </button>
     </div>
   );
@@ -154,7 +153,7 @@ function Marked({ item, box, index }: { item: Item; box: Box; index: number }) {
         type="button"
         class="lasso-grip"
         aria-label={`Box ${index + 1}`}
-        title="Arrow keys move it, and with Shift they resize it. Enter searches."
+        title="Arrow keys move it, and with Shift they resize it. Enter finishes."
         onKeyDown={onKeyDown}
       />
       {[0, 1, 2, 3].map((corner) => (
@@ -187,13 +186,14 @@ function drag(down: PointerEvent, boxes: Box[], size: Size): void {
   const released = new AbortController();
   const options = { signal: released.signal };
   let hasMoved = false;
+  const slot = borrower.value ? 0 : index; // a new box takes the place of the only one
 
   function follow(event: PointerEvent) {
     hasMoved ||=
       Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > LEAST_DRAG;
     if (!hasMoved || !event.isPrimary) return;
     const [x, y] = pointOf(event);
-    if (anchor) put(index, between(anchor, [x, y], size));
+    if (anchor) put(slot, between(anchor, [x, y], size));
     else if (box) put(index, moved(box, [x - start[0], y - start[1]], size));
   }
 

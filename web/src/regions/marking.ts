@@ -7,6 +7,21 @@ import { type Box, go, HOME, route } from "../state/route";
 /** Null while the lasso is put away. */
 export const marked = signal<Box[] | null>(null);
 
+/** While the lasso marks one box for something else: what to do when that box is in place. */
+export const borrower = signal<(() => void) | null>(null);
+
+/** Returns how to give it back. `onEnd` is called if it is put away first. */
+export function borrowLasso(onPlaced: () => void, onEnd: () => void): () => void {
+  borrower.value = onPlaced;
+  marked.value = [];
+  const unsubscribe = marked.subscribe((boxes) => boxes || onEnd());
+  return () => {
+    unsubscribe();
+    borrower.value = null;
+    stopMarking();
+  };
+}
+
 /** It starts from the boxes of the present search, so that they can be corrected. */
 export function startMarking(item: Item): void {
   marked.value = exampleOf(item)?.boxes ?? [];
@@ -20,6 +35,10 @@ export function stopMarking(): void {
 export function searchMarked(item: Item): void {
   const [boxes, corrected] = [marked.value, exampleOf(item)];
   if (!boxes?.length) return;
+  if (borrower.value) {
+    borrower.value();
+    return;
+  }
   stopMarking();
   const example = { type: "item" as const, id: item.id, boxes };
   const examples = route.value.examples.map((other) => (other === corrected ? example : other));

@@ -8,6 +8,7 @@ const PATHS = {
   check: "m5 12 5 5 9-10",
   clock: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18m0 4v5l3 2",
   close: "m6 6 12 12M18 6 6 18",
+  comment: "M6 4h12a2 2 0 0 1 2 2v9a2 2 0 0 1-2 2H9l-5 4V6a2 2 0 0 1 2-2",
   copies: "M9 9h11v11H9zM5 15H4V4h11v1",
   download: "M12 4v11m-5-5 5 5 5-5M5 20h14",
   draw: "M3 15c3-5 7-10 9-9s-6 10-4 12 7-8 9-7-2 6 0 7c1 .5 3-1 4-2",

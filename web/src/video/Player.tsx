@@ -6,6 +6,7 @@ import { address } from "../api/client";
 import { nameOf, numberOf } from "../api/fields";
 import { useTask } from "../api/task";
 import type { Hit, Item } from "../api/types";
+import { CommentBoxes } from "../comments/CommentBoxes";
 import { isScored } from "../state/query";
 import { search } from "../state/results";
 import { sentence } from "../ui/format";
@@ -65,6 +66,7 @@ export function Player({ item }: { item: Item }) {
           }}
         />
         <PlayingBoxes item={item} />
+        <CommentBoxes item={item} />
         {error && (
           <div class="unplayable" role="alert">
             <p>{sentence(error.message)}</p>

@@ -2,6 +2,7 @@ import { useComputed, useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { useTask } from "../api/task";
 import type { Item } from "../api/types";
+import { MarkedCue } from "../comments/Passage";
 import { Failure } from "../ui/messages";
 import { type Cue, videoApi } from "./requests";
 import { begun, clock, now, seek } from "./time";
@@ -46,15 +47,15 @@ export function Transcript({ item }: { item: Item }) {
     <section class="transcript">
       <h3>Transcript</h3>
       <ol ref={list} onWheel={browse} onTouchMove={browse} onKeyDown={onKeyDown}>
-        {cues.value.map(({ start, text }, index) => (
+        {cues.value.map((cue, index) => (
           <li key={index}>
             <button
               type="button"
               aria-current={index === place}
               tabIndex={index === Math.max(0, place) ? 0 : -1}
-              onClick={() => seek(start)}
+              onClick={() => seek(cue.start)}
             >
-              <time>{clock(start)}</time> <span dir="auto">{text}</span>
+              <time>{clock(cue.start)}</time> <MarkedCue item={item} cue={cue} />
             </button>
           </li>
         ))}

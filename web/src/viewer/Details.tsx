@@ -6,6 +6,7 @@ import { nameOf, textOf, valuesOf } from "../api/fields";
 import type { Item } from "../api/types";
 import { PlaceInTree } from "../browsing/PlaceInTree";
 import { StripButton } from "../browsing/Strip";
+import { Comments } from "../comments/Comments";
 import { LabelSuggestion } from "../labels/LabelSuggestion";
 import { Whereabouts } from "../places/Whereabouts";
 import { showEdited } from "../state/focus";
@@ -39,6 +40,7 @@ export function Details({ item }: { item: Item }) {
       {isRecorded(item) && route.value.view !== null && <Transcript item={item} />}
       {isScored(search.value) && <Reasons id={item.id} />}
       <Findings item={item} />
+      <Comments item={item} />
       <dl>
         {factsOf(item).map(([label, text]) => (
           <Fact key={label} label={label}>

@@ -4,8 +4,9 @@ import { textOf, valuesOf } from "../api/fields";
 import { useTask } from "../api/task";
 import type { Changes, Item } from "../api/types";
 import { Failure } from "../ui/messages";
+import { TagEditor } from "../vocabulary/TagEditor";
 
-type Drafts = Partial<Record<"title" | "caption" | "date" | "tag", string>>;
+type Drafts = Partial<Record<"title" | "caption" | "date" | "tag" | "transcription", string>>;
 
 interface Props {
   item: Item;
@@ -24,9 +25,9 @@ export function Editor({ item, onEdited, onClose }: Props) {
     return () => (opener as HTMLElement | null)?.focus();
   }, []);
 
-  const bound = (field: keyof Drafts, saved = textOf(item, field)) => ({
+  const bound = (field: keyof Drafts) => ({
     class: "field",
-    value: drafts[field] ?? saved,
+    value: drafts[field] ?? textOf(item, field),
     onInput: ({ currentTarget: { value } }: { currentTarget: { value: string } }) =>
       setDrafts((others) => ({ ...others, [field]: value })),
   });
@@ -58,8 +59,14 @@ export function Editor({ item, onEdited, onClose }: Props) {
       <label>
         Date <input placeholder="1891-03-24, 1890s or c. 1900" {...bound("date")} />
       </label>
+      <TagEditor
+        label="Tags"
+        prompt="Add a tag"
+        initial={valuesOf(item, "tag")}
+        onChange={(tags) => setDrafts((others) => ({ ...others, tag: tags.join("\n") }))}
+      />
       <label>
-        Tags, one a line <textarea rows={3} {...bound("tag", valuesOf(item, "tag").join("\n"))} />
+        Transcription <textarea rows={3} dir="auto" {...bound("transcription")} />
       </label>
       <Failure of={saving} />
       <p class="muted">Edits are kept in the library. The file is not changed.</p>

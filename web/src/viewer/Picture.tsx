@@ -3,6 +3,7 @@ import { FindingBoxes } from "../annotations/Boxes";
 import { address } from "../api/client";
 import { aspectOf, nameOf, numberOf, textOf } from "../api/fields";
 import type { Item } from "../api/types";
+import { CommentBoxes } from "../comments/CommentBoxes";
 import { Lasso, LassoBar } from "../regions/Lasso";
 import { Outline } from "../regions/Outline";
 import { IconButton } from "../ui/IconButton";
@@ -39,6 +40,7 @@ export function Picture({ item, onSwipe }: { item: Item; onSwipe: (by: number) =
           <Overlay />
           <Outline item={item} />
           <FindingBoxes item={item} />
+          <CommentBoxes item={item} />
           <Lasso item={item} />
         </div>
       </div>

@@ -7,7 +7,7 @@ import { clock, timeOf } from "../video/time";
 
 // These have a place of their own in the details.
 const SHOWN_ELSEWHERE = ["title", "caption", "tag", "damage", "name", "folder", "page"];
-SHOWN_ELSEWHERE.push("text", "subtitles", "speech", "faces");
+SHOWN_ELSEWHERE.push("transcription", "text", "subtitles", "speech", "faces");
 
 /** Pairs of a label and a text. A field that is not worded here comes last, under its own name. */
 export function factsOf(item: Item): [string, string][] {

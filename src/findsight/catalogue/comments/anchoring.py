@@ -40,7 +40,7 @@ def locate(text: str, anchor: Anchor) -> tuple[int, int] | None:
 
     nearest = sorted(occurrences(text, anchor.quote), key=lambda start: abs(start - anchor.offset))
     places = [(start, start + len(anchor.quote)) for start in nearest[:_MOST_OCCURRENCES]]
-    ranked = []
+    ranked: list[tuple[float, int, int, int]] = []
     for start, end in [*places, *_aligned(text, anchor)]:
         found = Anchor.at(text, start, end)
         own = Indel.normalized_similarity(anchor.quote.lower(), found.quote.lower())

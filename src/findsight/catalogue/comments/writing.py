@@ -15,7 +15,6 @@ from findsight.core.dates import parse_date
 from findsight.core.errors import InputError, LimitError
 from findsight.core.items import Item
 from findsight.core.text import clock, fold, readable
-from findsight.store.database import scalar
 
 Columns = dict[str, Any]
 
@@ -75,9 +74,7 @@ def region(view: View, item: Item, given: Any) -> Columns:
 
 def time_span(view: View, item: Item, start: float | None, end: float | None) -> Columns:
     """Without a time, a comment on a shot is one on the shot's span of its video."""
-    node = item.id
-    if item.kind == "shot":
-        node = scalar(view.db, "SELECT parent FROM nodes WHERE id = ?", [node])
+    node = _file_of(view, item)
     if start is None and end is None:
         return {"node": node, "start": item.start, "end": item.end}
     if item.kind not in _RECORDED:
@@ -121,7 +118,12 @@ def _shots_saying(view: View, item: Item, quote: str) -> list[Item]:
         f" WHERE parent = ? AND kind = 'shot' AND name IN {TRANSCRIPTIONS} AND wins"
         " AND instr(value, ?) ORDER BY position LIMIT 8"
     )
-    return [load_item(view, int(n)) for n in view.ids(query, [item.id, quote]) if view.sees(n)]
+    shots = view.ids(query, [_file_of(view, item), quote]).tolist()
+    return [load_item(view, shot) for shot in shots if view.sees(shot)]
+
+
+def _file_of(view: View, item: Item) -> int:
+    return int(view.table.above[item.id]) if item.kind == "shot" else item.id
 
 
 def _spoken_at(

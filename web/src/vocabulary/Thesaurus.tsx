@@ -1,0 +1,88 @@
+import { useRef, useState } from "preact/hooks";
+import { useTask } from "../api/task";
+import type { Schemas } from "../api/types";
+import { counted, listed, number } from "../ui/format";
+import { Icon } from "../ui/Icon";
+import { Failure, Note } from "../ui/messages";
+import { vocabularyApi } from "./requests";
+
+const LINKS_SHOWN = 3;
+const FORMATS = { turtle: "Turtle", xml: "RDF/XML" };
+
+/** The way in and out, as SKOS. */
+export function Thesaurus({ hasTerms, onChanged }: { hasTerms: boolean; onChanged: () => void }) {
+  const [language, setLanguage] = useState(navigator.language.split("-")[0] ?? "en");
+  const [report, setReport] = useState<Schemas["VocabularyReport"] | null>(null);
+  const importing = useTask();
+  const chooser = useRef<HTMLInputElement>(null);
+
+  function take(input: HTMLInputElement) {
+    const file = input.files?.[0];
+    input.value = ""; // so that the same file can be chosen again
+    setReport(null);
+    if (!file) return;
+    importing.run(async (signal) => {
+      setReport(await vocabularyApi.importSkos(file, language, signal));
+      onChanged();
+    });
+  }
+
+  const dropped = report?.dropped_links ?? [];
+  return (
+    <div class="thesaurus">
+      <input
+        ref={chooser}
+        type="file"
+        hidden
+        accept=".ttl,.rdf,.xml,.nt,.skos,.owl"
+        onChange={({ currentTarget }) => take(currentTarget)}
+      />
+      <button
+        type="button"
+        class="button outlined"
+        disabled={importing.isRunning.value}
+        onClick={() => chooser.current?.click()}
+      >
+        <Icon name="open" />
+        {importing.isRunning.value ? "Importing…" : "Import SKOS"}
+      </button>
+      <label title="The code of the language in which the terms are named, such as en or de">
+        Language
+        <input
+          class="field"
+          value={language}
+          onInput={({ currentTarget }) => setLanguage(currentTarget.value)}
+        />
+      </label>
+      {hasTerms &&
+        Object.entries(FORMATS).map(([format, label]) => (
+          <a
+            key={format}
+            class="button outlined"
+            href={`/api/vocabulary/skos?format=${format}`}
+            download
+          >
+            <Icon name="download" />
+            {label}
+          </a>
+        ))}
+      {report && (
+        <p role="status">
+          {listed(
+            `${counted(report.added, "term")} added`,
+            report.updated && `${number(report.updated)} updated`,
+            report.unchanged && `${number(report.unchanged)} unchanged`,
+            report.kept && `${number(report.kept)} kept as edited here`,
+          )}
+        </p>
+      )}
+      {dropped.length > 0 && (
+        <Note>
+          {counted(dropped.length, "link")} left out: {dropped.slice(0, LINKS_SHOWN).join("; ")}
+          {dropped.length > LINKS_SHOWN && "; …"}
+        </Note>
+      )}
+      <Failure of={importing} />
+    </div>
+  );
+}
