@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, Unpack
+from typing import TYPE_CHECKING, Any, BinaryIO, Self, Unpack
 
 from findsight.core.paths import PathLike
 from findsight.encoders.models import Encoders
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from findsight.core.reports import AddReport, CheckReport, RemoveReport, Skipped, Status
     from findsight.ingest.background import Background
     from findsight.ingest.choices import Descriptors
+    from findsight.ingest.restoring import RestoreReport
     from findsight.interchange.clips import Clip
     from findsight.interchange.evaluating import Evaluation, Judgements, Topics
     from findsight.interchange.exporting import Export, Exported
@@ -40,10 +42,12 @@ if TYPE_CHECKING:
     from findsight.search.engine import Engine
     from findsight.search.options import Items, Method
     from findsight.search.query import Example, PictureSource, Preview, Query
+    from findsight.store.backups import Backup
+    from findsight.store.snapshots import Snapshots
     from findsight.tasks.accounts.access import Access
     from findsight.tasks.accounts.accounts import Accounts
     from findsight.tasks.browsing.hierarchy import Browse
-    from findsight.tasks.collecting.albums import Albums
+    from findsight.tasks.collecting.albums import Albums, Members
     from findsight.tasks.collecting.searches import Searches
     from findsight.tasks.comments import Comments
     from findsight.tasks.describing.manifestations import Manifestations
@@ -51,7 +55,9 @@ if TYPE_CHECKING:
     from findsight.tasks.describing.units import Units
     from findsight.tasks.duplicates.copies import Copies
     from findsight.tasks.duplicates.results import Duplicates
+    from findsight.tasks.editing import EditReport
     from findsight.tasks.exploring.explore import Explore
+    from findsight.tasks.history.history import History
     from findsight.tasks.labels.labels import Labels
     from findsight.tasks.labels.options import Choices
     from findsight.tasks.labels.results import Classification
@@ -531,12 +537,66 @@ class Library:
 
     def edit(self, id: int, changes: Changes) -> Item:
         """Set fields in the catalogue, never in the file. "" clears one, and None undoes that."""
-        from findsight.catalogue.edits import edit
+        from findsight.tasks.editing import edit_one
 
-        self.item(id)
-        with self._store.catalogue.write() as db:
-            edit(db, id, changes)
-        return self.item(id)
+        return edit_one(self._workspace, id, changes)
+
+    def edit_many(
+        self,
+        items: Members | None = None,
+        *,
+        where: str | None = None,
+        set: Changes | None = None,
+        add: Changes | None = None,
+        remove: Changes | None = None,
+        clear: Sequence[str] = (),
+    ) -> EditReport:
+        """Edit `items`, those that pass `where`, or those that do both, as one change to undo.
+
+        `set` is as in `edit`. `add` and `remove` name values, such as tags, and leave the others.
+        """
+        from findsight.tasks.editing import edit_many
+
+        return edit_many(self._workspace, items, where, set or {}, add or {}, remove or {}, clear)
+
+    @property
+    def history(self) -> History:
+        from findsight.tasks.history.history import History
+
+        return History(self._workspace)
+
+    def backup(self, to: PathLike, *, overwrite: bool = False) -> Backup:
+        """Write all that people entered to a ZIP file. Others may use the library meanwhile."""
+        from findsight.interchange.writing import destination
+        from findsight.store.backups import write_backup
+
+        return write_backup(
+            self._store, destination(self._store, to, [".zip"], overwrite=overwrite)
+        )
+
+    def backing_up(self) -> BinaryIO:
+        """Like `backup`, but it returns an open file, which is gone when it is closed."""
+        from findsight.store.backups import open_backup
+
+        return open_backup(self._store)
+
+    def restore(self, source: PathLike) -> RestoreReport:
+        """Replace the catalogue with a backup, or the snapshot of that name. It takes one first."""
+        from findsight.ingest.restoring import restore
+
+        return restore(self._store, source)
+
+    @staticmethod
+    def recover(path: PathLike | None, source: PathLike) -> RestoreReport:
+        """`restore`, for the library at `path` even if it is too damaged to open."""
+        from findsight.ingest.restoring import restore
+
+        with closing(Store(path or default_library(), may_be_damaged=True)) as store:
+            return restore(store, source)
+
+    @property
+    def snapshots(self) -> Snapshots:
+        return self._store.snapshots
 
     def fields(self) -> list[str]:
         """The names that filters, facets and sorting understand."""

@@ -30,11 +30,13 @@ _KEPT_VIEWERS = 32
 
 _FOR_EDITORS = (
     *("path", "original", "edit", "exporting", "clipping", "searches", "evaluate", "vectors"),
+    *("edit_many", "history"),
     *("duplicates", "copies", "geotag", "classify", "labels", "manifestations"),
 )
 _FOR_ARCHIVISTS = (
     *("add", "include", "watch", "remove", "prune", "check", "skipped", "export", "clip"),
     *("accounts", "access", "shares", "crawl", "seen_by", "write_sidecars"),
+    *("backup", "backing_up", "restore", "recover", "snapshots"),
 )
 
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from findsight.catalogue.place_names import name_places
 from findsight.catalogue.schemes import check_choice, keeping_to_scheme
-from findsight.catalogue.values import Source, set_fields
+from findsight.catalogue.values import Source, set_many_fields
 from findsight.catalogue.vocabulary.tags import preferred_tags
 from findsight.core.dates import parse_date
 from findsight.core.errors import InputError, LimitError
@@ -16,8 +16,10 @@ from findsight.core.text import readable
 from findsight.store.database import scalar
 
 Changes = Mapping[str, Value | Sequence[Value] | None]
+Checked = dict[str, list[Value] | None]
 
 MAX_FIELDS = 200
+MAX_RATING = 5
 MAX_VALUES = 1_000
 MAX_VALUE_CHARACTERS = 100_000
 
@@ -29,19 +31,35 @@ FROM_THE_FILE |= {"shot", "shots"}
 
 def edit(db: sqlite3.Connection, node: int, changes: Changes) -> None:
     """Set a person's values. An empty text clears a field; None returns it to the file's value."""
-    if scalar(db, "SELECT kind FROM nodes WHERE id = ?", [node]) == "folder":
+    edit_all(db, {node: checked(changes)})
+
+
+def edit_all(db: sqlite3.Connection, changes: Mapping[int, Checked]) -> None:
+    query = "SELECT 1 FROM json_each(?) CROSS JOIN folders ON node = value"
+    if scalar(db, query, [str(list(changes))]):
         raise InputError("a folder cannot be edited, since it has no identity but its path")
+    stored = {
+        node: own | {"tag": preferred_tags(db, node, tags)} if (tags := own.get("tag")) else own
+        for node, own in changes.items()
+    }
+    placed = [node for node, own in changes.items() if own.keys() & {"level", "scheme"}]
+    for node in placed:
+        check_choice(db, node, changes[node].get("scheme") or [])
+    with keeping_to_scheme(db, placed):
+        set_many_fields(db, Source.PERSON, stored)
+    name_places(db, [node for node, own in changes.items() if own.keys() & _DEGREES])
+
+
+def checked(changes: Changes) -> Checked:
+    """The names and values as they are stored, if people may write them."""
     if len(changes) > MAX_FIELDS:
         raise LimitError(f"an edit can change at most {MAX_FIELDS} fields")
     named = {editable(name): given for name, given in changes.items()}
-    values = {name: _values(name, named[name]) for name in named}
-    if tags := values.get("tag"):
-        values["tag"] = preferred_tags(db, node, tags)
-    check_choice(db, node, values.get("scheme") or [])
-    with keeping_to_scheme(db, [node] if named.keys() & {"level", "scheme"} else []):
-        set_fields(db, node, Source.PERSON, values)
-    if named.keys() & _DEGREES:
-        name_places(db, [node])
+    fields = {name: _values(name, given) for name, given in named.items()}
+    stars = fields.get("rating") or []
+    if len(stars) > 1 or any(value not in range(MAX_RATING + 1) for value in stars):
+        raise InputError(f"a rating is a whole number of stars, from 0 to {MAX_RATING}")
+    return fields
 
 
 def editable(name: str) -> str:

@@ -8,7 +8,6 @@ import click
 
 from findsight.cli import options
 from findsight.cli.output import progress_bar, show
-from findsight.core.fields import Value
 from findsight.library import Library
 
 
@@ -36,26 +35,6 @@ def add(
     with Library(library, model=model) as opened, progress_bar() as progress:
         report = opened.add(*paths, progress=progress, **rules)
     show(report, as_json)
-
-
-@click.command()
-@click.argument("id", type=int)
-@click.argument("changes", nargs=-1, required=True, metavar="FIELD=VALUE...")
-@options.library
-@options.as_json
-def edit(id: int, changes: tuple[str, ...], library: Path | None, as_json: bool) -> None:
-    """Write about an item in the catalogue, not in its file.
-
-    FIELD= clears a field, and FIELD alone returns it to the file's value.
-
-    Example: findsight edit 42 title='Old harbour' tag=boats tag=coast
-    """
-    fields: dict[str, list[Value] | None] = {}
-    for change in changes:
-        name, equals, value = change.partition("=")
-        fields[name] = [*(fields.get(name) or []), value] if equals else None
-    with Library(library) as opened:
-        show(opened.edit(id, fields), as_json)
 
 
 @click.command()
@@ -141,4 +120,4 @@ def descriptors(
         show(opened.descriptors.list(), as_json)
 
 
-COMMANDS = [add, edit, descriptors, status, check, remove, prune]
+COMMANDS = [add, descriptors, status, check, remove, prune]

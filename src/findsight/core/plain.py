@@ -3,6 +3,7 @@
 import base64
 import dataclasses
 import json
+from datetime import datetime
 from pathlib import PurePath
 from typing import Any
 
@@ -43,6 +44,8 @@ def _plain(value: Any) -> Any:
             )
         case bytes():
             return base64.b64encode(value).decode()
+        case datetime():
+            return value.isoformat()
         case PurePath():
             return str(value)
         case dict():

@@ -8,9 +8,9 @@ from pathlib import Path
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yields a hidden path beside `path`. What is written there takes its place at the end."""
-    partial = path.with_name(f".findsight-{secrets.token_hex(6)}.tmp")
+def replacing(path: Path, partial: Path | None = None) -> Iterator[Path]:
+    """Yields `partial` or a hidden path beside `path`. In the end it takes the place of that."""
+    partial = partial or path.with_name(f".findsight-{secrets.token_hex(6)}.tmp")
     try:
         yield partial
         with partial.open("rb+") as file:

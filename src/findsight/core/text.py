@@ -49,6 +49,10 @@ def name_key(name: str) -> str:
     return " ".join(readable(name).casefold().split())
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def clock(seconds: float, decimals: int = 0) -> str:
     """A time in a recording, such as 1:05 or 2:01:05.4."""
     minutes, rest = divmod(round(seconds, decimals), 60)

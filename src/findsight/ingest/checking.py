@@ -22,13 +22,13 @@ def check(store: Store, model: Path | None, on_progress: OnProgress | None) -> C
     problems = []
     with job.running():
         repaired += _rebuild_words(store)
-        if damage := _damage_in(store.catalogue):
-            problem = f"{store.catalogue.path} is damaged ({damage}). Restore it from a backup."
+        if damage := damage_in(store.catalogue):
+            problem = f"{store.catalogue.path} is damaged ({damage}). {store.catalogue.remedy}"
             return CheckReport(repaired, [problem])
-        if _damage_in(store.previews.database):
+        if damage_in(store.previews.database):
             store.previews.database.discard()
             repaired.append("replaced the damaged file of previews")
-        if _damage_in(store.keypoints.database):
+        if damage_in(store.keypoints.database):
             store.keypoints.database.discard()
             repaired.append("emptied the damaged cache of keypoints")
         stored = store.previews.keys()
@@ -37,11 +37,11 @@ def check(store: Store, model: Path | None, on_progress: OnProgress | None) -> C
             if rows := store.columns.drop_damaged(descriptor.layout(MODEL_ID)):
                 repaired.append(f"dropped {rows:,} damaged rows of {descriptor.name!r}")
         collect_garbage(store, thoroughly=True)
-        lost = _queue_lost_previews(store)
+        lost = queue_lost_previews(store, store.catalogue)
         with store.catalogue.write() as db:
             set_setting(db, "described", None)
         indexing.run(job, model, paths=[])
-        if still_lost := _queue_lost_previews(store):
+        if still_lost := queue_lost_previews(store, store.catalogue):
             problems.append(f"{still_lost:,} files lack previews, and cannot be read now")
         if remade := lost - still_lost:
             repaired.append(f"made the previews of {remade:,} files again")
@@ -52,7 +52,7 @@ def check(store: Store, model: Path | None, on_progress: OnProgress | None) -> C
     return CheckReport(repaired, problems)
 
 
-def _damage_in(database: Database) -> str | None:
+def damage_in(database: Database) -> str | None:
     try:
         with database.read() as db:
             if (verdict := scalar(db, "PRAGMA integrity_check(1)")) != "ok":
@@ -73,9 +73,9 @@ def _rebuild_words(store: Store) -> Iterator[str]:
         yield "rebuilt the word index"
 
 
-def _queue_lost_previews(store: Store) -> int:
+def queue_lost_previews(store: Store, catalogue: Database) -> int:
     """Have the files that lack previews read again, and count them."""
     stored = store.previews.keys()
-    with store.catalogue.write() as db:
+    with catalogue.write() as db:
         lost = {key[0] for key in db.execute(PICTURE_KEYS) if key not in stored}
         return sum(decode_again(db, digest) for digest in lost)

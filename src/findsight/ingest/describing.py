@@ -38,6 +38,7 @@ class Describer:
         self._store = job.store
         self._encoders = encoders
         self._last_picture = 0
+        self._has_missed = self._has_looked_again = False
         self.descriptors = switched_on(choices)
         self._usable = [d for d in self.descriptors if d.reads == "preview"]
 
@@ -56,6 +57,13 @@ class Describer:
                 return True  # the next call does without that model
             self._fill(pictures[(lacking == pattern).all(axis=1)], descriptors)
         self._last_picture = int(pictures[-1])
+        return True
+
+    def look_again(self) -> bool:
+        """Once, go back for the pictures whose previews were yet to come, as after a restore."""
+        if self._has_looked_again or not self._has_missed:
+            return False
+        self._has_looked_again, self._last_picture = True, 0
         return True
 
     def _loads(self, model: str | None) -> bool:
@@ -93,6 +101,7 @@ class Describer:
             with self._store.catalogue.read() as db:
                 preview = self._store.previews.get(PreviewKey.of(db, picture))
             if preview is None:  # `check` makes it again
+                self._has_missed = True
                 return _Described(picture, None, {})
             image = open_preview(preview)
             return _Described(picture, image, {d.name: d.describe(Picture(image)) for d in plain})

@@ -6,6 +6,7 @@ from collections import defaultdict
 from itertools import permutations
 from typing import NamedTuple
 
+from findsight.catalogue.history.erasing import erase_history_of
 from findsight.catalogue.manifestations import show_work
 from findsight.catalogue.nodes import create_node, delete_file, show_file
 from findsight.catalogue.values import Source, is_edited, set_fields
@@ -68,6 +69,7 @@ def follow_copy(db: sqlite3.Connection, node: int) -> bool:
     if (copy := successor_of(db, gone)) is None:
         return False
     fields = _file_fields(db, copy.node)
+    erase_history_of(db, copy.node)
     delete_file(db, copy.node)
     place_file(db, gone, Entry(0, copy.folder, copy.path, []), copy.content, copy.identity)
     set_file_fields(db, node, fields)

@@ -197,7 +197,7 @@ def _describe(job: Job, model: Path | None, all_read: threading.Event) -> None:
         while not job.failure:
             job.pictures_arrived.clear()
             is_last_round = all_read.is_set()
-            if describer.catch_up():
+            if describer.catch_up() or (is_last_round and describer.look_again()):
                 continue
             if is_last_round:
                 break

@@ -2,9 +2,12 @@
 
 import os
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
 
 from findsight.catalogue.guesses import withdraw_guesses_from
+from findsight.catalogue.history.erasing import drop_emptied_changes, erase_history_of
 from findsight.catalogue.nodes import delete_file
 from findsight.catalogue.values import Source, is_edited
 from findsight.core.errors import InputError, NotFoundError
@@ -15,7 +18,8 @@ from findsight.ingest.describing import descriptors_of, picture_ids
 from findsight.ingest.entries import count_unread
 from findsight.ingest.files import drop_pictures, follow_copy, mark_gone
 from findsight.ingest.scope import leave_out, locate
-from findsight.store.folder import Store
+from findsight.store.database import scalar
+from findsight.store.folder import Store, open_catalogue
 from findsight.store.previews import PICTURE_KEYS, PreviewKey
 
 _DEAD_SHARE = 0.25  # of a segment's rows, from which rewriting it is worth while
@@ -29,23 +33,23 @@ _UNSHOWN = """NOT EXISTS (
 
 def remove(store: Store, paths: Sequence[PathLike]) -> RemoveReport:
     """What people wrote is not derived, so it stays, out of the results, until a prune."""
-    removed = edited = 0
     with store.job_lock.hold():
         with store.catalogue.write() as db:
-            for path in [locate(db, path) for path in paths]:
-                nodes = _forget_path(db, path)
-                removed += len(nodes)
-                withdraw_guesses_from(db, nodes)
-                for twin in [twin for node in nodes for twin in _gone(db, like=node)]:
-                    drop_pictures(db, twin)  # or it would keep the previews that the two shared
-                edited += sum(_erase_derived(db, node) for node in nodes)
-            _delete_empty_folders(db)
+            located = [locate(db, path) for path in paths]
+            nodes = sorted({node for path in located for node in _forget_path(db, path)})
+            edited = _erase(db, nodes)
         collect_garbage(store, thoroughly=True)
-    return RemoveReport(removed, edited)
+        _amend_snapshots(store, lambda db: _erase(db, _forget_earlier(db, located, nodes)))
+    return RemoveReport(len(nodes), edited)
 
 
 def prune(store: Store) -> RemoveReport:
+    """The snapshot before it keeps what has gone, but nothing that was removed on purpose."""
     with store.job_lock.hold():
+        with store.catalogue.read() as db:
+            is_needed = bool(_gone(db))
+        if is_needed:
+            store.snapshots.take("prune")
         with store.catalogue.write() as db:
             gone = [node for node in _gone(db) if not follow_copy(db, node)]
             if gone and (unread := count_unread(db)):
@@ -54,28 +58,20 @@ def prune(store: Store) -> RemoveReport:
                     "names; let `findsight add` finish first"
                 )
             edited = sum(is_edited(db, node) for node in gone)
-            withdraw_guesses_from(db, gone)
-            for node in gone:
-                delete_file(db, node)
-            _delete_empty_folders(db)
+            removed = _removed(db, gone)
+            _delete(db, gone)
         collect_garbage(store, thoroughly=True)
+        if removed:
+            _amend_snapshots(store, lambda db: _delete(db, _removed(db, removed)))
     return RemoveReport(len(gone), edited)
 
 
 def collect_garbage(store: Store, *, thoroughly: bool) -> None:
     """Delete the pictures that no item shows. `thoroughly` leaves no byte of them on disk."""
     with store.catalogue.write() as db:
-        orphans = list(map(PreviewKey._make, db.execute(f"{PICTURE_KEYS} WHERE {_UNSHOWN}")))
-        db.executemany("UPDATE contents SET fields = NULL WHERE hash = ?", {k[:1] for k in orphans})
-        db.execute(f"DELETE FROM pictures WHERE {_UNSHOWN}")
-        db.execute(
-            "DELETE FROM contents WHERE fields IS NULL"
-            " AND NOT EXISTS (SELECT 1 FROM files WHERE content = contents.id)"
-            " AND NOT EXISTS (SELECT 1 FROM pictures WHERE content = contents.id)"
-        )
+        orphans = _delete_unshown(db)
         if thoroughly:
-            db.execute("INSERT INTO words (words) VALUES ('optimize')")  # drops deleted words
-            db.execute("INSERT INTO words_of_comments (words_of_comments) VALUES ('optimize')")
+            _drop_deleted_words(db)
             stored = store.previews.keys() | store.keypoints.keys()
             orphans = list(stored.difference(db.execute(PICTURE_KEYS)))
     store.previews.delete(orphans)
@@ -90,6 +86,76 @@ def collect_garbage(store: Store, *, thoroughly: bool) -> None:
     if thoroughly:
         store.catalogue.flush_log()
         store.previews.database.flush_log()
+
+
+def _delete_unshown(db: sqlite3.Connection) -> list[PreviewKey]:
+    orphans = list(map(PreviewKey._make, db.execute(f"{PICTURE_KEYS} WHERE {_UNSHOWN}")))
+    db.executemany("UPDATE contents SET fields = NULL WHERE hash = ?", {k[:1] for k in orphans})
+    db.execute(f"DELETE FROM pictures WHERE {_UNSHOWN}")
+    db.execute(
+        "DELETE FROM contents WHERE fields IS NULL"
+        " AND NOT EXISTS (SELECT 1 FROM files WHERE content = contents.id)"
+        " AND NOT EXISTS (SELECT 1 FROM pictures WHERE content = contents.id)"
+    )
+    return orphans
+
+
+def _amend_snapshots(store: Store, erase: Callable[[sqlite3.Connection], object]) -> None:
+    def amend(path: Path) -> None:
+        with closing(open_catalogue(path)) as snapshot, snapshot.write() as db:
+            erase(db)
+            _delete_unshown(db)
+            _drop_deleted_words(db)
+
+    store.snapshots.amend(amend)
+
+
+def _drop_deleted_words(db: sqlite3.Connection) -> None:
+    for index in ("words", "words_of_comments"):
+        db.execute(f"INSERT INTO {index} ({index}) VALUES ('optimize')")
+
+
+def _forget_earlier(db: sqlite3.Connection, paths: list[str], nodes: list[int]) -> list[int]:
+    """The same in a snapshot, where the files may have lain elsewhere, or not yet have come."""
+    found = set()
+    for path in paths:
+        with suppress(NotFoundError):
+            found.update(_forget_path(db, path))
+    for node in nodes:
+        if place := db.execute("SELECT folder, name FROM files WHERE node = ?", [node]).fetchone():
+            db.execute("DELETE FROM entries WHERE folder = ? AND name = ?", place)
+            db.execute("UPDATE folders SET signature = NULL WHERE node = ?", place[:1])
+            found.add(node)
+    return sorted(found)
+
+
+def _erase(db: sqlite3.Connection, nodes: list[int]) -> int:
+    """Returns how many had to stay."""
+    withdraw_guesses_from(db, nodes)
+    for twin in [twin for node in nodes for twin in _gone(db, like=node)]:
+        drop_pictures(db, twin)  # or it would keep the previews that the two shared
+    edited = sum(_erase_derived(db, node) for node in nodes)
+    _delete_empty_folders(db)
+    drop_emptied_changes(db)
+    return edited
+
+
+def _delete(db: sqlite3.Connection, gone: list[int]) -> None:
+    withdraw_guesses_from(db, gone)
+    for node in gone:
+        erase_history_of(db, node)
+        delete_file(db, node)
+    _delete_empty_folders(db)
+    drop_emptied_changes(db)
+
+
+def _removed(db: sqlite3.Connection, nodes: list[int]) -> list[int]:
+    """The files among `nodes` of which only people's work is left."""
+    query = """
+        SELECT 1 FROM files WHERE node = :node AND NOT present
+        AND NOT EXISTS (SELECT 1 FROM fields WHERE node = :node AND source = :file)
+    """
+    return [node for node in nodes if scalar(db, query, {"node": node, "file": Source.FILE})]
 
 
 def _forget_path(db: sqlite3.Connection, path: str) -> list[int]:
@@ -116,6 +182,7 @@ def _forget_path(db: sqlite3.Connection, path: str) -> list[int]:
 def _erase_derived(db: sqlite3.Connection, node: int) -> bool:
     """Returns whether the node had to stay for the sake of someone's edits."""
     mark_gone(db, node)
+    erase_history_of(db, node)
     if not is_edited(db, node):
         delete_file(db, node)
         return False

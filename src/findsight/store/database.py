@@ -40,9 +40,9 @@ class Database:
     def __init__(self, path: Path, schema: str, *, version: int, remedy: str) -> None:
         """`remedy` tells the user what to do if the file turns out to be damaged."""
         self.path = path
-        self._schema = schema
+        self.schema = schema
         self._version = version
-        self._remedy = remedy
+        self.remedy = remedy
         self._idle: list[sqlite3.Connection] = []
         # SQLite makes a second writer poll. Threads of one process can queue instead.
         self._writer = threading.Lock()
@@ -73,10 +73,10 @@ class Database:
             db.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")
 
-    def replace_with(self, source: sqlite3.Connection) -> None:
+    def replace_with(self, source: "Database") -> None:
         """In one transaction, which other processes see like any other."""
-        with self._writer, self._connection() as db:
-            source.backup(db)
+        with self._writer, self._connection() as db, source._connection() as other:
+            other.backup(db)
 
     def close(self) -> None:
         while self._idle:
@@ -102,7 +102,7 @@ class Database:
         except sqlite3.DatabaseError as error:
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
             if code in _DAMAGED:
-                raise DamagedError(f"{self.path} is damaged ({error}). {self._remedy}") from error
+                raise DamagedError(f"{self.path} is damaged ({error}). {self.remedy}") from error
             if code in _UNWRITABLE:
                 cause = "its disk is full; nothing is lost" if is_full(self.path.parent) else error
                 raise StorageError(f"cannot use {self.path}: {cause}") from error
@@ -118,7 +118,7 @@ class Database:
                 self._create(db)
             if _version_of(db) > self._version:
                 raise StorageError(f"{self.path} was written by a newer Findsight; please upgrade")
-            for addition in _ADDITION.finditer(self._schema):
+            for addition in _ADDITION.finditer(self.schema):
                 db.execute(addition[0])  # which takes no lock where the table is there
         except BaseException:
             db.close()
@@ -131,7 +131,7 @@ class Database:
             if _version_of(db) == 0:
                 db.executescript(
                     "PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL; BEGIN IMMEDIATE;"
-                    f"{self._schema}; PRAGMA user_version = {self._version}; COMMIT"
+                    f"{self.schema}; PRAGMA user_version = {self._version}; COMMIT"
                 )
 
 

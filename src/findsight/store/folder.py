@@ -24,10 +24,19 @@ FORMAT_VERSION = 1
 CATALOGUE_NAME = "findsight.sqlite"
 
 
+def open_catalogue(path: Path) -> Database:
+    return Database(
+        path,
+        Path(__file__).with_name("schema.sql").read_text(encoding="utf-8"),
+        version=FORMAT_VERSION,
+        remedy="`findsight restore` puts back a backup, or one that `findsight snapshots` lists.",
+    )
+
+
 class Store:
     """The catalogue is the only truth. Previews and columns can be rebuilt."""
 
-    def __init__(self, folder: PathLike) -> None:
+    def __init__(self, folder: PathLike, *, may_be_damaged: bool = False) -> None:
         self.folder = Path(os.path.realpath(checked(folder)))
         refuse_network_share(self.folder)
         try:
@@ -37,20 +46,16 @@ class Store:
             raise StorageError(
                 f"cannot create a library at {self.folder}: {error.strerror}"
             ) from error
-        self.catalogue = Database(
-            self.folder / CATALOGUE_NAME,
-            Path(__file__).with_name("schema.sql").read_text(encoding="utf-8"),
-            version=FORMAT_VERSION,
-            remedy="Restore it from a backup, or add the pictures to a new library.",
-        )
+        self.catalogue = open_catalogue(self.folder / CATALOGUE_NAME)
         self.for_guests = GuestDatabase(self.catalogue)
         self.previews = Previews(self.folder / "previews.sqlite")
         self.keypoints = KeypointCache(self.folder / "keypoints.sqlite", self.previews)
         self.playback = PlaybackCache(self.folder / "playback")
         self.snapshots = Snapshots(self.folder / "snapshots", self.catalogue)
         self.job_lock = JobLock(self.folder)
-        with self.catalogue.read():  # creates the file, or finds out that it is unusable
-            pass
+        if not may_be_damaged:
+            with self.catalogue.read():  # creates the file, or finds out that it is unusable
+                pass
 
     def model_folder(
         self, chosen: PathLike | None, is_usable: Callable[[Path], bool]

@@ -59,7 +59,7 @@ class GuestDatabase(Database):
 
     def __init__(self, catalogue: Database) -> None:
         super().__init__(
-            catalogue.path, catalogue._schema, version=catalogue._version, remedy=catalogue._remedy
+            catalogue.path, catalogue.schema, version=catalogue._version, remedy=catalogue.remedy
         )
 
     def write(self) -> AbstractContextManager[sqlite3.Connection]:  # type: ignore[override]

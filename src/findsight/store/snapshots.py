@@ -1,11 +1,13 @@
 """Copies of the catalogue that a library keeps of itself, against mistakes and damage."""
 
+import builtins
 import logging
 import re
 import shutil
+import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -46,7 +48,7 @@ class Snapshots:
         self.is_wanted = False  # this process has changed something
         self._catalogue = catalogue
 
-    def all(self) -> list[Snapshot]:
+    def list(self) -> builtins.list[Snapshot]:
         """Newest first."""
         found = []
         for path in sorted(self.folder.glob("*.sqlite"), reverse=True):
@@ -60,14 +62,14 @@ class Snapshots:
         return found
 
     def named(self, name: str) -> Snapshot:
-        for snapshot in self.all():
+        for snapshot in self.list():
             if snapshot.name == name:
                 return snapshot
         raise NotFoundError(f"there is no snapshot {name[:80]!r}")
 
     def take(self, occasion: Occasion) -> Snapshot:
         """Call it outside a transaction. Others go on reading and writing meanwhile."""
-        with self.locked():
+        with self._locked():
             return self._take(occasion)
 
     def take_daily(self) -> None:
@@ -75,43 +77,59 @@ class Snapshots:
         self.is_wanted = False
         try:
             if self._is_due():
-                with self.locked():
+                with self._locked():
                     if self._is_due():
                         self._take("daily")
         except StorageError as error:
             _log.warning("%s", error)
 
     def amend(self, change: Callable[[Path], None]) -> None:
-        """Apply `change` to each. One that it fails on is deleted."""
-        if self.folder.is_dir():
-            with self.locked():
-                for snapshot in self.all():
-                    try:
+        """Apply `change` to each. One that it fails on, or could not trust, is deleted."""
+        if not self.folder.is_dir():
+            return
+        with self.scratch(), self._locked():
+            for snapshot in self.list():
+                with suppress(StorageError, sqlite3.Error):
+                    if snapshot.occasion != "damaged":
                         change(snapshot.path)
-                    except StorageError:
-                        snapshot.path.unlink()
+                        continue
+                snapshot.path.unlink()
 
     def clear(self) -> int:
-        with self.locked():
-            for snapshot in (snapshots := self.all()):
+        with self._locked():
+            for snapshot in (snapshots := self.list()):
                 snapshot.path.unlink()
         return len(snapshots)
 
     @contextmanager
-    def locked(self) -> Iterator[None]:
+    def scratch(self) -> Iterator[Path]:
+        """A path for a passing copy of the catalogue. One process at a time has it."""
+        with self._locked("scratch"):
+            yield self.folder / "scratch"
+
+    @contextmanager
+    def _locked(self, name: str = "partial") -> Iterator[None]:
+        """The files of that name are the holder's, and are deleted even after a kill."""
+
+        def tidy() -> None:
+            for suffix in ("", "-journal", "-wal", "-shm"):
+                (self.folder / f"{name}{suffix}").unlink(missing_ok=True)
+
         try:
             self.folder.mkdir(exist_ok=True)
-            with exclusive(self.folder / "lock", seconds=_WAIT_SECONDS) as is_held:
+            with exclusive(self.folder / f"{name}.lock", seconds=_WAIT_SECONDS) as is_held:
                 if not is_held:
-                    raise StorageError("another process is still taking a snapshot")
-                for partial in self.folder.glob(".findsight-*"):  # left by a kill
-                    partial.unlink()
-                yield
+                    raise StorageError("another process is still copying the catalogue")
+                tidy()
+                try:
+                    yield
+                finally:
+                    tidy()
         except OSError as error:
-            raise StorageError(f"cannot write to {self.folder}: {error.strerror}") from error
+            raise StorageError(f"cannot copy the catalogue: {error.strerror}") from error
 
     def _is_due(self) -> bool:
-        last = max((snapshot.time.timestamp() for snapshot in self.all()), default=0)
+        last = max((snapshot.time.timestamp() for snapshot in self.list()), default=0)
         with self._catalogue.read() as db:
             changed = scalar(db, "SELECT time FROM changes ORDER BY id DESC") or 0
         return changed > last and time.time() - last >= _DAY
@@ -124,7 +142,7 @@ class Snapshots:
                 f"that holds {self.folder}; free some space"
             )
         name = f"{datetime.now(UTC).strftime(_STAMP)}-{occasion}.sqlite"
-        with replacing(self.folder / name) as partial:
+        with replacing(self.folder / name, self.folder / "partial") as partial:
             if occasion == "damaged":  # SQLite would not read it
                 shutil.copyfile(self._catalogue.path, partial)
             else:
@@ -136,7 +154,7 @@ class Snapshots:
     def _rotate(self, taken: Snapshot) -> None:
         room = max(MAX_BYTES, MAX_CATALOGUES * taken.size) - taken.size
         kept = [taken.occasion]
-        for snapshot in self.all():
+        for snapshot in self.list():
             if snapshot == taken:
                 continue
             most = KEPT_DAILY if snapshot.occasion == "daily" else KEPT_OF_OTHERS

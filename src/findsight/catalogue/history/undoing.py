@@ -6,18 +6,28 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache, partial
-from itertools import groupby
-from operator import attrgetter
+from itertools import islice
 from typing import NamedTuple
 
 from findsight.catalogue.albums import album_names
+from findsight.catalogue.edits import Checked
+from findsight.catalogue.history.changes import standing_after
 from findsight.catalogue.history.tables import Row, Table, parse_row
-from findsight.catalogue.history.values import OF_PEOPLE, Span, altered_by
+from findsight.catalogue.history.values import OF_PEOPLE, Altered, Span, altered_by
 from findsight.catalogue.place_names import name_places
-from findsight.catalogue.values import set_fields
+from findsight.catalogue.values import Source, set_many_fields
 from findsight.core.errors import InputError
 from findsight.core.text import name_key
 from findsight.store.database import scalar
+
+_BATCH = 20_000  # fields
+_TERM_IN_A_LOOP = """
+    WITH RECURSIVE line (start, term) AS (
+        SELECT term, broader FROM term_links
+        UNION SELECT start, broader FROM line JOIN term_links USING (term)
+    )
+    SELECT start FROM line WHERE start = term
+"""
 
 
 class Step(NamedTuple):
@@ -31,19 +41,25 @@ class Step(NamedTuple):
 
 @dataclass
 class Outcome:
+    has_changed: bool = False
     kept_values: list[tuple[int, str]] = field(default_factory=list)  # by node and field
     kept_rows: list[Step] = field(default_factory=list)
 
 
-def steps_of(db: sqlite3.Connection, change: int, node: int | None = None) -> list[Step]:
+def steps_of(db: sqlite3.Connection, change: int) -> list[Step]:
     """Latest first."""
+    return _steps(db, "change = ? ORDER BY id DESC", [change])
+
+
+def steps_to(db: sqlite3.Connection, change: int, node: int | None, most: int) -> list[Step]:
+    """The first of those that concern one node, or none."""
+    return _steps(db, "node IS ? AND +change = ? ORDER BY id LIMIT ?", [node, change, most])
+
+
+def _steps(db: sqlite3.Connection, condition: str, parameters: list[int | None]) -> list[Step]:
     table = cache(partial(Table.named, db))
-    rows = db.execute(
-        "SELECT table_name, node, before, after FROM changed_rows WHERE "
-        + ("change = :change" if node is None else "node = :node AND +change = :change")
-        + " ORDER BY id DESC",
-        {"change": change, "node": node},
-    ).fetchall()
+    query = f"SELECT table_name, node, before, after FROM changed_rows WHERE {condition}"
+    rows = db.execute(query, parameters).fetchall()
     return [Step(table(name), of, parse_row(old), parse_row(new)) for name, of, old, new in rows]
 
 
@@ -59,6 +75,8 @@ def take_back(db: sqlite3.Connection, span: Span) -> Outcome:
         outcome.kept_rows += held
     db.execute("RELEASE undoing")
     _refuse_loops(db, [s.node for s in steps if s.table.name == "nodes" and s.before and s.after])
+    if any(step.table.name == "term_links" for step in steps) and scalar(db, _TERM_IN_A_LOOP):
+        raise InputError("a term would be narrower than itself; undo the later change first")
     _refuse_namesakes(album_names(db).values())
     return outcome
 
@@ -70,23 +88,12 @@ def _revert(
     steps = [step for step in steps if step.node not in staying]
     # A node has to be back before its values are, and can only go after them.
     pending = rows.revert_all([step for step in steps if step.before])
-    moved = []
-    for (node, source), fields in groupby(altered_by(db, span), attrgetter("node", "source")):
-        if node in staying:
-            continue
-        exists = scalar(db, "SELECT 1 FROM nodes WHERE id = ?", [node])
-        earlier = {}
-        for altered in fields:
-            if exists and altered.now == altered.after:
-                earlier[altered.name] = altered.before or None
-            elif altered.now != altered.before:
-                outcome.kept_values.append((node, altered.name))
-        if earlier:
-            set_fields(db, node, source, earlier)
-        if earlier.keys() & {"latitude", "longitude"}:
-            moved.append(node)
-    name_places(db, moved)
+    altered = (field for field in altered_by(db, span) if field.node not in staying)
+    standing = standing_after(db, span.id)
+    while batch := list(islice(altered, _BATCH)):
+        _revert_values(db, batch, standing, outcome)
     outcome.kept_rows = rows.revert_all([step for step in steps if not step.before] + pending)
+    outcome.has_changed |= rows.has_changed
     db.execute(  # gives each a new revision
         "UPDATE nodes SET shown = shown WHERE id IN (SELECT value FROM json_each(?))",
         [json.dumps([step.node for step in steps])],
@@ -94,8 +101,30 @@ def _revert(
     return outcome
 
 
+def _revert_values(
+    db: sqlite3.Connection, fields: list[Altered], standing: set[int], outcome: Outcome
+) -> None:
+    query = "SELECT nodes.id FROM json_each(?) CROSS JOIN nodes ON nodes.id = value"
+    existing = {node for (node,) in db.execute(query, [str(list({f.node for f in fields}))])}
+    earlier: defaultdict[Source, dict[int, Checked]] = defaultdict(lambda: defaultdict(dict))
+    moved = set()
+    for node, name, source, before, after, now, replaced_by in fields:
+        # A later change counts even where it has arrived at the same value.
+        if node in existing and now == after and standing.isdisjoint(replaced_by):
+            earlier[source][node][name] = before or None
+            if name in ("latitude", "longitude"):
+                moved.add(node)
+        elif now != before:
+            outcome.kept_values.append((node, name))
+    for source, changes in earlier.items():
+        set_many_fields(db, source, changes)
+        outcome.has_changed = True
+    name_places(db, list(moved))
+
+
 class _Rows:
     def __init__(self, db: sqlite3.Connection) -> None:
+        self.has_changed = False
         self._db = db
         self._referrers: defaultdict[str, list[tuple[str, str | None]]] = defaultdict(list)
         for table, column, parent, key in db.execute(
@@ -144,6 +173,7 @@ class _Rows:
                 self._db.execute(statement, values)
         except sqlite3.IntegrityError:  # what it refers to has gone, or its name is taken
             return False
+        self.has_changed = True
         return True
 
     def _is_needed(self, table: Table, row: Row) -> bool:

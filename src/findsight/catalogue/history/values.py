@@ -48,6 +48,7 @@ class Altered(NamedTuple):
     before: list[Any]
     after: list[Any]
     now: list[Any]
+    replaced_by: list[int]  # the later changes that wrote over a value
 
 
 def altered_by(
@@ -62,7 +63,7 @@ def altered_by(
         batch = {"nodes": json.dumps(nodes[start : start + _BATCH]), "id": id}
         rows = db.execute(_EVER, batch).fetchall()
         for (node, name, source), versions in groupby(rows, itemgetter(0, 1, 2)):
-            before, after, now = [], [], []
+            before, after, now, later = [], [], [], []
             for _, _, _, field, value, until in versions:
                 if field < first:
                     before.append(value)
@@ -70,8 +71,10 @@ def altered_by(
                     after.append(value)
                 if until is None:
                     now.append(value)
+                elif until > id:
+                    later.append(until)
             if before != after:
-                yield Altered(node, name, source, before, after, now)
+                yield Altered(node, name, source, before, after, now, later)
 
 
 def alters_anything(db: sqlite3.Connection, span: Span) -> bool:

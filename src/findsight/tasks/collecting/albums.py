@@ -51,7 +51,7 @@ class Albums:
 
     def __init__(self, workspace: Workspace) -> None:
         self._catalogue = workspace.catalogue
-        self._database = workspace.store.catalogue
+        self._changing = workspace.changing
 
     def list(self) -> builtins.list[Album]:
         with self._catalogue.view() as view:
@@ -76,34 +76,41 @@ class Albums:
 
     def create(self, name: str, items: Members = ()) -> Album:
         nodes = self._nodes(items)
-        with self._database.write() as db:
-            id = create_album(db, new_name(name, album_names(db), "an album"))
-            set_members(db, id, nodes)
+        with self._changing("") as change:
+            name = new_name(name, album_names(change.db), "an album")
+            id = create_album(change.db, name)
+            set_members(change.db, id, nodes)
+            change.summary = f"Created the album “{name}”"
         return self.get(id)
 
     def rename(self, album: AnyAlbum, name: str) -> Album:
         """Saved searches that filter by the album follow it."""
-        with self._database.write() as db:
-            names = album_names(db)
+        with self._changing("") as change:
+            names = album_names(db := change.db)
             id = _id(album, names)
             name = new_name(name, names, "an album", of=id)
             name_album(db, id, name)
             follow_renamed_album(db, names[id], name)
+            change.summary = f"Renamed the album “{names[id]}” to “{name}”"
         return self.get(id)
 
     def delete(self, album: AnyAlbum) -> None:
         """Its pictures stay in the library."""
-        with self._database.write() as db:
-            db.execute("DELETE FROM nodes WHERE id = ?", [_id(album, album_names(db))])
+        with self._changing("") as change:
+            names = album_names(change.db)
+            change.db.execute("DELETE FROM nodes WHERE id = ?", [id := _id(album, names)])
+            change.summary = f"Deleted the album “{names[id]}”"
 
     def add(self, album: AnyAlbum, items: Members) -> Album:
         """At the end. Those that are already in the album stay where they are."""
         nodes = self._nodes(items)
-        return self._change(album, lambda order: [*dict.fromkeys(order + nodes)])
+        return self._change(album, "Added to", lambda order: [*dict.fromkeys(order + nodes)])
 
     def remove(self, album: AnyAlbum, items: Members) -> Album:
         leaving = set(self._nodes(items))
-        return self._change(album, lambda order: [node for node in order if node not in leaving])
+        return self._change(
+            album, "Removed from", lambda order: [n for n in order if n not in leaving]
+        )
 
     def reorder(self, album: AnyAlbum, items: Members, *, before: Member | None = None) -> Album:
         """Move these members, in the order given, in front of `before`, or else to the end."""
@@ -119,14 +126,18 @@ class Albums:
             )
             return head + moved + tail
 
-        return self._change(album, rearranged)
+        return self._change(album, "Reordered", rearranged)
 
     def _change(
-        self, album: AnyAlbum, change: Callable[[builtins.list[int]], builtins.list[int]]
+        self,
+        album: AnyAlbum,
+        verb: str,
+        arrange: Callable[[builtins.list[int]], builtins.list[int]],
     ) -> Album:
-        with self._database.write() as db:
-            id = _id(album, album_names(db))
-            set_members(db, id, change(members(db, id).tolist()))
+        with self._changing("") as change:
+            id = _id(album, names := album_names(change.db))
+            set_members(change.db, id, arrange(members(change.db, id).tolist()))
+            change.summary = f"{verb} the album “{names[id]}”"
         return self.get(id)
 
     def _nodes(self, items: Members) -> builtins.list[int]:

@@ -35,7 +35,7 @@ class Searches:
 
     def __init__(self, workspace: Workspace) -> None:
         self._catalogue = workspace.catalogue
-        self._database = workspace.store.catalogue
+        self._changing = workspace.changing
         self._engine = workspace.engine
 
     def list(self) -> builtins.list[SavedSearch]:
@@ -58,8 +58,8 @@ class Searches:
         with self._catalogue.view() as view:
             request.changed(k=0).find(self._engine, view)  # what cannot run is refused now
             text = json.dumps(request.as_json(view))
-        with self._database.write() as db:
-            names = _names(db)
+        with self._changing(f"Saved the search “{name}”") as change:
+            names = _names(db := change.db)
             id = id_named(name, names) if replace else None
             row = [id, new_name(name, names, "a saved search", of=id), text]
             return _load(db, scalar(db, "REPLACE INTO searches VALUES (?, ?, ?) RETURNING id", row))
@@ -79,16 +79,18 @@ class Searches:
         return ids
 
     def rename(self, search: AnySearch, name: str) -> SavedSearch:
-        with self._database.write() as db:
-            id = _id(db, search)
+        with self._changing(f"Renamed a saved search to “{name}”") as change:
+            id = _id(db := change.db, search)
             name = new_name(name, _names(db), "a saved search", of=id)
             db.execute("UPDATE searches SET name = ? WHERE id = ?", [name, id])
             return _load(db, id)
 
     def delete(self, search: AnySearch) -> None:
-        with self._database.write() as db:
-            db.execute("DELETE FROM searches WHERE id = ?", [_id(db, search)])
-        self._database.flush_log()  # it may have held a picture
+        """The history keeps it, with any picture that it held, until that is cleared."""
+        with self._changing("") as change:
+            query = "DELETE FROM searches WHERE id = ? RETURNING name"
+            name = scalar(change.db, query, [_id(change.db, search)])
+            change.summary = f"Deleted the saved search “{name}”"
 
 
 def follow_renamed_album(db: sqlite3.Connection, old: str, new: str) -> None:

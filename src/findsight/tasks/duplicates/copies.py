@@ -30,6 +30,7 @@ class _Stopped(Exception):  # noqa: N818
 
 class Copies:
     def __init__(self, workspace: Workspace) -> None:
+        self._changing = workspace.changing
         self._store, self._catalogue = workspace.store, workspace.catalogue
         self._searching = threading.Lock()
         self._switching = threading.Lock()
@@ -117,26 +118,26 @@ class Copies:
                 pairs += [(node, other) for other in found.company_of(node) if other != node]
                 if len(pairs) > MAX_MARKS:
                     raise LimitError(f"at most {MAX_MARKS:,} pairs can be marked at once")
-        with self._store.catalogue.write() as db:
-            db.executemany("REPLACE INTO links VALUES (?, 'distinct', ?, NULL)", pairs)
+        with self._changing("Marked pictures as no copies") as change:
+            change.db.executemany("REPLACE INTO links VALUES (?, 'distinct', ?, NULL)", pairs)
 
     def restore(self, *items: Item | int) -> None:
         """Undo `dismiss`."""
         with self._catalogue.view() as view:
             nodes = [[node] for node in _ids(view, items)]
-        with self._store.catalogue.write() as db:
-            db.executemany("DELETE FROM links WHERE source = ? AND type = 'distinct'", nodes)
+        with self._changing("Marked pictures as copies again") as change:
+            change.db.executemany("DELETE FROM links WHERE source = ? AND type = 'distinct'", nodes)
 
     def choose(self, item: Item | int, *, best: bool = True) -> CopyGroup:
         """Make `item` the best of its group, or with `best=False` return to the suggestion."""
         with self._catalogue.view() as view:
             [node] = _ids(view, [item])
             company = groups.as_marked(view).company_of(node)
-        with self._store.catalogue.write() as db:
+        with self._changing(f"{'Chose' if best else 'Withdrew'} the best copy") as change:
             forget = "DELETE FROM links WHERE source = ? AND type = 'best'"
-            db.executemany(forget, [[other] for other in company])
+            change.db.executemany(forget, [[other] for other in company])
             if best:
-                db.execute("INSERT INTO links VALUES (?1, 'best', ?1, NULL)", [node])
+                change.db.execute("INSERT INTO links VALUES (?1, 'best', ?1, NULL)", [node])
         with self._catalogue.view() as view:
             return review.group_of(view, [other for other in company if view.sees(other)], set())
 

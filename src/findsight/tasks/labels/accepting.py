@@ -1,20 +1,18 @@
 """Saving labels as a person's values, and taking them back."""
 
-import json
-import sqlite3
+import dataclasses
 from collections.abc import Callable, Mapping
 
 from findsight.catalogue.edits import edit, editable
-from findsight.catalogue.items import load_items
-from findsight.catalogue.values import Source
 from findsight.catalogue.view import View
 from findsight.core.errors import InputError
 from findsight.core.fields import Value, canonical, field_named
+from findsight.tasks.editing import facts
 from findsight.tasks.labels.known import PLACES, same_label
 from findsight.tasks.labels.results import Acceptance
 from findsight.tasks.workspace import Workspace
 
-_BATCH = 500  # items in one transaction, during which other writers wait
+_BATCH = 500
 
 Change = Callable[[View, int, str, list[Value]], None]
 
@@ -35,7 +33,7 @@ def accept(
         else:
             result.kept.append(node)
 
-    _change(workspace, labels, field, add)
+    _change(workspace, "Accepted", labels, field, add)
     return result
 
 
@@ -49,7 +47,7 @@ def withdraw(workspace: Workspace, labels: Mapping[int, str], field: str) -> Acc
             result.kept.extend([node] if values else [])
             return
         edit(view.db, node, {field: None})
-        others = _facts(view, [node], field)[node]
+        others = facts(view, [node], field)[node]
         if same_label(label) in map(same_label, others):  # it is the file's, and was not accepted
             result.kept.append(node)
             rest = values
@@ -59,7 +57,7 @@ def withdraw(workspace: Workspace, labels: Mapping[int, str], field: str) -> Acc
         if rest and rest != others:
             edit(view.db, node, {field: rest})
 
-    _change(workspace, labels, field, remove)
+    _change(workspace, "Withdrew", labels, field, remove)
     return result
 
 
@@ -71,34 +69,18 @@ def writable(name: str) -> str:
     return editable(field)
 
 
-def _change(workspace: Workspace, labels: Mapping[int, str], field: str, change: Change) -> None:
+def _change(
+    workspace: Workspace, verb: str, labels: Mapping[int, str], field: str, change: Change
+) -> None:
     with workspace.catalogue.view() as before:
         for node, label in labels.items():
             before.require(node)
             if not isinstance(label, str) or not label.strip():
                 raise InputError(f"the label of item {node} is empty, or is not text")
     nodes = list(map(int, labels))
-    for start in range(0, len(nodes), _BATCH):
-        with workspace.store.catalogue.write() as db:
-            # Read within the transaction, so that what someone has just typed is not overwritten.
-            view = View(db, before.table)
-            for node, values in _facts(view, nodes[start : start + _BATCH], field).items():
+    with workspace.changing(f"{verb} labels in {field}") as changing:
+        # Read within the transaction, so that what someone has just typed is not overwritten.
+        view = dataclasses.replace(before, db=changing.db)
+        for start in range(0, len(nodes), _BATCH):
+            for node, values in facts(view, nodes[start : start + _BATCH], field).items():
                 change(view, node, labels[node].strip(), values)
-
-
-def _facts(view: View, nodes: list[int], field: str) -> dict[int, list[Value]]:
-    """Each item's values, own or inherited, but for guesses."""
-    guessed = _guessed(view.db, nodes, field)
-    facts = {}
-    for item in load_items(view, nodes):
-        value = [] if item.id in guessed else item.fields.get(field, [])
-        facts[item.id] = value if isinstance(value, list) else [value]
-    return facts
-
-
-def _guessed(db: sqlite3.Connection, nodes: list[int], field: str) -> set[int]:
-    query = """
-        SELECT node FROM json_each(?) AS listed CROSS JOIN fields ON node = listed.value
-        WHERE name = ? AND wins AND source = ?
-    """
-    return {node for (node,) in db.execute(query, [json.dumps(nodes), field, Source.GUESS])}

@@ -13,7 +13,9 @@ from findsight.catalogue.values import Source, set_fields
 from findsight.catalogue.view import View
 from findsight.core.geography import Position
 from findsight.core.places import Evidence, Guess, Method
+from findsight.core.text import counted
 from findsight.store.database import Database
+from findsight.tasks.workspace import Workspace
 
 _BATCH = 1_000
 
@@ -67,16 +69,18 @@ def keep_guesses(catalogue: Database, estimates: Mapping[int, Estimate | None]) 
                 set_fields(db, node, Source.GUESS, _as_fields(estimates[node]))
 
 
-def keep_positions(catalogue: Database, positions: Mapping[int, Position | None]) -> None:
+def keep_positions(
+    workspace: Workspace, verb: str, positions: Mapping[int, Position | None]
+) -> None:
     """As a person's word. None returns an item to what its file says."""
-    for batch in _batches(positions):
-        with catalogue.write() as db:
-            for node in _still_there(db, batch):
+    with workspace.changing(f"{verb} the position of {counted(len(positions), 'item')}") as change:
+        for batch in _batches(positions):
+            for node in _still_there(change.db, batch):
                 at = positions[node]
                 fields = {"latitude": at and [at.latitude], "longitude": at and [at.longitude]}
-                set_fields(db, node, Source.PERSON, fields)
-                set_fields(db, node, Source.GUESS, _as_fields(None))
-            name_places(db, batch)
+                set_fields(change.db, node, Source.PERSON, fields)
+                set_fields(change.db, node, Source.GUESS, _as_fields(None))
+            name_places(change.db, batch)
 
 
 def _as_fields(estimate: Estimate | None) -> dict[str, Any]:

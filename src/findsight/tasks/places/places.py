@@ -164,7 +164,9 @@ class Places:
         """Make guesses facts, and with that references. Returns the ids of the items changed."""
         with self._view() as view:
             waiting = _waiting(view, items, where)
-        keep_positions(self._database, {node: guess.position for node, guess in waiting.items()})
+        keep_positions(
+            self._workspace, "Confirmed", {node: guess.position for node, guess in waiting.items()}
+        )
         return list(waiting)
 
     def reject(self, items: Items | None = None, *, where: str | None = None) -> list[int]:
@@ -183,14 +185,14 @@ class Places:
             position, series = _position(view, place), series_of(view, items, where)
         if position == (0, 0):
             raise InputError("(0, 0) is what a receiver with no fix says, so it is no position")
-        keep_positions(self._database, dict.fromkeys(series, position))
+        keep_positions(self._workspace, "Set", dict.fromkeys(series, position))
         return series
 
     def unpin(self, items: Items | None = None, *, where: str | None = None) -> list[int]:
         """Undo `pin` and `confirm`: the items are where their files say, or nowhere."""
         with self._view() as view:
             series = series_of(view, items, where)
-        keep_positions(self._database, dict.fromkeys(series))
+        keep_positions(self._workspace, "Withdrew", dict.fromkeys(series))
         return series
 
     def write(

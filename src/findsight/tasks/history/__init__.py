@@ -1,0 +1,1 @@
+"""The history of people's work: reading it, and undoing."""
