@@ -72,11 +72,21 @@ seeded = settings(
 
 
 def untimed(records):
-    return [replace(r, parts=untimed(r.parts)) for r in records if r.start is None]
+    """The spans that say something stand beside their recording."""
+    held = []
+    for record in records:
+        held.append(replace(record, parts=[] if record.files else untimed(record.parts)))
+        held += [span for span in record.parts if record.files and span.fields]
+    return held
 
 
-def flat(records):
-    return [record for _, record in Tree.of(records).flat()]
+def flat(records, above=None):
+    held = []
+    for record in untimed(records):
+        said = (above or {}) | record.fields
+        passed_on = {name: said[name] for name in said.keys() - {"identifier", "level"}}
+        held += [replace(record, fields=said, parts=[]), *flat(record.parts, passed_on)]
+    return held
 
 
 FORMATS = {

@@ -34,9 +34,9 @@ class Format(NamedTuple):
     has_units: bool = False  # it lists what has no picture too: description units, and sound
 
 
-def _standard(write: Callable[[Tree], Iterator[bytes]], *suffixes: str) -> Format:
+def _standard(write: Callable[[Tree], Iterator[bytes]], *suffixes: str, **order: bool) -> Format:
     media_type = "application/xml" if ".xml" in suffixes else "application/jsonl"
-    return Format(lambda job: write(tree_of(job)), suffixes, media_type, has_units=True)
+    return Format(lambda job: write(tree_of(job, **order)), suffixes, media_type, has_units=True)
 
 
 _WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -57,7 +57,7 @@ FORMATS: dict[str, Format] = {
     "xmp": Format(sidecars.write_zip, (".xmp.zip", ".zip"), "application/zip"),
     "dc": _standard(dublin_core_writing.write, ".dc.xml", ".xml"),
     "ead": _standard(ead_writing.write, ".ead.xml", ".xml"),
-    "mpeg7": _standard(mpeg7_writing.write, ".mp7.xml", ".mpeg7.xml", ".xml"),
+    "mpeg7": _standard(mpeg7_writing.write, ".mp7.xml", ".mpeg7.xml", ".xml", files_first=True),
     "didl": _standard(didl.write, ".didl.xml", ".xml"),
 }
 

@@ -7,12 +7,16 @@ from io import StringIO
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from findsight.catalogue.filters import field_names
+from findsight.catalogue.node_table import Ids
 from findsight.core.errors import LimitError
 from findsight.core.fields import Value
 from findsight.core.items import Hit, Item
 from findsight.core.plain import to_json
 from findsight.interchange.job import Job
+from findsight.interchange.outlining import is_part
 from findsight.interchange.tables import shielded
 
 MAX_WORKBOOK_ROWS = 1_048_575  # Excel's, less the header
@@ -42,11 +46,11 @@ def write_json(job: Job) -> Iterator[bytes]:
 
 def write_csv(job: Job) -> Iterator[bytes]:
     """Without the byte order mark, Excel would not read it as UTF-8."""
-    names = _names_in_use(job)
-    yield "\ufeff".encode() + _csv_lines([[*_header(job, names)]])
+    names, units = _names_in_use(job), _units_above(job)
+    yield "\ufeff".encode() + _csv_lines([[*_header(job, names, units)]])
     for items in job.batches():
         job.report.exported += len(items)
-        yield _csv_lines([_row(item, names) for item in items])
+        yield _csv_lines([_row(item, names, units) for item in items])
 
 
 def check_workbook(job: Job) -> None:
@@ -58,19 +62,19 @@ def write_workbook(job: Job) -> Iterator[bytes]:
     """Unlike CSV it has types, so that Excel leaves 0042 and 1-2 as they are."""
     from xlsxwriter import Workbook
 
-    names = _names_in_use(job)
+    names, units = _names_in_use(job), _units_above(job)
     with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryFile() as file:
         with Workbook(
             file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         ) as book:
             sheet = book.add_worksheet("Pictures")
             sheet.freeze_panes(1, 0)
-            header = _header(job, names)
+            header = _header(job, names, units)
             sheet.set_column(1, len(header), 18)
             sheet.write_row(0, 0, header, book.add_format({"bold": True}))
             for item in (item for items in job.batches() for item in items):
                 job.report.exported += 1
-                for column, cell in enumerate(_row(item, names)):
+                for column, cell in enumerate(_row(item, names, units)):
                     if cell is not None and not _write(sheet, job.report.exported, column, cell):
                         reason = f"the end of its {header[column]} does not fit into a cell"
                         job.skip(item, reason)
@@ -97,19 +101,33 @@ def _names_in_use(job: Job) -> list[str]:
         return [name for name in field_names(view) if name in used]
 
 
-def _header(job: Job, names: list[str]) -> list[str]:
+def _units_above(job: Job) -> Ids | None:
+    """By node, the unit that it is part of, or 0. None where no row is part of a unit."""
+    with job.workspace.catalogue.view() as view:
+        table = view.table
+        above = np.where(is_part(table), table.above[table.above], table.above)
+        units = np.where(table.units[above] & view.visible[above], above, 0)
+    nodes = job.nodes[job.nodes < len(table)]
+    return units if units[nodes].any() else None
+
+
+def _header(job: Job, names: list[str], units: Ids | None) -> list[str]:
     """Findsight's own columns give way to a field of the same name."""
-    score, start, end, digest = (
-        f"{own} (Findsight)" if own in names else own for own in ("score", "start", "end", "sha256")
+    parent, score, start, end, digest = (
+        f"{own} (Findsight)" if own in names else own
+        for own in ("parent", "score", "start", "end", "sha256")
     )
     times = [start, end] * ("shot" in names)
-    return ["id", "path", *times, *[score] * (job.scores is not None), *names, digest]
+    scores = [score] * (job.scores is not None)
+    return ["id", "path", *[parent] * (units is not None), *times, *scores, *names, digest]
 
 
-def _row(item: Item, names: list[str]) -> list[Cell]:
+def _row(item: Item, names: list[str], units: Ids | None) -> list[Cell]:
     score = [round(item.score, 4)] if isinstance(item, Hit) else []
     times = [item.start, item.end] * ("shot" in names)
-    return [item.id, _as_text(item.path), *times, *score, *map(item.fields.get, names), item.sha256]
+    parent = [] if units is None else [int(units[item.id]) or None]
+    own = [item.id, _as_text(item.path), *parent, *times, *score]
+    return [*own, *map(item.fields.get, names), item.sha256]
 
 
 def _as_text(path: Path | None) -> str | None:

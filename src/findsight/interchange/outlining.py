@@ -10,8 +10,9 @@ import numpy as np
 from findsight.catalogue.filter_syntax import narrowed
 from findsight.catalogue.filters import filter_mask
 from findsight.catalogue.items import Given, fields_of
-from findsight.catalogue.node_table import Ids, Mask
+from findsight.catalogue.node_table import Ids, Mask, NodeTable
 from findsight.catalogue.nodes import KINDS
+from findsight.catalogue.statements import Statement, statements_about
 from findsight.catalogue.values import Source
 from findsight.catalogue.view import View
 from findsight.core.fields import MEASURED, Fields
@@ -21,7 +22,6 @@ from findsight.interchange.records import Record
 from findsight.interchange.standards.trees import Placed, Tree
 
 _BATCH = 1000
-_PARTS = [KINDS.index("page"), KINDS.index("shot")]
 _WHEREABOUTS = """
     SELECT nodes.id, kind, position, path, name, start, end FROM nodes
     LEFT JOIN files ON files.node = iif(kind IN ('page', 'shot'), parent, nodes.id)
@@ -31,27 +31,30 @@ _WHEREABOUTS = """
 """
 
 
-def tree_of(job: Job) -> Tree:
-    """A unit's files come first, as they were chosen, and then its units, in their own order.
+def tree_of(job: Job, *, files_first: bool = False) -> Tree:
+    """Parts come in the catalogue's order, and files outside it in the order of the job.
 
     A record has its own values, and those that it inherits from outside the tree, as from a folder.
     """
     with job.workspace.catalogue.view() as view:
-        nodes = _with_wholes(view, job.nodes)
-        members = view.table.mask_of(nodes)
-        wholes = np.where(members[view.table.above[nodes]], view.table.above[nodes], 0)
-        order = np.argsort(wholes, kind="stable")
-        is_page = view.table.kind[nodes] == KINDS.index("page")
-        is_loose_page = is_page & ~members[view.table.above[wholes]]
+        table, nodes = view.table, _with_wholes(view, job.nodes)
+        members = table.mask_of(nodes)
+        wholes = np.where(members[table.above[nodes]], table.above[nodes], 0)
+        order = np.lexsort((_positions(view, nodes), table.units[nodes] & files_first, wholes))
         job.report.gone = count_gone(view, job.nodes)
+    is_at_top = (wholes == 0) | (is_part(table)[nodes] & ~members[table.above[wholes]])
     outline = _outline(job, _descending(nodes[order], wholes[order]), members)
-    return Tree(job.title, int(np.count_nonzero((wholes == 0) | is_loose_page)), outline)
+    return Tree(job.title, int(np.count_nonzero(is_at_top)), outline)
+
+
+def is_part(table: NodeTable) -> Mask:
+    return np.isin(table.kind, [KINDS.index("page"), KINDS.index("shot")])
 
 
 def files_among(view: View, nodes: Ids) -> Ids:
     """Each once, with the file of a page or a shot in its place."""
     table, nodes = view.table, _visible(view, nodes)
-    files = np.where(np.isin(table.kind[nodes], _PARTS), table.above[nodes], nodes)
+    files = np.where(is_part(table)[nodes], table.above[nodes], nodes)
     files = files[~table.units[files]]
     files = files[table.kind[files] != KINDS.index("folder")]
     return files[np.sort(np.unique(files, return_index=True)[1])]
@@ -62,13 +65,13 @@ def with_parts(view: View, nodes: Ids) -> Ids:
     table = view.table
     below = np.setdiff1d(view.with_heirs(nodes[table.units[nodes]])[0], nodes)
     is_item = table.leaves[below] | table.units[below] | (table.kind[below] == KINDS.index("audio"))
-    return np.append(nodes, below[is_item & view.visible[below]])
+    return np.append(nodes, _in_order(view, below[is_item & view.visible[below]]))
 
 
 def with_undepicted(view: View, where: str | None, found: Ids) -> Ids:
     """What a filter found, after the units and the sound files that pass it too."""
     others = np.flatnonzero(filter_mask(view, narrowed(where, "kind:unit OR kind:audio")))
-    return np.append(np.setdiff1d(others, found), found)
+    return np.append(_in_order(view, np.setdiff1d(others, found)), found)
 
 
 def described(fields: dict[str, Given]) -> Fields:
@@ -92,18 +95,30 @@ def _visible(view: View, nodes: Ids) -> Ids:
 def _with_wholes(view: View, chosen: Ids) -> Ids:
     table = view.table
     chosen = _visible(view, chosen)
-    files, parts = files_among(view, chosen), chosen[np.isin(table.kind[chosen], _PARTS)]
+    files, parts = files_among(view, chosen), chosen[is_part(table)[chosen]]
     units = table.mask_of(chosen) & table.units
     level = np.append(files, np.flatnonzero(units))
     while len(level := np.unique(table.above[level])):
         level = level[table.units[level] & view.visible[level] & ~units[level]]
         units[level] = True
-    in_order = "SELECT id AS node FROM nodes WHERE id IN (SELECT value FROM json_each(?))"
-    in_order += " ORDER BY position, id"
-    parts, ordered = (
-        view.ids(in_order, [str(nodes.tolist())]) for nodes in (parts, np.flatnonzero(units))
-    )
-    return np.concatenate([files, parts, ordered])
+    return np.concatenate([files, parts, np.flatnonzero(units)])
+
+
+def _in_order(view: View, nodes: Ids) -> Ids:
+    """Units first, and the parts of each whole together."""
+    table = view.table
+    return nodes[np.lexsort((_positions(view, nodes), table.above[nodes], ~table.units[nodes]))]
+
+
+def _positions(view: View, nodes: Ids) -> Ids:
+    """Among the parts of their wholes; -1 for those without one."""
+    query = """
+        SELECT ifnull(position, -1) AS node FROM json_each(?) AS listed
+        LEFT JOIN nodes ON nodes.id = listed.value AND (unit NOT NULL
+            OR kind IN ('unit', 'page', 'shot'))
+        ORDER BY listed.key
+    """
+    return view.ids(query, [str(nodes.tolist())])
 
 
 def _descending(nodes: Ids, wholes: Ids) -> Iterator[tuple[int, int]]:
@@ -141,19 +156,29 @@ def _outline(job: Job, order: Iterator[tuple[int, int]], members: Mask) -> Itera
 
 
 def _records(view: View, nodes: Sequence[int], members: Mask) -> dict[int, tuple[str, Record]]:
-    fields, records = fields_of(view, nodes), {}
+    fields, imported, records = fields_of(view, nodes), statements_about(view.db, nodes), {}
     for node, kind, position, folder, name, start, end in view.db.execute(
         _WHEREABOUTS, [json.dumps(nodes)]
     ):
-        is_part = kind in ("page", "shot")
+        is_of_file = kind in ("page", "shot")
         own = {
             field: given
             for field, given in fields[node].items()
-            if given.node == node or not (is_part or members[given.node : given.node + 1].any())
+            if given.node == node or not (is_of_file or members[given.node : given.node + 1].any())
         }
         record = Record(described(own), start=start, end=end)
         if name is not None:
             page = f"#page={position + 1}" if kind == "page" else ""
             record.files = [os.path.join(os.fsdecode(folder), os.fsdecode(name)) + page]
+        elif node in imported:
+            _as_imported(record, [*imported[node].values()][-1])
         records[node] = kind, record
     return records
+
+
+def _as_imported(unit: Record, said: Statement) -> None:
+    """A unit keeps the key that its source gave it, and the names of the files that it awaits."""
+    unit.key = said.key
+    if said.awaits:
+        unit.files, unit.start, unit.end = said.awaits.split("\n"), said.start, said.end
+        unit.fields.pop("name", None)

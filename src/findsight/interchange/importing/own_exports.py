@@ -4,7 +4,7 @@ from findsight.catalogue.edits import FROM_THE_FILE
 from findsight.interchange.importing.sheets import Sheet
 from findsight.interchange.tables import unshielded
 
-_OWN = ("id", "path", "score", "start", "end", "sha256")
+_OWN = ("id", "path", "parent", "score", "start", "end", "sha256")
 
 
 def is_export(sheet: Sheet) -> bool:

@@ -46,9 +46,12 @@ class Entry:
 
     record: Record
     texts: Texts
-    number: int  # in the document, from 1
-    whole: Record | None  # of which it is a part
-    has_parts: bool
+    whole: "Entry | None"  # of which it is a part
+    first_part: Record | None
+
+    @property
+    def has_parts(self) -> bool:
+        return self.first_part is not None
 
     @property
     def key(self) -> str:
@@ -66,12 +69,13 @@ def document(
     """`root` declares every namespace, under the prefixes that the elements use."""
     head, tail, indent = _split(root, 0)
     yield f"{_DECLARATION}\n{head}".encode()
-    opened: list[tuple[Record | None, str, int]] = [(None, tail, indent)]
-    for number, ((depth, record), following) in enumerate(pairwise(chain(outline, [_END])), 1):
+    opened: list[tuple[Entry | None, str, int]] = [(None, tail, indent)]
+    for (depth, record), following in pairwise(chain(outline, [_END])):
         whole, _, indent = opened[depth]
-        entry = Entry(record, Texts(record.fields), number, whole, following.depth > depth)
+        first_part = following.record if following.depth > depth else None
+        entry = Entry(record, Texts(record.fields), whole, first_part)
         head, tail, inner = _split(element_of(entry), indent, entry.has_parts)
-        opened.append((record, tail, inner))
+        opened.append((entry, tail, inner))
         text = "\n" + "  " * indent + _NAMESPACES.sub(r"\1", head)
         while len(opened) > following.depth + 1:
             text += opened.pop()[1]

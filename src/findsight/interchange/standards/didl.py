@@ -20,7 +20,7 @@ from findsight.interchange.standards.parsing import (
     within,
 )
 from findsight.interchange.standards.trees import Tree
-from findsight.interchange.standards.values import NAMESPACE, Collector, file_of, uri_of
+from findsight.interchange.standards.values import NAMESPACE, Collector, file_of, located, uri_of
 
 _DIDL = "urn:mpeg:mpeg21:2002:02-DIDL-NS"
 _DII = "urn:mpeg:mpeg21:2002:01-DII-NS"
@@ -57,13 +57,13 @@ def _record(item: Element) -> Record:
             found.add("caption", text_of(statement))
         for element in statement.iter():
             if element.tag == f"{{{_DII}}}Identifier":
-                key = key or text_of(element)
+                key = key or file_of(text_of(element))
             elif element.tag == f"{{{NAMESPACE}}}fields" or any(map(dublin_core.is_term, element)):
                 dublin_core.collect(element, found)
             elif within(element, "CreationInformation") or within(element, "TextAnnotation"):
                 mpeg7.collect(element, found)
     references = (attribute(resource, "ref") for resource in within(item, "Component/Resource"))
-    return Record(found.fields, key, [file_of(uri) for uri in references if uri])
+    return located(found.fields, key, references)
 
 
 def _item(entry: Entry) -> Element:

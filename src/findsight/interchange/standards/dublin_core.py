@@ -21,7 +21,7 @@ from findsight.interchange.standards.parsing import (
     texts,
     within,
 )
-from findsight.interchange.standards.values import NAMESPACE, Collector, file_of
+from findsight.interchange.standards.values import NAMESPACE, Collector, located
 
 _FIELDS = {element: name for name, element in ELEMENTS.items()}
 _FIELDS |= {"created": "date", "spatial": "place", "alternative": "other_title"}
@@ -94,7 +94,9 @@ def _records(source: Path | bytes, name: str, reply: Reply) -> Iterator[Record]:
         yield record
         release(element)
     if not is_understood:
-        raise InputError(f"{name} holds no Dublin Core records")
+        raise InputError(
+            f"{name} is XML, but not EAD, MPEG-7 or DIDL, and has no Dublin Core records"
+        )
 
 
 def _is_envelope(element: Element) -> bool:
@@ -121,7 +123,8 @@ def _enveloped(envelope: Element, name: str) -> Record:
     own = envelope.findall(f"{{{NAMESPACE}}}field")
     record = _record(envelope, [*(() if statements is None else statements), *own])
     if envelope.tag == f"{{{NAMESPACE}}}record":
-        record.files = [file_of(uri) for uri in texts(envelope, "file")]
+        record = located(record.fields, key, texts(envelope, "file"))
+        record.origin = origin_of(envelope)
     record.key = key
     return record
 

@@ -22,7 +22,7 @@ ELEMENTS = {
     "contributor": "contributor",
     "date": "date",
     "type": "type",
-    "format": "format",
+    "catalogue_format": "format",
     "identifier": "identifier",
     "source": "source",
     "language": "language",

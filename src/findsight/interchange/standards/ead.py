@@ -15,7 +15,7 @@ from findsight.interchange.standards.parsing import (
     text_at,
     within,
 )
-from findsight.interchange.standards.values import Collector, file_of
+from findsight.interchange.standards.values import Collector, located
 
 _COMPONENTS = {"c", *(f"c{depth:02}" for depth in range(1, 13))}
 _GROUPS = {"did", "descgrp", "admininfo", "add", "physdescset", "daogrp", "daoset"}
@@ -61,7 +61,7 @@ def _record(unit: Element) -> Record:
         name = name_of(element)
         if name in ("dao", "daoloc"):
             if "thumb" not in (attribute(element, "role") + attribute(element, "label")).lower():
-                files.append(file_of(attribute(element, "href")))
+                files.append(attribute(element, "href"))
         elif name == "controlaccess":
             for term in element.iter():
                 if field := _ACCESS_FIELDS.get(name_of(term)):
@@ -77,7 +77,7 @@ def _record(unit: Element) -> Record:
         found.add("level", unit.get("otherlevel", "") if level == "otherlevel" else level)
     if unit.get("audience") == "internal":
         found.add("audience", "internal")
-    return Record(found.fields, _key(unit), list(dict.fromkeys(filter(None, files))))
+    return located(found.fields, _key(unit), files)
 
 
 def _key(unit: Element) -> str | None:

@@ -18,6 +18,7 @@ _EAD = "urn:isbn:1-931666-22-9"
 _XLINK = "http://www.w3.org/1999/xlink"
 _E = ElementMaker(namespace=_EAD, nsmap={None: _EAD, "xlink": _XLINK, "xsi": XSI})
 _PARAGRAPH_BREAK = re.compile(r"(?<!\n)\n\n(?!\n)")
+_ID = re.compile(r"[a-zA-Z_][\w.-]*", re.ASCII)
 _TOKEN = re.compile(r"[\w.-]+", re.ASCII)
 
 
@@ -27,9 +28,10 @@ def write(tree: Tree) -> Iterator[bytes]:
     first = [] if is_wrapped else list(islice(outline, 1))
     top = Texts(first[0].record.fields if first else {})
     title = [*top.peek("title"), printable(tree.title)][0]
+    aid = printable(first[0].record.key or "") if first else ""
     statement = _E.filedesc(_E.titlestmt(_E.titleproper(title)))
     root = _E.ead(
-        _E.eadheader(_E.eadid(*top.peek("identifier")[:1]), statement),
+        _E.eadheader(_E.eadid(aid or "".join(top.peek("identifier")[:1])), statement),
         {f"{{{XSI}}}schemaLocation": f"{_EAD} http://www.loc.gov/ead/ead.xsd"},
     )
     if is_wrapped:
@@ -37,12 +39,19 @@ def write(tree: Tree) -> Iterator[bytes]:
         root.append(
             _E.archdesc(summary, _E.dsc(gap()), level="collection", altrender=terms.WRAPPER)
         )
-    return document(root, chain(first, outline), partial(_unit, is_wrapped=is_wrapped))
+    return document(
+        root, chain(first, outline), partial(_unit, is_wrapped=is_wrapped, aid=aid, ids=set())
+    )
 
 
-def _unit(entry: Entry, is_wrapped: bool) -> Element:
+def _unit(entry: Entry, is_wrapped: bool, aid: str, ids: set[str]) -> Element:
     texts, is_top = entry.texts, entry.whole is None and not is_wrapped
     unit = _E("archdesc" if is_top else "c", _level(texts, is_top), _summary(entry))
+    # Other systems link to a component by the id that it was imported with.
+    id = entry.key.removeprefix(f"{aid}#")
+    if id != entry.key and _ID.fullmatch(id) and id not in ids:
+        ids.add(id)
+        unit.set("id", id)
     if texts.peek("audience") == ["internal"]:
         unit.set("audience", *texts.take("audience"))
     for name, tag in terms.NOTES.items():

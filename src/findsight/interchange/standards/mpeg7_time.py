@@ -26,16 +26,16 @@ def span(time: Element, base: float) -> tuple[float, float | None]:
     return round(start, 6), None if length is None else round(start + length, 6)
 
 
-def point(seconds: float) -> str:
-    return "T{:02}:{:02}:{:02}:{}F1000".format(*_parts(seconds))
+def point(milliseconds: int) -> str:
+    return "T{:02}:{:02}:{:02}:{}F1000".format(*_parts(milliseconds))
 
 
-def duration(seconds: float) -> str:
-    return "PT{}H{}M{}S{}N1000F".format(*_parts(seconds))
+def duration(milliseconds: int) -> str:
+    return "PT{}H{}M{}S{}N1000F".format(*_parts(milliseconds))
 
 
-def _parts(seconds: float) -> tuple[int, int, int, int]:
-    whole, thousandths = divmod(round(seconds * 1000), 1000)
+def _parts(milliseconds: int) -> tuple[int, int, int, int]:
+    whole, thousandths = divmod(milliseconds, 1000)
     return whole // 3600, whole // 60 % 60, whole % 60, thousandths
 
 

@@ -11,7 +11,7 @@ from findsight.interchange.standards.composing import XSI, Entry, Texts, documen
 from findsight.interchange.standards.mpeg7 import TOOL
 from findsight.interchange.standards.parsing import Element
 from findsight.interchange.standards.trees import Placed, Tree
-from findsight.interchange.standards.values import uri_of
+from findsight.interchange.standards.values import milliseconds, uri_of
 from findsight.media.formats import AUDIO_SUFFIXES, VIDEO_SUFFIXES, suffix_of
 
 _MPEG7 = "urn:mpeg:mpeg7:schema:2001"
@@ -28,11 +28,11 @@ def write(tree: Tree) -> Iterator[bytes]:
 
 def _element(entry: Entry) -> Element:
     record, is_top = entry.record, entry.whole is None
-    if entry.whole is not None and record.start is not None:
-        return _segment(entry, f"{_medium(entry.whole)}Segment", [])
-    if record.files:
-        media = _segment(entry, _medium(record), [_location(record.files)])
-        kind = _of_type(f"{_medium(record)}Type")
+    if entry.whole and (medium := _medium(entry.whole)):
+        return _segment(entry, f"{medium}Segment", [])
+    if medium := _medium(entry):
+        media = _segment(entry, medium, [_location(record.files)])
+        kind = _of_type(f"{medium}Type")
         return _E("MultimediaContent" if is_top else "Content", kind, media)
     content = [*_description(entry.texts), *[gap()] * entry.has_parts]
     if not is_top:
@@ -41,19 +41,26 @@ def _element(entry: Entry) -> Element:
     return _E.MultimediaContent(_of_type("MultimediaCollectionType"), collection)
 
 
-def _medium(record: Record) -> str:
-    suffix = suffix_of(record.files[0]) if record.files else ""
-    if suffix in AUDIO_SUFFIXES:
+def _medium(entry: Entry) -> str | None:
+    """None for a collection, which is anything without a file or with parts other than spans."""
+    if entry.whole and (medium := _medium(entry.whole)):
+        return medium
+    record, part = entry.record, entry.first_part
+    if not record.files or (part and part.start is None):
+        return None
+    if (suffix := suffix_of(record.files[0])) in AUDIO_SUFFIXES:
         return "Audio"
-    return "Video" if suffix in {*VIDEO_SUFFIXES, ".ts"} or record.start is not None else "Image"
+    is_timed = part is not None or record.start is not None
+    return "Video" if is_timed or suffix in {*VIDEO_SUFFIXES, ".ts"} else "Image"
 
 
 def _segment(entry: Entry, tag: str, location: list[Element]) -> Element:
     segment = _E(tag, *location, *_description(entry.texts))
-    if (start := entry.record.start) is not None:
+    if entry.record.start is not None:
+        start, end = milliseconds(entry.record.start, entry.record.end)
         time = _E.MediaTime(_E.MediaTimePoint(mpeg7_time.point(start)))
-        if (end := entry.record.end) is not None:
-            time.append(_E.MediaDuration(mpeg7_time.duration(round(end, 3) - round(start, 3))))
+        if end is not None:
+            time.append(_E.MediaDuration(mpeg7_time.duration(end - start)))
         segment.append(time)
     if entry.has_parts:
         segment.append(_E.TemporalDecomposition(gap(), gap="true", overlap="true"))

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 from findsight.core.fields import Fields, field_named
 from findsight.interchange.records import Record
+from findsight.interchange.standards.values import with_span
 
 
 class Placed(NamedTuple):
@@ -16,12 +17,13 @@ class Placed(NamedTuple):
 @dataclass(frozen=True)
 class Tree:
     title: str
-    roots: int  # how many records, at most, are part of no other
+    roots: int  # how many records, at most, any format has to put at the top
     outline: Iterable[Placed]  # each record, then its parts
 
     @classmethod
     def of(cls, records: Sequence[Record], title: str = "") -> Self:
-        return cls(title, len(records), list(_outline(records, 0)))
+        spans = sum(bool(record.files and record.parts) for record in records)
+        return cls(title, len(records) + spans, list(_outline(records, 0)))
 
     def with_inherited(self) -> Iterator[tuple[Placed, Fields]]:
         """Each record, and the values that it takes from those above it."""
@@ -34,12 +36,24 @@ class Tree:
 
     def flat(self) -> Iterator[Placed]:
         """For a format with neither hierarchy nor time."""
-        for (_, record), inherited in self.with_inherited():
-            if record.start is None:
-                yield Placed(0, replace(record, fields=record.fields | inherited))
+        for (_, record), inherited in replace(self, outline=self.untimed()).with_inherited():
+            yield Placed(0, replace(record, fields=record.fields | inherited))
 
     def untimed(self) -> Iterator[Placed]:
-        return (placed for placed in self.outline if placed.record.start is None)
+        """A span that says something stands beside its recording, with its times in its name."""
+        line = [(0, 0)]  # for each open record, the depths at which its parts and its spans go
+        latest = 0
+        for depth, record in self.outline:
+            del line[depth + 1 :]
+            of_parts, of_spans = line[-1]
+            if record.start is None:
+                yield Placed(latest := min(of_parts, latest + 1), record)
+                line.append((latest + 1, latest + (not record.files)))
+                continue
+            line.append((of_spans, of_spans))
+            if record.fields:
+                files = [with_span(file, record.start, record.end) for file in record.files]
+                yield Placed(latest := of_spans, Record(record.fields, record.key, files))
 
 
 def _is_passed_on(name: str) -> bool:

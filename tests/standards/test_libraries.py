@@ -1,0 +1,134 @@
+"""A catalogue leaves one library and arrives in another."""
+
+import csv
+import shutil
+import zipfile
+
+import pytest
+
+from findsight import Library
+from findsight.core.errors import InputError
+from findsight.interchange.formats import FORMATS
+from tests.support import ids_by_name, save
+
+EVERYTHING = "kind:unit OR kind:picture"
+AID = """<ead><eadheader><eadid>pg89</eadid></eadheader><archdesc level="fonds">
+  <did><unittitle>Watkins</unittitle><unitid>0089</unitid>
+    <origination>Watkins, C.</origination></did>
+  <dsc><c id="mines" level="series">
+      <did><unittitle>Mines</unittitle><unitdate>1890s</unitdate></did>
+      <c level="file"><did><unittitle>=Lost prints</unittitle></did></c>
+      <c level="item"><did><unittitle>Shaft</unittitle><dao href="box 1/a.jpg"/></did></c></c>
+    <c level="series"><did><unittitle>Letters</unittitle></did></c></dsc></archdesc></ead>"""
+SIDECAR = """<x:xmpmeta xmlns:x="adobe:ns:meta/">\r
+<r:RDF xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#"><!-- darktable -->\r
+<r:Description xmlns:d="http://purl.org/dc/elements/1.1/" xmlns:dc="urn:other" dc:crop = '0.5'>\r
+<d:title><r:Alt><r:li xml:lang="x-default">Old</r:li>\r
+<r:li xml:lang="de">Alt</r:li></r:Alt></d:title>\r
+<d:rights>Ours</d:rights></r:Description></r:RDF></x:xmpmeta>"""
+
+
+def indexed(folder, photos):
+    with Library(folder) as library:
+        library.descriptors.disable("subject", "layout", "instance", "patches", wait=False)
+        library.add(photos)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def blank(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("standards").resolve()
+    for seed, name in enumerate(["box 1/a.jpg", "box 2/a.jpg", "box 2/b.jpg"]):
+        save(folder / "scans" / name, seed)
+    return indexed(folder / "blank", folder / "scans")
+
+
+@pytest.fixture(scope="module")
+def source(blank):
+    (aid := blank.with_name("aid.xml")).write_text(AID)
+    with Library(shutil.copytree(blank, blank.with_name("source"))) as library:
+        library.import_metadata(aid)
+        own = {"mine": "Łódź <&>", "tag": ["ore", "men"], "rating": 4, "caption": "One\n\ntwo"}
+        library.edit(ids_by_name(library)["b.jpg"], own | {"latitude": 46.5, "longitude": -112.25})
+        yield library
+
+
+def descriptions(library, where, without=()):
+    return {
+        hit.where: {name: value for name, value in hit.fields.items() if name not in without}
+        for hit in library.search(where=where)
+    }
+
+
+def outline(library):
+    return b"".join(library.exporting(format="mpeg7"))
+
+
+@pytest.mark.parametrize(
+    "format", ["jsonl", "ead", "mpeg7", "didl", "dc", "csv", "xlsx", "json", "xmp"]
+)
+def test_export_then_import_keeps_every_field(blank, source, format, tmp_path):
+    path = source.export(tmp_path / f"out{FORMATS[format].suffixes[0]}").path
+    with Library(shutil.copytree(blank, tmp_path / "target")) as target:
+        report = target.import_metadata(path)
+        assert (report.problems, report.unmatched) == ([], [])
+        where = "kind:picture" if format in ("json", "xmp") else EVERYTHING
+        without = ["identifier"] if format == "dc" else []
+        assert descriptions(target, where, without) == descriptions(source, where, without)
+        if format in ("jsonl", "ead", "mpeg7", "didl"):
+            assert outline(target) == outline(source)
+
+
+def test_a_unit_brings_its_parts_and_a_picture_the_units_above_it(source):
+    [mines] = source.search(where="kind:unit level:series title:Mines")
+    [shaft] = source.search(where="title:Shaft")
+    of_unit, of_picture = (
+        b"".join(source.exporting([item], format="ead")).decode() for item in (mines, shaft)
+    )
+    assert of_unit.index("Watkins") < of_unit.index("Lost prints") < of_unit.index("Shaft")
+    assert 'id="mines"' in of_picture
+    assert "Lost prints" not in of_picture
+    assert "Letters" not in of_unit + of_picture
+
+
+def test_a_table_lists_units_with_level_and_parent(source, tmp_path):
+    with source.export(tmp_path / "all.csv").path.open(encoding="utf-8-sig", newline="") as file:
+        rows = {row["title"]: row for row in csv.DictReader(file)}
+    lost = rows["'=Lost prints"]
+    assert (lost["path"], lost["level"], lost["parent"]) == ("", "file", rows["Mines"]["id"])
+    assert rows["Shaft"]["parent"] == rows["Mines"]["id"]
+
+
+def test_sidecars_go_into_a_zip_or_a_folder_but_not_among_the_originals(blank, source, tmp_path):
+    names = ["box 1/a.jpg.xmp", "box 2/a.jpg.xmp", "box 2/b.jpg.xmp"]
+    with zipfile.ZipFile(source.export(tmp_path / "a.zip", format="xmp").path) as archive:
+        assert sorted(archive.namelist()) == names
+        source.export(tmp_path / "out", format="xmp")
+        assert (tmp_path / "out" / names[0]).read_bytes() == archive.read(names[0])
+    assert len(source.export(tmp_path / "out", format="xmp").skipped) == 3
+    with pytest.raises(InputError, match="among the originals"):
+        source.export(blank.with_name("scans") / "new", format="xmp")
+    with pytest.raises(InputError, match=r"\.ead\.xml"):
+        source.export(tmp_path / "which.xml")
+
+
+def test_a_sidecar_beside_an_original_keeps_all_else(tmp_path, photos):
+    for seed, name in enumerate(["a.jpg", "broken.jpg", "untouched.jpg"]):
+        save(photos / name, seed)
+    (sidecar := photos / "a.jpg.xmp").write_bytes(SIDECAR.encode())
+    (photos / "broken.jpg.xmp").write_text("<x:xmp")
+    with Library(indexed(tmp_path / "library", photos)) as library:
+        for name in ("a.jpg", "broken.jpg"):
+            library.edit(ids_by_name(library)[name], {"title": "New", "mine": "Anaconda"})
+        sidecar.write_bytes(SIDECAR.replace("Ours", "Since changed").encode())
+        report = library.write_sidecars()
+        assert (report.exported, [path.name for path, _ in report.skipped]) == (1, ["broken.jpg"])
+        assert library.write_sidecars().exported == 0
+    merged = sidecar.read_bytes().decode()
+    assert merged.startswith(SIDECAR[: SIDECAR.index("<d:title>")].rstrip())
+    assert merged.endswith(
+        SIDECAR[SIDECAR.index("\r\n<d:rights>") :].replace("Ours", "Since changed")
+    )
+    assert all(text in merged for text in (">New<", '"de">Alt<', ">Anaconda<"))
+    assert "Old" not in merged
+    assert not (photos / "untouched.jpg.xmp").exists()
