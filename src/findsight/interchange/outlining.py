@@ -77,9 +77,9 @@ def with_undepicted(view: View, where: str | None, found: Ids) -> Ids:
 def described(fields: dict[str, Given]) -> Fields:
     """Without guesses, and without what any reading of the file gives anew."""
     return {
-        name: values
-        for name, (_, source, values) in fields.items()
-        if source > (Source.FILE if name in MEASURED else Source.GUESS)
+        name: given.values
+        for name, given in fields.items()
+        if given.source > (Source.FILE if name in MEASURED else Source.GUESS)
     }
 
 
