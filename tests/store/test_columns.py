@@ -1,10 +1,14 @@
+import os
+import sys
 from contextlib import closing
 
 import numpy as np
+import psutil
 import pytest
 
 from findsight import StorageError
 from findsight.core.layout import Layout
+from findsight.store import columns, row_file
 from findsight.store.column import Column
 from findsight.store.folder import Store
 from findsight.store.segments import CAPACITY
@@ -102,3 +106,38 @@ def test_a_file_cut_short_is_reported_and_not_mapped(store):
     path.write_bytes(path.read_bytes()[:100])
     with pytest.raises(StorageError, match="findsight check"):
         store.columns.open(LAYOUT)
+
+
+@pytest.fixture
+def unmapped(monkeypatch):
+    monkeypatch.setattr(columns, "_MAPPED_BYTES", 0)
+
+
+@pytest.mark.skipif(not row_file.IS_POSSIBLE, reason="rows are always mapped")
+@pytest.mark.usefixtures("unmapped")
+class TestALargeColumn:
+    def test_it_is_read_to_the_same_answers_without_becoming_resident(self, store):
+        layout = Layout("wide", "1", "u1", (4096,), None, 512, lambda rows: rows[:, :512])
+        keys, random = np.arange(1, 8001), np.random.default_rng(0)
+        rows = random.integers(0, 256, (len(keys), 4096), np.uint8)
+        store.columns.append(layout, keys, rows)
+        column = store.columns.open(layout)
+        picked = np.append(random.choice(len(keys), 900), np.arange(100))
+        np.testing.assert_array_equal(column.rows(keys[picked]), rows[picked])
+        np.testing.assert_array_equal(column.estimate(lambda c: c[:, -1], keys), rows[:, 511])
+        if sys.platform == "linux":
+            maps = psutil.Process().memory_maps()
+            own = [m for m in maps if m.path.startswith(str(store.folder / "descriptors"))]
+            assert len(own) == 3
+            assert sum(m.rss for m in own if not m.path.endswith(".keys")) == 0
+
+    def test_it_outlives_a_compaction(self, store):
+        test_an_open_column_outlives_a_compaction(store)
+
+    def test_a_file_cut_short_while_open_is_reported(self, store):
+        keys, _ = fill(store, 10)
+        column = store.columns.open(LAYOUT)
+        [path] = (store.folder / "descriptors").glob("*.rows")
+        os.truncate(path, 1000)
+        with pytest.raises(StorageError, match="findsight check"):
+            column.rows(keys)

@@ -171,11 +171,11 @@ def _on_path(view: View, value: Operand) -> Ids:
         elif folded.endswith(lead):
             before.append(folder)
     in_folders, next_to_folders = (
-        view.ids("SELECT node FROM files, json_each(?) WHERE folder = value", [str(folders)])
+        view.ids("SELECT node FROM json_each(?) CROSS JOIN files ON folder = value", [str(folders)])
         for folders in (inside, before)
     )
     named = _with_text(view, "name", Operand(tail, value.position, value.is_prefix), whole=False)
-    files = np.append(in_folders, np.intersect1d(next_to_folders, named))
+    files = np.append(in_folders, named[view.table.mask_of(next_to_folders)[named]])
     return np.append(view.with_heirs(files)[0], np.array(inside, np.int64))
 
 

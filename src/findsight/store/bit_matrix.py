@@ -10,6 +10,8 @@ unbiased and its error is known, so no picture is harder to find for being unusu
   share, so each row's part along that axis is kept exactly.
 - The scan is bound by memory, so it reads only the leading half of the bits. All of them, stored
   row by row, then sift what the scan lets through.
+- Few processors count the bits of a whole vector, but all look up 16 or more half bytes in a table
+  at once. So the scan has a table of distances for each half byte (André et al., 2015).
 """
 
 import hashlib
@@ -21,12 +23,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 CHUNK = 1024
-LANES = 64  # rows whose words lie side by side, so that the scan is vectorised across rows
+LANES = 64  # rows whose bytes lie side by side, so that the scan is vectorised across rows
 WORD = 64
 
 _DEVIATIONS = 2.2  # of the error that a bound allows for; 1 in 70 products lies beyond
 _LEVEL_STEP = 0.586  # deviations between the 8 even levels that fit a Gaussian best
 _LEVEL_VARIANCE = 1.04  # what rounding the query to them adds to the error
+_HALF_BYTES = np.unpackbits(np.arange(16, dtype=np.uint8)[None], axis=0)[4:]  # (bits, values)
 
 
 class Query(NamedTuple):
@@ -36,6 +39,7 @@ class Query(NamedTuple):
     offset: np.float32
     along_axis: np.float32
     planes: NDArray[np.uint64]  # (3, words): each dimension is ±1 ±2 ±4 half steps
+    tables: NDArray[np.uint8]  # (words, 16, 16): by a half byte's place and bits, their distance
     half_step: np.float32
     slack: np.float32  # times a row's scale, it turns the estimate into a bound
 
@@ -49,7 +53,7 @@ def chunk_type(dimensions: int) -> np.dtype[np.void]:
             ("centre", "<f4", (words * WORD,)),
             ("scales", "<f4", (CHUNK,)),
             ("along_axis", "<f4", (CHUNK,)),
-            ("signs", "<u8", (CHUNK // LANES, _leading(words), LANES)),
+            ("signs", "u1", (CHUNK // LANES, _leading(words), WORD // 8, LANES)),
         ]
     )
 
@@ -77,8 +81,8 @@ def encode(
         lengths = np.abs(residuals).sum(axis=1).clip(min=1e-30)
         chunk["scales"] = codes["scale"] = np.vecdot(residuals, residuals) / lengths
         codes["signs"] = _pack(residuals > 0)
-        leading = codes["signs"][:, : chunk["signs"].shape[1]]
-        chunk["signs"] = leading.reshape(CHUNK // LANES, LANES, -1).swapaxes(1, 2)
+        leading = codes["signs"][:, : chunk["signs"].shape[1]].view(np.uint8)
+        chunk["signs"] = np.moveaxis(leading.reshape(CHUNK // LANES, LANES, -1, WORD // 8), 1, -1)
     return chunks, coded.ravel()
 
 
@@ -95,6 +99,9 @@ def prepare(
     step = _LEVEL_STEP * math.sqrt(energy / len(rotated)) or 1.0
     levels = np.floor(rotated / step + 4).clip(0, 7).astype(np.int8)
     planes = _pack(levels & np.array([[1], [2], [4]]) > 0)
+    # Against a clear bit a dimension adds its level to the distance, and else the rest of 7.
+    fours = levels.reshape(-1, 16, 4).astype(np.float32)
+    tables = (fours.sum(axis=-1, keepdims=True) + (7 - 2 * fours) @ _HALF_BYTES).astype(np.uint8)
     agreement = rotated * (2 * levels - 7)
 
     def for_words(words: int) -> Query:
@@ -106,6 +113,7 @@ def prepare(
             np.float32(offset),
             np.float32(along),
             planes[:, :words].copy(),
+            tables[:words],
             np.float32(half_step),
             np.float32(side * _DEVIATIONS * error),
         )

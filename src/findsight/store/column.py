@@ -1,20 +1,23 @@
 """One generation of a descriptor column, mapped for reading."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from findsight.core.layout import Layout
-from findsight.core.threads import in_parallel
+from findsight.core.threads import WORKERS, in_parallel
 from findsight.store import bit_matrix
+from findsight.store.row_file import RowFile
 from findsight.store.segments import CAPACITY, Arrays
 
 Scorer = Callable[[NDArray[Any]], NDArray[np.float32]]
 
 _BATCH_BYTES = 1 << 20  # of rows scored at once: they stay in the processor's cache
+_WORTH_A_THREAD = 200  # rows
 
 
 class _Route(NamedTuple):
@@ -29,9 +32,16 @@ class _Route(NamedTuple):
 class Column:
     """Descriptor rows by picture id. A picture without a row scores NaN."""
 
-    def __init__(self, layout: Layout, segments: list[Arrays]) -> None:
+    def __init__(
+        self,
+        layout: Layout,
+        segments: list[Arrays],
+        files: Mapping[str, Sequence[RowFile]] | None = None,
+    ) -> None:
+        """`files` has each segment's "rows" or "codes", if these are too many to stay resident."""
         self.layout = layout
         self.segments = segments
+        self.files = files or {}
         self._route: _Route | None = None
         self._batch = max(1, _BATCH_BYTES // self._no_rows(1).nbytes)
 
@@ -44,36 +54,43 @@ class Column:
     def rows(self, pictures: NDArray[np.int64]) -> NDArray[Any]:
         """The rows of pictures that the column holds."""
         order, places = self._in_file_order(pictures)
-        return self._gather(places)[np.argsort(order)]
+        rows, targets = self._no_rows(len(order)), np.argsort(np.argsort(order))
+        for start in range(0, len(order), self._batch):  # or all would be held twice
+            batch = slice(start, start + self._batch)
+            rows[targets[batch]] = self._gather(places[batch])
+        return rows
 
     def score(self, scorer: Scorer, pictures: NDArray[np.int64]) -> NDArray[np.float32]:
         """`scorer` applied to the rows of `pictures`."""
         order, places = self._in_file_order(pictures)
         scores = np.full(len(pictures), np.nan, np.float32)
+        size = min(self._batch, max(_WORTH_A_THREAD, -(-len(places) // WORKERS)))
 
         def score_batch(start: int) -> None:
-            batch = slice(start, start + self._batch)
+            batch = slice(start, start + size)
             scores[order[batch]] = scorer(self._gather(places[batch]))
 
-        in_parallel(score_batch, range(0, len(places), self._batch))
+        in_parallel(score_batch, range(0, len(places), size))
         return scores
 
     def estimate(self, scorer: Scorer, pictures: NDArray[np.int64]) -> NDArray[np.float32]:
         """`scorer` applied to every row's code, or to the row itself, for very many `pictures`."""
         estimates = np.full(len(self.segments) * CAPACITY + 1, np.nan, np.float32)
+        part = "codes" if self.layout.compact_size else "rows"
 
-        def estimate_batch(batch: tuple[int, NDArray[Any]]) -> None:
-            place, codes = batch
-            estimates[place : place + len(codes)] = scorer(codes)
+        def estimate_batch(batch: tuple[int, int, NDArray[Any]]) -> None:
+            number, start, codes = batch
+            if part in self.files:
+                codes = np.empty_like(codes)
+                self.files[part][number].take(np.arange(start, start + len(codes)), codes)
+            estimates[number * CAPACITY + start :][: len(codes)] = scorer(codes)
 
         batches = []
         for number, segment in enumerate(self.segments):
-            codes = segment.codes if self.layout.compact_size else segment.rows
+            codes = getattr(segment, part)
             size = max(1, 2 * _BATCH_BYTES // codes[0].nbytes)
             starts = range(0, len(codes), size)
-            batches += [
-                (number * CAPACITY + start, codes[start : start + size]) for start in starts
-            ]
+            batches += [(number, start, codes[start : start + size]) for start in starts]
         in_parallel(estimate_batch, batches)
         return estimates[self._locate(pictures)]
 
@@ -108,8 +125,9 @@ class Column:
         order, places = self._in_file_order(pictures)
         found = np.empty(len(places), np.float32)
 
-        def sift_segment(part: tuple[Arrays, slice, NDArray[np.int64]]) -> None:
-            segment, span, rows = part
+        def sift_segment(part: tuple[int, slice, NDArray[np.int64]]) -> None:
+            number, span, rows = part
+            segment = self.segments[number]
             sift(query, segment.rows, segment.chunks, segment.codes, rows, found[span])
 
         in_parallel(sift_segment, list(self._by_segment(places)))
@@ -133,17 +151,20 @@ class Column:
 
     def _by_segment(
         self, places: NDArray[np.int64]
-    ) -> Iterator[tuple[Arrays, slice, NDArray[np.int64]]]:
+    ) -> Iterator[tuple[int, slice, NDArray[np.int64]]]:
         edges = np.searchsorted(places, CAPACITY * np.arange(len(self.segments) + 1)).tolist()
         rows = places % CAPACITY
-        for segment, start, end in zip(self.segments, edges, edges[1:], strict=False):
+        for number, (start, end) in enumerate(pairwise(edges)):
             if start < end:
-                yield segment, slice(start, end), rows[start:end]
+                yield number, slice(start, end), rows[start:end]
 
     def _gather(self, places: NDArray[np.int64]) -> NDArray[Any]:
         gathered = self._no_rows(len(places))
-        for segment, span, rows in self._by_segment(places):
-            segment.rows.take(rows, axis=0, out=gathered[span], mode="clip")  # clip: no buffering
+        for number, span, rows in self._by_segment(places):
+            if "rows" in self.files:
+                self.files["rows"][number].take(rows, gathered[span])
+            else:  # "clip" spares a buffer
+                self.segments[number].rows.take(rows, axis=0, out=gathered[span], mode="clip")
         return gathered
 
     def _route_to(self, pictures: NDArray[np.int64]) -> _Route:

@@ -15,13 +15,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from findsight.core.layout import Layout
+from findsight.store import row_file
 from findsight.store.column import Column
 from findsight.store.database import DamagedError, Database, scalar
 from findsight.store.segments import CAPACITY, Arrays, Segment
 
+_MAPPED_BYTES = 128 << 20  # of a column's rows or codes; more are read as they are needed
+_PIECE = 4096  # rows that a compaction holds at once
+
 
 class Columns:
     def __init__(self, folder: Path, catalogue: Database) -> None:
+        row_file.allow_many_open_files()
         self._folder = folder
         self._catalogue = catalogue
         self._open: dict[str, tuple[list[Segment], Column]] = {}
@@ -56,8 +61,10 @@ class Columns:
             kept = np.isin(keys, living)
             if np.count_nonzero(~kept) > tolerated * segment.length:
                 successor = self._new_segment(layout)
-                if kept.any():
-                    successor = successor.extended(keys[kept], rows[kept])
+                places = np.flatnonzero(kept)
+                for start in range(0, len(places), _PIECE):
+                    piece = places[start : start + _PIECE]
+                    successor = successor.extended(keys[piece], rows[piece])
                 with self._catalogue.write() as db:
                     db.execute("DELETE FROM segments WHERE id = ?", [segment.id])
                     _commit(db, successor)
@@ -115,7 +122,14 @@ class Columns:
         earlier, column = self._open.get(layout.name, ([], Column(layout, [])))
         if segments != earlier:
             mapped = dict(zip(earlier, column.segments, strict=True))
-            column = Column(layout, [mapped.get(s) or s.map() for s in segments])
+            arrays = [mapped.get(s) or s.map() for s in segments]
+            files = {}
+            for part in ("rows", "codes") if layout.compact_size else ("rows",):
+                size = sum(getattr(segment, part).nbytes for segment in arrays)
+                if row_file.IS_POSSIBLE and size > _MAPPED_BYTES:
+                    opened = dict(zip(earlier, column.files.get(part, ()), strict=False))
+                    files[part] = [opened.get(s) or s.open(part) for s in segments]
+            column = Column(layout, arrays, files)
             self._open[layout.name] = segments, column
         return column
 

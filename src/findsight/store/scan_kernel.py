@@ -8,12 +8,14 @@ from numpy.typing import NDArray
 
 from findsight.core.intrinsics import popcount, prefetch
 from findsight.store.bit_matrix import CHUNK, LANES, WORD, Query
+from findsight.store.look_up import add_distances
 
 # The processor's own prefetching stops at each page, which would leave the loops waiting.
 _BYTES_AHEAD = 16_384
 _ROWS_AHEAD = 16
 _CACHE_LINE = 64
 _SIFTED = 72
+_WORD_BYTES = LANES * WORD // 8  # of all lanes
 
 _kernel = numba.njit(nogil=True, cache=True, fastmath=True)
 
@@ -34,12 +36,19 @@ def scan(
     """
     in_order = np.empty(len(codes), np.float32)
     _bound_chunks(rough, chunks, in_order)
-    threshold = _sampled_threshold(in_order)
+    threshold = np.float32(_sampled_threshold(in_order))
     chosen, count = np.empty(len(rows), np.int64), 0
+    is_high = (in_order > threshold).view(np.uint64)  # eight rows to a test, since few are
+    for group in range(len(is_high)):
+        chosen[count] = group
+        count += is_high[group] != 0
+    groups, count = chosen[:count].copy(), 0
+    for group in groups:
+        for row in range(8 * group, 8 * group + 8):
+            chosen[count] = row
+            count += in_order[row] > threshold
     for row in range(len(codes)):
         bounds[slots[row]] = in_order[row]
-        chosen[count] = row
-        count += in_order[row] > threshold
     for row in range(len(codes), len(rows)):
         chosen[count] = row
         count += 1
@@ -82,8 +91,8 @@ def sift(
 
 @_kernel
 def _bound_chunks(query: Query, chunks: NDArray[np.void], bounds: NDArray[np.float32]) -> None:
-    planes, words = query.planes, query.planes.shape[1]
-    distances = np.empty(LANES, np.int64)
+    tables, words = query.tables, len(query.tables)
+    distances = np.empty(LANES, np.uint16)
     lines_per_word = -(-chunks.itemsize // (_CACHE_LINE * words * CHUNK // LANES))
     for number in range(len(chunks)):
         chunk = chunks[number]
@@ -97,9 +106,8 @@ def _bound_chunks(query: Query, chunks: NDArray[np.void], bounds: NDArray[np.flo
                 for _ in range(lines_per_word):
                     prefetch(ahead)
                     ahead += _CACHE_LINE
-                ones, twos, fours = planes[0, word], planes[1, word], planes[2, word]
-                for lane in range(LANES):
-                    distances[lane] += _distance(signs[block, word, lane], ones, twos, fours)
+                half_bytes = signs.ctypes.data + (block * words + word) * _WORD_BYTES
+                add_distances(half_bytes, tables.ctypes.data + word * 256, distances.ctypes.data)
             for lane in range(LANES):
                 row = block * LANES + lane
                 chunk_bounds[row] = base + _bound(query, distances[lane], scales[row], along[row])
@@ -122,7 +130,8 @@ def _distance(bits: np.uint64, ones: np.uint64, twos: np.uint64, fours: np.uint6
 @_kernel
 def _bound(query: Query, distance: int, scale: np.float32, along_axis: np.float32) -> np.float32:
     # Two vectors of ±1 have the inner product: length − 2 × Hamming distance.
-    product = np.float32((1 + 2 + 4) * WORD * query.planes.shape[1] - 2 * distance)
+    length = np.float32((1 + 2 + 4) * WORD * query.planes.shape[1])
+    product = length - np.float32(2) * np.float32(distance)
     return along_axis * query.along_axis + scale * (query.half_step * product + query.slack)
 
 

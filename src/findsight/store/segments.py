@@ -21,6 +21,7 @@ from findsight.core.errors import StorageError
 from findsight.core.layout import Layout
 from findsight.store import bit_matrix
 from findsight.store.database import DamagedError
+from findsight.store.row_file import RowFile
 
 CAPACITY = 65_536  # rows; bounds what removing one picture has to rewrite
 
@@ -43,6 +44,9 @@ class Segment:
     def map(self) -> Arrays:
         """The committed part of each file, read-only."""
         return Arrays(*map(self._map, Arrays._fields))
+
+    def open(self, part: str) -> RowFile:
+        return RowFile(self._path(part))
 
     def is_intact(self) -> bool:
         try:
