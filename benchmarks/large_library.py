@@ -7,10 +7,11 @@ bottom half from another. Folders of a hundred stand for one outing, with one ca
 import json
 import shutil
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime, timedelta
 from functools import lru_cache
+from importlib import resources
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -22,7 +23,6 @@ from benchmarks.setting import Setting, note
 from benchmarks.synthetic import joined
 from findsight import Library
 from findsight.catalogue.gazetteer import gazetteer
-from findsight.catalogue.nodes import revision_of
 from findsight.catalogue.values import Source
 from findsight.catalogue.view import Catalogue
 from findsight.core.dates import parse_date
@@ -31,7 +31,7 @@ from findsight.descriptors.methods.fingerprint import unpack
 from findsight.descriptors.methods.subject import Subject
 from findsight.encoders.siglip import MODEL_ID
 from findsight.search.coverage import open_columns
-from findsight.store.database import set_setting
+from findsight.store.database import scalar, set_setting
 from findsight.store.folder import CATALOGUE_NAME, Store
 
 ROOT = "/synthetic"  # which is offline, like a drive in a cupboard
@@ -62,49 +62,66 @@ _BORROWING = """
 
 
 def large_library(setting: Setting, count: int) -> Path:
-    """One with `count` items. It is built once, if `--keep` names a folder."""
+    """One with `count` items. `--keep` names a folder in which it is built only once."""
     home = setting.keep or setting.scratch
     folder, real = home / str(count), home / "real"
-    if not (folder / "complete").exists():
-        captions = Setting(setting.data, 1000, None).captions()
-        if not real.exists():
-            with Library(real) as library:
-                library.add(copied(setting, captions))
-        note(f"Building a library of {count:,} items")
+    schema = resources.files("findsight.store").joinpath("schema.sql").read_bytes()
+    stamp = folder / "schema"  # a new schema needs a new catalogue, but no new descriptors
+    if stamp.exists() and stamp.read_bytes() == schema:
+        return folder
+    captions = Setting(setting.data, 1000, None).captions()
+    if not real.exists():
+        with Library(real) as library:
+            library.add(copied(setting, captions))
+    with closing(sqlite3.connect(real / CATALOGUE_NAME)) as db:
+        query = "SELECT node, name FROM files WHERE present ORDER BY node"
+        nodes, names = zip(*db.execute(query), strict=True)
+    photos = np.random.default_rng(0).integers(len(nodes), size=count)
+    photos[_COPY_EVERY - 1 :: _COPY_EVERY] = photos[_COPY_EVERY - 2 : -1 : _COPY_EVERY]
+    if not stamp.exists():
+        note(f"Describing {count:,} items")
         shutil.rmtree(folder, ignore_errors=True)
-        # The first caption of each photo is left for queries.
-        _build(folder, real, count, {photo.name: own[1:] for photo, own in captions.items()})
-        (folder / "complete").touch()
+        _write_pictures(folder, real, list(nodes), photos)
+    note(f"Cataloguing {count:,} items")
+    # The first caption of each photo is left for queries.
+    by_name = {photo.name.encode(): own[1:] for photo, own in captions.items()}
+    _write_catalogue(folder, photos, [by_name.get(name, []) for name in names])
+    stamp.write_bytes(schema)
     return folder
 
 
-def _build(folder: Path, real: Path, count: int, captions: Mapping[str, list[str]]) -> None:
+def _write_pictures(folder: Path, real: Path, nodes: list[int], photos: np.ndarray) -> None:
     with closing(Store(real)) as source, Catalogue(source.catalogue).view() as view:
-        query = "SELECT node, name FROM files WHERE present ORDER BY node"
-        nodes, names = zip(*view.db.execute(query), strict=True)
-        pictures = view.table.picture[list(nodes)]
+        pictures = view.table.picture[nodes]
         rows = {d: column.rows(pictures) for d, column in open_columns(source, view).items()}
         previews = [source.previews.get(view.preview_key(node)) for node in nodes]
-    photos = np.random.default_rng(0).integers(len(nodes), size=count)
-    photos[_COPY_EVERY - 1 :: _COPY_EVERY] = photos[_COPY_EVERY - 2 : -1 : _COPY_EVERY]
     with closing(Store(folder)) as store:
-        store.previews.keys()  # creates the file
-    _write_previews(folder / "previews.sqlite", photos, previews)
-    texts = [captions.get(name.decode(), []) for name in names]
-    with _bulk(folder / CATALOGUE_NAME) as db:
-        _write_nodes(db, count)
-        db.executemany(
-            "INSERT INTO fields (node, name, source, wins, value, folded, low, high)"
-            f" VALUES (?, ?, {Source.FILE:d}, 1, ?, ?, ?, ?)",
-            _fields(photos, texts),
-        )
-    with closing(Store(folder)) as store:
-        with store.catalogue.write() as db:
-            set_setting(db, "places_named", revision_of(db)[1])
+        with store.previews.database.read():  # creates the file
+            pass
         for descriptor, real_rows in rows.items():
             for start, piece in _descriptors(descriptor, real_rows, photos):
                 keys = np.arange(start, start + len(piece)) + 1
                 store.columns.append(descriptor.layout(MODEL_ID), keys, piece)
+    _write_previews(folder / "previews.sqlite", photos, previews)
+
+
+def _write_catalogue(folder: Path, photos: np.ndarray, captions: list[list[str]]) -> None:
+    """In place of the one that is there, of which only the list of segments stays."""
+    with closing(sqlite3.connect(folder / CATALOGUE_NAME)) as db:
+        segments = db.execute("SELECT * FROM segments").fetchall()
+    shutil.rmtree(fresh := folder / "fresh", ignore_errors=True)
+    Store(fresh).close()
+    with _bulk(fresh / CATALOGUE_NAME) as db:
+        db.executemany("INSERT INTO segments VALUES (?, ?, ?, ?, ?)", segments)
+        _write_nodes(db, len(photos))
+        db.executemany(
+            "INSERT INTO fields (node, name, source, wins, value, folded, low, high)"
+            f" VALUES (?, ?, {Source.FILE:d}, 1, ?, ?, ?, ?)",
+            _fields(photos, captions),
+        )
+        set_setting(db, "places_named", scalar(db, "SELECT max(id) FROM nodes"))
+    (fresh / CATALOGUE_NAME).replace(folder / CATALOGUE_NAME)
+    shutil.rmtree(fresh)
 
 
 def _descriptors(
@@ -162,7 +179,9 @@ def _bulk(path: Path) -> Iterator[sqlite3.Connection]:
             db.execute(f"DROP {kind} {name}")
         yield db
         db.execute("UPDATE nodes SET revision = id")
-        db.execute("INSERT INTO words (rowid, folded) SELECT id, folded FROM fields WHERE folded > ''")
+        db.execute(
+            "INSERT INTO words (rowid, folded) SELECT id, folded FROM fields WHERE folded > ''"
+        )
         for *_, statement in extras:
             db.execute(statement)
         db.execute("COMMIT")
@@ -230,7 +249,7 @@ def _fields(photos: np.ndarray, captions: list[list[str]]) -> Iterator[tuple[Any
             continue
         shared.append(_text("format", "jpeg"))
         first = day.toordinal() * 86_400 + 8 * 3600
-        spots = (town.latitude, town.longitude) + random.normal(0, 0.05, (FOLDER_SIZE, 2))
+        spots = random.normal((town.latitude, town.longitude), 0.05, (FOLDER_SIZE, 2))
         for place, photo in enumerate(photos[start : start + FOLDER_SIZE].tolist()):
             node = start + place + 1
             own = [("name", f"IMG_{node}.JPG", f"img {node} jpg", None, None), *shared]
