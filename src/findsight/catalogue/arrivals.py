@@ -1,26 +1,25 @@
 """Attaching the records that were imported before their files were there."""
 
-import json
 import sqlite3
 from collections import Counter, defaultdict
 
 from findsight.catalogue.file_names import FileNames
-from findsight.catalogue.history.recording import recording
+from findsight.catalogue.history.recording import Changing, recording
+from findsight.catalogue.many_values import set_many_fields
 from findsight.catalogue.nodes import revision_of
 from findsight.catalogue.statements import (
     Statement,
     drop_unused_units,
-    encode,
-    merged,
+    joined,
     restate,
     shots_within,
-    statements,
     statements_about,
 )
-from findsight.catalogue.values import Source, set_many_fields
+from findsight.catalogue.values import Source
 from findsight.core.fields import Value
 from findsight.store.database import Database, get_setting, scalar, set_setting
 
+_WHOLES = "SELECT DISTINCT unit FROM statements WHERE unit NOT NULL AND ifnull(start, end) IS NULL"
 _CHANGED = "SELECT 1 FROM nodes CROSS JOIN files ON node = id WHERE revision > ?"
 
 
@@ -35,8 +34,8 @@ def attach_arrivals(catalogue: Database) -> None:
             return
     with catalogue.write() as db:
         if arrivals := _arrivals(db):
-            with recording(db, "Attached imported records to files that arrived", None):
-                _attach(db, arrivals)
+            with recording(db, "Attached imported records to files that arrived", None) as change:
+                _attach(change, arrivals)
         set_setting(db, "arrivals_checked", revision_of(db))
 
 
@@ -62,10 +61,11 @@ def _arrivals(db: sqlite3.Connection) -> dict[tuple[int, int], dict[str, int]]:
     return arrivals
 
 
-def _attach(db: sqlite3.Connection, arrivals: dict[tuple[int, int], dict[str, int]]) -> None:
+def _attach(change: Changing, arrivals: dict[tuple[int, int], dict[str, int]]) -> None:
+    db = change.db
     waiting = statements_about(db, {node for _, node in arrivals})
     # A unit with parts stays. One that only stood in for its file gives way to it.
-    wholes = {said.unit for _, _, said in statements(db, "unit NOT NULL AND start IS end")}
+    wholes = {unit for (unit,) in db.execute(_WHOLES)}
     said: defaultdict[int, dict[int, Statement | None]] = defaultdict(dict)
     successors = {}
     for (catalogue, node), files in arrivals.items():
@@ -73,27 +73,25 @@ def _attach(db: sqlite3.Connection, arrivals: dict[tuple[int, int], dict[str, in
         rest = (
             "\n".join(name for name in (old.awaits or "").split("\n") if name not in files) or None
         )
-        fields = {name: values for name, values in json.loads(old.fields).items() if name != "name"}
-        new = old._replace(awaits=rest, fields=encode(fields))
+        fields = {name: values for name, values in old.fields.items() if name != "name"}
+        new = old._replace(awaits=rest, fields=fields)
         if old.named or node in wholes:
             changes[node] = old._replace(awaits=rest)
         else:
             changes[node], successors[node] = None, next(iter(files.values()))
         if node in wholes:
-            new = new._replace(awaits=None, unit=node, position=None, fields="{}")
+            new = new._replace(awaits=None, unit=node, position=None, fields={})
         elif (old.start, old.end) != (None, None):
             new = new._replace(awaits=None, unit=None, position=None)
             successors.pop(node, None)
         for name, file in files.items():
             for target in shots_within(db, file, old.start, old.end):
                 sharing = changes.get(target)
-                both = merged([json.loads(sharing.fields), fields]) if sharing else None
-                changes[target] = new._replace(
-                    named=name, fields=encode(both) if both else new.fields
-                )
+                both = joined(sharing.fields, new.fields) if sharing else new.fields
+                changes[target] = new._replace(named=name, fields=both)
     _hand_over(db, successors)
     for catalogue, changes in said.items():
-        restate(db, catalogue, changes)
+        restate(change, catalogue, changes)
     drop_unused_units(db, waiting)
 
 

@@ -5,9 +5,10 @@ import re
 import sqlite3
 from collections.abc import Mapping, Sequence
 
+from findsight.catalogue.many_values import set_many_fields
 from findsight.catalogue.place_names import name_places
 from findsight.catalogue.schemes import check_choice, keeping_to_scheme
-from findsight.catalogue.values import Source, set_many_fields
+from findsight.catalogue.values import Source
 from findsight.catalogue.vocabulary.tags import preferred_tags
 from findsight.core.dates import parse_date
 from findsight.core.errors import InputError, LimitError

@@ -44,10 +44,8 @@ class Match(NamedTuple):
     fit: Fit
 
 
-class _File(NamedTuple):
-    node: int
-    folders: list[str]  # folded, nearest first
-    name: str
+_File = tuple[int, list[str], str]  # its node, its folders (folded, nearest first), and its name
+_EXACT = (0, True)
 
 
 def looks_like_file(name: str) -> bool:
@@ -80,10 +78,18 @@ class FileNames:
         """Names that fit no file are left out."""
         if not self._stems:
             return {}
+        # Most names are just a file's own, and need none of the care that `_search` takes.
+        stems = {_stem(name.casefold()) for name in names} & self._stems
+        files = self._files(stems)
+        plain = {own[0][2]: own[0][0] for own in files.values() if len(own) == 1}
+        found = {name: Match([plain[name]], _EXACT) for name in names if name in plain}
+        return found | self._search([name for name in names if name not in found], files)
+
+    def _search(self, names: list[str], files: dict[str, list[_File]]) -> dict[str, Match]:
         parts = {name: part for name in names if "#" in name and (part := _PART.fullmatch(name))}
         paths = {name: _steps(parts[name][1] if name in parts else name) for name in names}
         lasts = {steps[-1].casefold() for steps in paths.values()}
-        files = self._files(self._stems & (lasts | set(map(_stem, lasts))))
+        files |= self._files((lasts | set(map(_stem, lasts))) & self._stems - files.keys())
         known_folders = {steps[-2].casefold() for steps in paths.values() if len(steps) > 1}
         found = {}
         for name, steps in paths.items():
@@ -91,7 +97,7 @@ class FileNames:
             candidates = files.get(last) or files.get(_stem(last))
             match = _best(steps, candidates, known_folders) if candidates else None
             if match is None and (holders := self._identified.get(name.casefold())):
-                match = Match(holders, (0, True))
+                match = Match(holders, _EXACT)
             if match and name in parts:
                 match = Match(self._parts(match.nodes, int(parts[name][2])), match.fit)
             if match and match.nodes:
@@ -112,14 +118,15 @@ class FileNames:
         return holders
 
     def _files(self, stems: Collection[str]) -> dict[str, list[_File]]:
-        files = defaultdict(list)
+        files: dict[str, list[_File]] = {}
         folders: dict[bytes, list[str]] = {}
         query = f"{_FILES} stem IN {_LISTED}"
-        for node, stem, path, name in self._db.execute(query, [json.dumps(list(stems))]):
+        for node, stem, path, raw in self._db.execute(query, [json.dumps(list(stems))]):
             if path not in folders:
                 folders[path] = _steps(os.fsdecode(path).casefold())[::-1]
-            if self._admits(node):
-                files[stem].append(_File(node, folders[path], _plain(os.fsdecode(name))))
+            if self._among is None or self._admits(node):
+                name = raw.decode() if raw.isascii() else readable(os.fsdecode(raw))
+                files.setdefault(stem, []).append((node, folders[path], name))
         return files
 
     def _admits(self, node: int) -> bool:
@@ -133,8 +140,6 @@ class FileNames:
 def _best(steps: list[str], candidates: list[_File], known_folders: set[str]) -> Match | None:
     """The files that share most folders with a path, then its extension, then its case."""
     last = steps[-1]
-    if len(candidates) == len(steps) == 1 and candidates[0].name == last:
-        return Match([candidates[0].node], (0, True))
     folders = [step.casefold() for step in steps[-2::-1]]
     ranked = defaultdict(list)
     for node, own_folders, name in candidates:

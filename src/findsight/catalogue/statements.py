@@ -1,6 +1,7 @@
 """What each imported catalogue says of a node. A node's imported fields follow from these.
 
 So a catalogue can correct or withdraw its own values, and leaves those of others as they are.
+Where only one speaks of a node, what it says is that node's imported fields, and is not kept twice.
 """
 
 import json
@@ -9,15 +10,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
+from findsight.catalogue.history.recording import Changing, adding
+from findsight.catalogue.many_values import set_many_fields
 from findsight.catalogue.place_names import name_places
-from findsight.catalogue.values import Source, is_edited, set_many_fields
+from findsight.catalogue.values import Source, is_edited
 from findsight.core.fields import Fields, Value, field_named
+from findsight.store.bulk import insert_columns
 from findsight.store.database import scalar
 
 _LISTED = "(SELECT value FROM json_each(?))"
-_COLUMNS = "key, named, awaits, unit, position, start, end, fields"
-
-encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+_IMPORTED = f"""
+    SELECT node, name, fields.value FROM json_each(?) AS listed CROSS JOIN fields
+    ON node = listed.value WHERE source = {Source.IMPORT:d}
+"""
 
 
 class Statement(NamedTuple):
@@ -28,15 +33,21 @@ class Statement(NamedTuple):
     position: int | None
     start: float | None  # of the span of a recording that the record describes
     end: float | None
-    fields: str  # JSON
+    fields: Fields
 
 
 def statements(
     db: sqlite3.Connection, test: str, *parameters: Any
 ) -> list[tuple[int, int, Statement]]:
     """The catalogue, node and statement of each row that passes the SQL `test`, oldest first."""
-    query = f"SELECT catalogue, node, {_COLUMNS} FROM statements WHERE {test} ORDER BY id"
-    return [(row[0], row[1], Statement._make(row[2:])) for row in db.execute(query, parameters)]
+    columns = ", ".join(Statement._fields)
+    query = f"SELECT catalogue, node, {columns} FROM statements WHERE {test} ORDER BY id"
+    rows = db.execute(query, parameters).fetchall()
+    own = _imported(db, [row[1] for row in rows if row[-1] is None])
+    return [
+        (by, node, Statement._make((*said, json.loads(fields) if fields else own[node])))
+        for by, node, *said, fields in rows
+    ]
 
 
 def statements_about(
@@ -59,43 +70,54 @@ def merged(descriptions: Iterable[Fields]) -> Fields:
     return fields
 
 
+def joined(first: Fields, second: Fields) -> Fields:
+    """All the values of two records for one node, such as two spans that share a shot."""
+    return first | {
+        name: list(dict.fromkeys(first.get(name, []) + values)) for name, values in second.items()
+    }
+
+
 def restate(
-    db: sqlite3.Connection,
+    change: Changing,
     catalogue: int,
     said: Mapping[int, Statement | None],
-    decoded: Mapping[int, Fields] | None = None,
+    *,
+    revised: int | None = None,
 ) -> None:
-    """Replace what a catalogue says of nodes; None withdraws it. `decoded` spares parsing JSON."""
+    """Replace what a catalogue says of nodes. None withdraws it."""
+    db = change.db
     before = statements_about(db, said)
-    changes: dict[int, Mapping[str, list[Value] | None]] = {}
-    for node, statement in said.items():
-        if statement and decoded and node not in before:
-            changes[node] = decoded[node]
-            continue
-        old = merged(json.loads(earlier.fields) for earlier in before[node].values())
-        standing = [*(s for by, s in before[node].items() if by != catalogue), statement]
-        new = merged(json.loads(one.fields) for one in standing if one)
+    changes: dict[int, Mapping[str, list[Value] | None]]
+    changes = {node: statement.fields for node, statement in said.items() if statement}
+    shared = {}  # what the other catalogues say, which the fields will no longer show
+    for node, standing in before.items():
+        others = {(node, by): one.fields for by, one in standing.items() if by != catalogue}
+        old = merged(one.fields for one in standing.values())
+        new = merged([*others.values(), *(one.fields for one in [said[node]] if one)])
         changes[node] = {
             name: new.get(name) for name in old | new if old.get(name) != new.get(name)
         }
+        shared |= others
+    db.executemany(
+        "UPDATE statements SET fields = ? WHERE node = ? AND catalogue = ? AND fields IS NULL",
+        ((json.dumps(fields), *key) for key, fields in shared.items()),
+    )
     db.execute(
-        f"DELETE FROM statements WHERE catalogue = ? AND node IN {_LISTED}",
+        f"DELETE FROM statements WHERE +catalogue = ? AND node IN {_LISTED}",
         [catalogue, str(list(before))],
     )
-    db.executemany(
-        f"INSERT INTO statements (catalogue, node, {_COLUMNS}) VALUES (?{', ?' * 9})",
-        ((catalogue, node, *statement) for node, statement in said.items() if statement),
-    )
-    set_many_fields(db, Source.IMPORT, changes)
+    if stated := {node: statement for node, statement in said.items() if statement}:
+        columns = dict(
+            zip(Statement._fields, map(list, zip(*stated.values(), strict=True)), strict=True)
+        )
+        sharing = {node for node, _ in shared}
+        columns["fields"] = [json.dumps(stated[n].fields) if n in sharing else None for n in stated]
+        with adding(change, "statements"):
+            insert_columns(db, "statements", catalogue=catalogue, node=list(stated), **columns)
+    set_many_fields(db, Source.IMPORT, changes, revised=revised)
     _file(db, catalogue, said, before)
-    name_places(
-        db,
-        [
-            node
-            for node, statement in said.items()
-            if "latitude" in changes[node] and (statement is None or statement.named)
-        ],
-    )
+    moved = (node for node, new in changes.items() if "latitude" in new or "longitude" in new)
+    name_places(db, [node for node in moved if node not in stated or stated[node].named])
 
 
 def drop_unused_units(db: sqlite3.Connection, nodes: Iterable[int]) -> None:
@@ -130,6 +152,13 @@ def shots_within(
         [file, start, end],
     )
     return [node for (node,) in rows]
+
+
+def _imported(db: sqlite3.Connection, nodes: list[int]) -> dict[int, Fields]:
+    fields: dict[int, Fields] = {node: {} for node in nodes}
+    for node, name, value in db.execute(_IMPORTED, [str(nodes)]):
+        fields[node].setdefault(name, []).append(value)
+    return fields
 
 
 def _file(

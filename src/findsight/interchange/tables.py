@@ -107,7 +107,7 @@ class TextFile:
         line = 1
         try:
             for cells in reader:
-                if any(cells := [cell.strip() for cell in cells]):
+                if any(cells := list(map(str.strip, cells))):
                     yield line, cells
                 line = reader.line_num + 1
         except csv.Error as error:

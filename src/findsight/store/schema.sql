@@ -121,6 +121,7 @@ CREATE INDEX fields_by_name ON fields (name, low, high, node, wins) WHERE wins;
 CREATE VIRTUAL TABLE words USING fts5 (
     folded, content = fields, content_rowid = id, tokenize = ascii, columnsize = 0
 );
+INSERT INTO words (words, rank) VALUES ('hashsize', 32000000);  -- fewer merges in an import
 CREATE VIRTUAL TABLE vocabulary USING fts5vocab (words, row);
 CREATE TRIGGER field_added AFTER INSERT ON fields WHEN new.folded NOT NULL BEGIN
     INSERT INTO words (rowid, folded) VALUES (new.id, new.folded);
@@ -217,7 +218,7 @@ CREATE TABLE statements (
     position INTEGER,
     start REAL,
     end REAL,
-    fields TEXT NOT NULL
+    fields TEXT  -- JSON; NULL where they are just the node's imported fields
 );
 CREATE UNIQUE INDEX statements_by_node ON statements (node, catalogue);
 CREATE INDEX statements_by_catalogue ON statements (catalogue);

@@ -53,6 +53,28 @@ def recording(db: sqlite3.Connection, summary: str, author: str | None) -> Itera
         db.execute("DELETE FROM changes WHERE id = ?", [id])
 
 
+@contextmanager
+def adding(change: Changing, table: str) -> Iterator[None]:
+    """Note the rows that are inserted meanwhile as one range of ids, which costs nothing.
+
+    For an import's many rows, in a recorded table whose `id` is never used again.
+    """
+    db, newest = change.db, "SELECT seq FROM sqlite_sequence WHERE name = ?"
+    name, definition = db.execute(
+        "SELECT name, sql FROM sqlite_temp_schema WHERE tbl_name = ? AND sql LIKE '%AFTER INSERT%'",
+        [table],
+    ).fetchone()
+    first = (scalar(db, newest, [table]) or 0) + 1
+    db.execute(f"DROP TRIGGER {name}")
+    yield
+    db.execute(definition.replace("TRIGGER", "TEMP TRIGGER", 1))
+    if (last := scalar(db, newest, [table]) or 0) >= first:
+        db.execute(
+            "INSERT INTO changed_rows (change, table_name, key, after) VALUES (?, ?, ?, ?)",
+            [change.id, table, f"from {first}", str([first, last])],
+        )
+
+
 def _last_field(db: sqlite3.Connection) -> int:
     return scalar(db, "SELECT seq FROM sqlite_sequence WHERE name = 'fields'") or 0
 

@@ -14,8 +14,9 @@ from findsight.catalogue.edits import Checked
 from findsight.catalogue.history.changes import standing_after
 from findsight.catalogue.history.tables import Row, Table, parse_row
 from findsight.catalogue.history.values import OF_PEOPLE, Altered, Span, altered_by
+from findsight.catalogue.many_values import set_many_fields
 from findsight.catalogue.place_names import name_places
-from findsight.catalogue.values import Source, set_many_fields
+from findsight.catalogue.values import Source
 from findsight.core.errors import InputError
 from findsight.core.text import name_key
 from findsight.store.database import scalar
@@ -28,6 +29,7 @@ _TERM_IN_A_LOOP = """
     )
     SELECT start FROM line WHERE start = term
 """
+_IS_RANGE = "key LIKE 'from %'"  # see `recording.adding`
 
 
 class Step(NamedTuple):
@@ -53,14 +55,31 @@ def steps_of(db: sqlite3.Connection, change: int) -> list[Step]:
 
 def steps_to(db: sqlite3.Connection, change: int, node: int | None, most: int) -> list[Step]:
     """The first of those that concern one node, or none."""
-    return _steps(db, "node IS ? AND +change = ? ORDER BY id LIMIT ?", [node, change, most])
+    return _steps(
+        db,
+        f"node IS ? AND +change = ? AND NOT {_IS_RANGE} ORDER BY id LIMIT ?",
+        [node, change, most],
+    )
 
 
 def _steps(db: sqlite3.Connection, condition: str, parameters: list[int | None]) -> list[Step]:
     table = cache(partial(Table.named, db))
-    query = f"SELECT table_name, node, before, after FROM changed_rows WHERE {condition}"
-    rows = db.execute(query, parameters).fetchall()
-    return [Step(table(name), of, parse_row(old), parse_row(new)) for name, of, old, new in rows]
+    query = (
+        f"SELECT table_name, node, before, after, {_IS_RANGE} FROM changed_rows WHERE {condition}"
+    )
+    steps = []
+    for name, node, before, after, is_range in db.execute(query, parameters).fetchall():
+        if is_range:
+            steps += _added(db, table(name), *json.loads(after))
+        else:
+            steps.append(Step(table(name), node, parse_row(before), parse_row(after)))
+    return steps
+
+
+def _added(db: sqlite3.Connection, table: Table, first: int, last: int) -> list[Step]:
+    """Those rows of a range that are still there."""
+    query = f"SELECT id, {table.node} FROM {table.name} WHERE id BETWEEN ? AND ? ORDER BY id DESC"
+    return [Step(table, node, None, {"id": id}) for id, node in db.execute(query, [first, last])]
 
 
 def take_back(db: sqlite3.Connection, span: Span) -> Outcome:

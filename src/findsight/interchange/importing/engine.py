@@ -11,10 +11,12 @@ from typing import get_args
 
 from findsight.catalogue.file_names import FileNames
 from findsight.catalogue.filters import filter_mask
+from findsight.catalogue.history.recording import Changing, adding
+from findsight.catalogue.many_values import set_many_fields
 from findsight.catalogue.node_table import Mask
 from findsight.catalogue.nodes import revision_of
 from findsight.catalogue.statements import drop_unused_units, restate
-from findsight.catalogue.values import Source, set_many_fields
+from findsight.catalogue.values import Source
 from findsight.core import imports
 from findsight.core.errors import FindsightError, InputError
 from findsight.core.imports import ImportOptions, ImportReport
@@ -27,11 +29,11 @@ from findsight.interchange.importing.planning import Plan, Planning
 from findsight.interchange.importing.readers import SUFFIXES, reader_of
 from findsight.interchange.importing.spreadsheets import read_table
 from findsight.interchange.records import Record
+from findsight.store.bulk import insert_columns, roomy, set_aside
 from findsight.store.database import scalar
 from findsight.tasks.workspace import Workspace
 
 _FILES = "(kind:picture OR kind:document OR kind:video OR kind:audio)"
-_CACHE_KIBIBYTES = 200_000  # so that the indexes grow in memory
 
 
 def import_files(
@@ -105,11 +107,11 @@ def import_batches(
     others = f" and {len(batches) - 1:,} more" if len(batches) > 1 else ""
     summary = f"Imported {batches[0].name}{others}"
     workspace.store.snapshots.take("import")
-    with workspace.changing(summary) as change, _large_cache(db := change.db):
+    with workspace.changing(summary) as change, roomy(db := change.db):
         for number, batch in enumerate(batches):
             if revision_of(db) != revision:  # by the batch before, or by another process
                 plans[number] = Planning(db, batch, options).plan(FileNames(db, among))
-            _apply(db, plans[number])
+            _apply(change, plans[number])
     return _total(plans, options, change.id)
 
 
@@ -153,20 +155,31 @@ def _matching(
         yield view.db, FileNames(view.db, among)
 
 
-def _apply(db: sqlite3.Connection, plan: Plan) -> None:
+def _apply(change: Changing, plan: Plan) -> None:
     if plan.is_empty:
         return
+    db, revision = change.db, revision_of(change.db)[1]
     catalogue = plan.catalogue or scalar(
         db,
         "INSERT INTO catalogues (name, place) VALUES (?, ?) RETURNING id",
         [plan.batch.name, plan.batch.place],
     )
-    db.executemany(
-        "INSERT INTO nodes (id, kind, parent, position) VALUES (?, 'unit', ?, ?)", plan.new_units
-    )
-    restate(db, catalogue, plan.said, plan.fields)
+    if plan.new_units:
+        ids, parents, positions = map(list, zip(*plan.new_units, strict=True))
+        revisions = list(range(revision + 1, revision + 1 + len(ids)))
+        with adding(change, "nodes"), set_aside(db, "node_added"):
+            insert_columns(
+                db,
+                "nodes",
+                kind="unit",
+                id=ids,
+                parent=parents,
+                position=positions,
+                revision=revisions,
+            )
+    restate(change, catalogue, plan.said, revised=revision)
     for other, withdrawn in plan.withdrawn_elsewhere.items():
-        restate(db, other, withdrawn)
+        restate(change, other, withdrawn)
     set_many_fields(db, Source.PERSON, plan.overruled)
     for said in (plan.said, *plan.withdrawn_elsewhere.values()):
         drop_unused_units(db, [node for node, statement in said.items() if statement is None])
@@ -177,7 +190,7 @@ def _total(plans: list[Plan], options: ImportOptions, change: int | None) -> Imp
     for part in (report for plan in plans for report in (plan.batch.report, plan.report)):
         for name in (field.name for field in fields(total) if field.name != "change"):
             setattr(total, name, getattr(total, name) + getattr(part, name))
-    described = {node for plan in plans for node in plan.fields}
+    described = {node for plan in plans for node in plan.described}
     beside = {node: path for plan in plans for node, path in plan.beside.items()}
     total.undescribed = [path for node, path in beside.items() if node not in described]
     total.dry_run, total.change = options.dry_run, change
@@ -194,13 +207,3 @@ def _without_collecting() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
-
-
-@contextmanager
-def _large_cache(db: sqlite3.Connection) -> Iterator[None]:
-    usual = scalar(db, "PRAGMA cache_size")
-    db.execute(f"PRAGMA cache_size = {-_CACHE_KIBIBYTES}")
-    try:
-        yield
-    finally:
-        db.execute(f"PRAGMA cache_size = {usual}")

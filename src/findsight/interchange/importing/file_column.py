@@ -11,13 +11,14 @@ from findsight.interchange.tables import unshielded
 _SAMPLE = 500
 _LONGEST_NAME = 100  # on average; longer cells are descriptions
 _SEPARATOR = re.compile(r"\s*[;|\n]\s*")
+_MARK = re.compile(r"[;|\n,']")
 _COMMA = re.compile(r"\s*,\s*")
 
 
 def names_in(cell: str) -> list[str]:
     """A comma parts names only where each of them has an extension."""
-    if not cell:
-        return []
+    if not _MARK.search(cell):
+        return [cell] if cell else []
     names = list(filter(None, _SEPARATOR.split(unshielded(cell))))
     if len(names) == 1 and "," in cell and all(map(looks_like_file, _COMMA.split(cell))):
         return _COMMA.split(cell)

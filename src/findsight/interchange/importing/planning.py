@@ -4,13 +4,14 @@ import json
 import os
 import sqlite3
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from findsight.catalogue.file_names import FileNames
-from findsight.catalogue.statements import Statement, encode, shots_within, statements
+from findsight.catalogue.statements import Statement, joined, shots_within, statements
 from findsight.catalogue.values import Source
-from findsight.core.fields import Fields, field_named
+from findsight.core.fields import field_named
 from findsight.core.imports import ImportOptions, ImportReport
 from findsight.interchange.importing.batch import Batch
 from findsight.interchange.importing.matching import Entry, Matching, entries_of
@@ -20,9 +21,9 @@ _LISTED = "(SELECT value FROM json_each(?))"
 _BESIDE = f"""
     SELECT files.node, path, name FROM files JOIN folders ON folders.node = folder
     JOIN nodes ON nodes.id = files.node
-    WHERE shown AND folder IN (SELECT folder FROM files WHERE node IN {_LISTED})
-    AND NOT EXISTS (SELECT 1 FROM statements WHERE node = files.node)
-    AND files.node NOT IN (SELECT value FROM json_each(?1)) ORDER BY path, name
+    WHERE files.node NOT IN {_LISTED} AND shown
+    AND folder IN (SELECT folder FROM json_each(?1) CROSS JOIN files ON node = value)
+    AND NOT EXISTS (SELECT 1 FROM statements WHERE node = files.node) ORDER BY path, name
 """
 _CONTESTED = f"""
     SELECT node, name, source, value FROM fields
@@ -37,7 +38,7 @@ class Plan:
     report: ImportReport = field(default_factory=ImportReport)
     new_units: list[tuple[int, int | None, int | None]] = field(default_factory=list)
     said: dict[int, Statement | None] = field(default_factory=dict)  # only what differs
-    fields: dict[int, Fields] = field(default_factory=dict)
+    described: Collection[int] = ()
     beside: dict[int, Path] = field(default_factory=dict)  # files without a record
     overruled: dict[int, dict[str, None]] = field(default_factory=dict)  # people's values
     withdrawn_elsewhere: dict[int, dict[int, None]] = field(default_factory=dict)  # by catalogue
@@ -96,40 +97,37 @@ class Planning:
         self._plan.report.units = len(units)
 
     def _state(self, entry: Entry) -> None:
-        record, fields = entry.record, entry.fields
+        key, fields, start, end = entry.key, entry.fields, entry.record.start, entry.record.end
         awaits = "\n".join(entry.missing) or None
-        unit, position = _place_of(entry)
+        unit, position = _place_of(entry) if entry.above else (None, None)
         if entry.unit:
-            # Until its file comes, it can be found by that file's name.
-            is_stand_in = entry.missing and not (entry.has_parts or entry.is_span)
-            own = {"name": [entry.missing[0]], **fields} if is_stand_in else fields
-            said = (entry.key, None, awaits, unit, position, record.start, record.end)
-            self._want(entry, entry.unit, own, said)
+            if awaits and not (entry.has_parts or entry.is_span or "title" in fields):
+                fields = {"name": [entry.missing[0]], **fields}  # to be known by meanwhile
+            self._want(
+                entry, entry.unit, Statement(key, None, awaits, unit, position, start, end, fields)
+            )
             unit, position, fields, awaits = entry.unit, None, {}, None
         for file, name in entry.files.items():
             if entry.is_span:
-                for shot in shots_within(self._db, file, record.start, record.end):
-                    said = (entry.key, name, None, None, None, record.start, record.end)
-                    self._want(entry, shot, fields, said)
+                for shot in shots_within(self._db, file, start, end):
+                    self._want(
+                        entry, shot, Statement(key, name, None, None, None, start, end, fields)
+                    )
             else:
                 self._want(
-                    entry, file, fields, (entry.key, name, awaits, unit, position, None, None)
+                    entry, file, Statement(key, name, awaits, unit, position, None, None, fields)
                 )
 
-    def _want(self, entry: Entry, node: int, fields: Fields, said: tuple[object, ...]) -> None:
-        if node in self._wanted:  # spans that share a shot, or repeated rows
-            said, earlier = self._wanted[node][:-1], self._plan.fields[node]
-            fields = earlier | {
-                name: list(dict.fromkeys(earlier.get(name, []) + values))
-                for name, values in fields.items()
-            }
-        self._wanted[node] = Statement._make((*said, encode(fields)))
-        self._plan.fields[node] = fields
+    def _want(self, entry: Entry, node: int, said: Statement) -> None:
+        if earlier := self._wanted.get(node):  # spans that share a shot, or repeated rows
+            said = earlier._replace(fields=joined(earlier.fields, said.fields))
+        self._wanted[node] = said
         self._origins[node] = entry.record.origin
 
     def _compare(self) -> None:
         plan, report = self._plan, self._plan.report
         plan.said = {n: said for n, said in self._wanted.items() if self._before.get(n) != said}
+        plan.described = self._wanted.keys()
         report.updated = len(plan.said.keys() & self._before.keys())
         report.added = len(plan.said) - report.updated
         report.unchanged = len(self._wanted) - len(plan.said)
@@ -152,10 +150,10 @@ class Planning:
         old = self._wanted.keys() - {node for node, _, _ in plan.new_units}
         for node, name, source, value in self._db.execute(_CONTESTED, [str(list(old))]):
             is_news = node not in self._before and not field_named(name).many
-            if name in plan.fields[node] and (source == Source.PERSON or is_news):
+            if name in self._wanted[node].fields and (source == Source.PERSON or is_news):
                 standing[node, name, source].append(value)
         for (node, name, source), values in standing.items():
-            if values == (given := plan.fields[node][name]):
+            if values == (given := self._wanted[node].fields[name]):
                 continue
             theirs, ours = (_quoted(side) for side in (values, given))
             if source == Source.IMPORT:
@@ -202,9 +200,8 @@ def _is_same(entry: Entry, other: Statement) -> bool:
         return False
     if entry.missing and other.awaits == "\n".join(entry.missing):
         return True
-    theirs = json.loads(other.fields)
     title = entry.fields.get("title")
-    return bool(theirs == entry.fields or (title and title == theirs.get("title")))
+    return bool(other.fields == entry.fields or (title and title == other.fields.get("title")))
 
 
 def _quoted(values: list[object] | list[str | int | float]) -> str:

@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
+from unicodedata import is_normalized
 
-from findsight.catalogue.edits import MAX_VALUE_CHARACTERS
+from findsight.catalogue.edits import MAX_VALUES
 from findsight.catalogue.file_names import FileNames, looks_like_file
 from findsight.core.errors import InputError, LimitError
 from findsight.core.fields import Fields, Value, field_named
 from findsight.core.imports import Column, ImportOptions
-from findsight.core.text import name_key, readable
+from findsight.core.text import name_key
 from findsight.interchange.importing import headings, own_exports
 from findsight.interchange.importing.batch import Batch
-from findsight.interchange.importing.cleaning import clean, set_aside
+from findsight.interchange.importing.cleaning import clean
 from findsight.interchange.importing.file_column import file_column, names_in
 from findsight.interchange.importing.sheets import Sheet, read_sheets
 from findsight.interchange.records import Record
@@ -113,32 +114,43 @@ def _fill(
 ) -> None:
     """Put one column into `rows`. Each distinct cell is read once, and rows share its values."""
     is_list = headings.holds_lists(field)
-    is_text = field_named(field).type == "text" and not is_list
-    read: dict[str, list[Value]] = {"": []}
-    aside, problems = set(), {}
-    for cell in set(cells).difference(read):
-        if is_text and len(cell) <= MAX_VALUE_CHARACTERS:
-            read[cell] = [unshielded(cell if cell.isascii() else readable(cell))]
-            continue
+    distinct = set(cells)
+    read = _read_plainly(distinct, is_list) if field_named(field).type == "text" else {}
+    aside, problems = {}, {}
+    for cell in distinct.difference(read):
         texts = map(str.strip, _SEPARATOR.split(cell)) if is_list else [cell]
         try:
             fields, problem = clean(field, map(unshielded, texts), day_first)
         except LimitError as error:
             raise LimitError(f"{batch.name}, {sheet.origin(cells.index(cell))}: {error}") from None
-        read[cell] = next(iter(fields.values()), [])
+        read[cell] = fields.pop(field, [])
         if problem:
-            problems[cell] = problem
-            if field not in fields:
-                aside.add(cell)
-    for row, cell in zip(rows, cells, strict=True):
-        if values := read[cell]:
-            name = set_aside(field) if cell in aside else field
-            row[name] = list(dict.fromkeys(row[name] + values)) if name in row else values
-    batch.report.problems += (
-        batch.problem(problems[cell][0], sheet.origin(number), problems[cell][1])
-        for number, cell in enumerate(cells if problems else ())
-        if cell in problems
-    )
+            problems[cell], aside[cell] = problem, fields
+    for row, values in zip(rows, map(read.__getitem__, cells), strict=True):
+        if values and (earlier := row.setdefault(field, values)) is not values:
+            row[field] = list(dict.fromkeys(earlier + values))
+    for number, cell in enumerate(cells if problems else ()):
+        if cell in problems:
+            kind, message = problems[cell]
+            batch.report.problems.append(batch.problem(kind, sheet.origin(number), message))
+            rows[number].update(aside[cell])
+
+
+def _read_plainly(cells: set[str], is_list: bool) -> dict[str, list[Value]]:
+    """The values of the cells that `clean` would leave as they are, which is most."""
+    plain = [
+        cell
+        for cell in cells
+        if len(cell) < MAX_VALUES
+        and "'" not in cell[: None if is_list else 1]
+        and is_normalized("NFC", cell)
+    ]
+    if not is_list:
+        return {cell: [cell] for cell in plain} | {"": []}
+    parts = (map(str.strip, _SEPARATOR.split(cell)) for cell in plain)
+    return {
+        cell: [*dict.fromkeys(filter(None, own))] for cell, own in zip(plain, parts, strict=True)
+    }
 
 
 def _nested(batch: Batch, sheet: Sheet, records: list[Record]) -> list[Record]:

@@ -1,0 +1,113 @@
+"""`set_fields` for a great many nodes, as an import needs it: a field at a time."""
+
+import sqlite3
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from findsight.catalogue.nodes import revision_of
+from findsight.catalogue.values import NUMBER, WINNERS, Source, comparable
+from findsight.core.fields import Value, field_named
+from findsight.core.text import fold
+from findsight.store.bulk import MANY, insert_columns, set_aside
+from findsight.store.database import scalar
+
+_LISTED = "(SELECT value FROM json_each(?))"
+_SPACE, _BREAK = b" \0"
+_FOLDED = bytes(ord(fold(chr(code)) or " ") if code else _BREAK for code in range(128)).ljust(256)
+
+Changes = Mapping[int, Mapping[str, Sequence[Value] | None]]
+
+
+def set_many_fields(
+    db: sqlite3.Connection, source: Source, changes: Changes, *, revised: int | None = None
+) -> None:
+    """`revised` is a revision that this transaction began with: later nodes need no new one."""
+    if not changes:
+        return
+    nodes = str(list(changes))
+    replaced, contested = [], set()
+    names = list(dict.fromkeys(chain.from_iterable(changes.values())))
+    for row, node, name, by in db.execute(
+        "SELECT fields.id, node, name, source FROM json_each(?) AS listed CROSS JOIN fields"
+        f" ON node = listed.value WHERE +name IN ({', '.join('?' * len(names))})",
+        [nodes, *names],
+    ):
+        if name in changes[node]:
+            if by == source:
+                replaced.append(row)
+            else:
+                contested.add(node)
+    db.execute(f"DELETE FROM fields WHERE id IN {_LISTED}", [str(replaced)])
+    _insert(db, source, changes, names)
+    db.execute(f"{WINNERS} AND node IN {_LISTED}", [str(list(contested))])
+    latest = revision_of(db)[1]
+    db.execute(
+        "UPDATE nodes SET revision = ? + listed.key FROM json_each(?) AS listed"
+        " WHERE nodes.id = listed.value AND +revision <= ?",
+        [latest + 1, nodes, latest if revised is None else revised],
+    )
+
+
+def fold_all(texts: list[str]) -> list[str]:
+    """`fold` of each text. Those in ASCII are joined and folded as one array."""
+    plain = [text if text.isascii() and "\0" not in text else fold(text) for text in texts]
+    joined = "\0".join(text if text.isascii() else "" for text in plain)
+    codes = np.frombuffer(f"\0{joined}\0".encode().translate(_FOLDED), np.uint8)
+    is_letter = codes > ord("9")
+    is_digit = (codes > _SPACE) & ~is_letter
+    turns = (is_letter[1:] & is_digit[:-1]) | (is_digit[1:] & is_letter[:-1])
+    codes = np.insert(codes, np.flatnonzero(turns) + 1, _SPACE)
+    codes = codes[1:][(codes[1:] != _SPACE) | (codes[:-1] > _SPACE)]
+    folded = codes.tobytes().replace(b" \0", b"\0").decode().split("\0")
+    return [
+        own or (text if not text.isascii() else "")
+        for own, text in zip(folded, plain, strict=False)
+    ]
+
+
+def _insert(db: sqlite3.Connection, source: Source, changes: Changes, names: list[str]) -> None:
+    last = scalar(db, "SELECT max(id) FROM fields") or 0
+    count = sum(map(len, changes.values()))
+    # Sorting an index afresh is quicker than more than doubling it row by row.
+    aside = ["field_added", *["fields_by_name", "fields_by_node"] * (count > last)]
+    nodes = np.array(list(changes))
+    with set_aside(db, *aside) if count >= MANY else nullcontext():
+        for name in names:
+            given = (fields.get(name) for fields in changes.values())
+            lists = [() if values is None else values or (None,) for values in given]
+            values = list(chain.from_iterable(lists))
+            insert_columns(
+                db,
+                "fields",
+                name=name,
+                source=int(source),
+                wins=1,
+                node=nodes.repeat(list(map(len, lists))).tolist(),
+                value=values,
+                **_comparables(name, values),
+            )
+        if count >= MANY:
+            db.execute(
+                "INSERT INTO words (rowid, folded)"
+                " SELECT id, folded FROM fields WHERE id > ? AND folded NOT NULL",
+                [last],
+            )
+
+
+def _comparables(name: str, values: list[Any]) -> dict[str, list[Any]]:
+    """The columns of `comparable`. Values that recur are worked out once."""
+    distinct = list(dict.fromkeys(values))
+    columns: list[Sequence[Any]]
+    if field_named(name).type == "text" and set(map(type, distinct)) == {str}:
+        columns = [fold_all(distinct)]
+        if any(map(NUMBER.fullmatch, distinct)):
+            columns += [[float(text) if NUMBER.fullmatch(text) else None for text in distinct]] * 2
+    else:
+        columns = list(zip(*(comparable(name, value) for value in distinct), strict=True))
+    if len(distinct) < len(values):
+        columns = [list(map(dict(zip(distinct, c, strict=True)).get, values)) for c in columns]
+    return dict(zip(("folded", "low", "high"), map(list, columns), strict=False))
