@@ -9,7 +9,8 @@ import pytest
 from findsight import Library
 from findsight.core.errors import InputError
 from findsight.interchange.formats import FORMATS
-from tests.support import ids_by_name, save
+from tests.reels import write_reel
+from tests.support import blotches, ids_by_name, save
 
 EVERYTHING = "kind:unit OR kind:picture"
 AID = """<ead><eadheader><eadid>pg89</eadid></eadheader><archdesc level="fonds">
@@ -77,6 +78,23 @@ def test_export_then_import_keeps_every_field(blank, source, format, tmp_path):
         assert descriptions(target, where, without) == descriptions(source, where, without)
         if format in ("jsonl", "ead", "mpeg7", "didl"):
             assert outline(target) == outline(source)
+
+
+def test_what_was_said_of_one_shot_or_page_stays_with_it(tmp_path, photos):
+    write_reel(photos / "film.mp4", [1, 2, 3], rate=13)
+    blotches(4).save(photos / "book.pdf", save_all=True, append_images=[blotches(5)])
+    blank = indexed(tmp_path / "blank", photos)
+    with Library(shutil.copytree(blank, tmp_path / "source")) as source:
+        parts = [hit.id for hit in source.search(where="shot:2 OR page:2")]
+        assert len(parts) == 2
+        for part in parts:
+            source.edit(part, {"caption": "Chosen"})
+        for format in ("jsonl", "ead", "mpeg7", "didl", "dc"):
+            path = source.export(tmp_path / f"out{FORMATS[format].suffixes[0]}").path
+            with Library(shutil.copytree(blank, tmp_path / format)) as target:
+                target.import_metadata(path)
+                assert [hit.id for hit in target.search(where="caption:Chosen")] == parts, format
+                assert not target.search(where="kind:unit")
 
 
 def test_a_unit_brings_its_parts_and_a_picture_the_units_above_it(source):

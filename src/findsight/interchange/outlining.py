@@ -57,7 +57,7 @@ def files_among(view: View, nodes: Ids) -> Ids:
     files = np.where(is_part(table)[nodes], table.above[nodes], nodes)
     files = files[~table.units[files]]
     files = files[table.kind[files] != KINDS.index("folder")]
-    return files[np.sort(np.unique(files, return_index=True)[1])]
+    return np.take(files, np.sort(np.unique(files, return_index=True)[1]))
 
 
 def with_parts(view: View, nodes: Ids) -> Ids:

@@ -1,11 +1,13 @@
 """Writing XML one record at a time."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, pairwise
+from typing import Protocol, cast
 
 from lxml import etree
+from lxml.builder import ElementMaker
 
 from findsight.core.fields import Fields
 from findsight.core.text import printable
@@ -19,6 +21,18 @@ _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
 _GAP = "<?parts ?>"
 _NAMESPACES = re.compile(r'^(<[^\s>]+)(?: xmlns(?::\w+)?="[^"]*")+')
 _END = Placed(0, Record())
+
+
+class Builder(Protocol):
+    """Makes elements, as in `E.did(child, "text", name="value")` or `E("did", child)`."""
+
+    def __call__(self, tag: str, /, *content: object, **attributes: str) -> Element: ...
+    def __getattr__(self, tag: str) -> Callable[..., Element]: ...
+
+
+def builder(namespace: str, prefixes: Mapping[str, str], *, is_default: bool = True) -> Builder:
+    default: dict[str | None, str] = {None: namespace} if is_default else {}
+    return cast(Builder, ElementMaker(namespace=namespace, nsmap=default | dict(prefixes)))
 
 
 class Texts:

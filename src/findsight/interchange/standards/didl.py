@@ -4,12 +4,10 @@ import mimetypes
 from collections.abc import Iterator
 from pathlib import Path
 
-from lxml.builder import ElementMaker
-
 from findsight.core.errors import InputError
 from findsight.interchange.records import Record
 from findsight.interchange.standards import dublin_core, mpeg7
-from findsight.interchange.standards.composing import Entry, document, gap
+from findsight.interchange.standards.composing import Entry, builder, document, gap
 from findsight.interchange.standards.dublin_core_writing import OWN, PREFIXES, own_fields, simple
 from findsight.interchange.standards.parsing import (
     Element,
@@ -24,7 +22,7 @@ from findsight.interchange.standards.values import NAMESPACE, Collector, file_of
 
 _DIDL = "urn:mpeg:mpeg21:2002:02-DIDL-NS"
 _DII = "urn:mpeg:mpeg21:2002:01-DII-NS"
-_E = ElementMaker(namespace=_DIDL, nsmap={None: _DIDL, "dii": _DII, **PREFIXES})
+_E = builder(_DIDL, {"dii": _DII, **PREFIXES})
 
 
 def read(path: Path) -> Iterator[Record]:

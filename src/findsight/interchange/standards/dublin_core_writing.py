@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 
-from lxml.builder import ElementMaker
-
-from findsight.interchange.standards.composing import Entry, Texts, document
+from findsight.interchange.standards.composing import Entry, Texts, builder, document
 from findsight.interchange.standards.parsing import Element
 from findsight.interchange.standards.trees import Tree
 from findsight.interchange.standards.values import NAMESPACE, uri_of
@@ -32,9 +30,7 @@ ELEMENTS = {
 }
 """The fifteen, by the field that each holds."""
 
-OWN = ElementMaker(namespace=NAMESPACE, nsmap=PREFIXES)
-_DC = ElementMaker(namespace=DC)
-_OAI_DC = ElementMaker(namespace=OAI_DC)
+OWN, _DC, _OAI_DC = (builder(name, PREFIXES, is_default=False) for name in (NAMESPACE, DC, OAI_DC))
 
 
 def write(tree: Tree) -> Iterator[bytes]:

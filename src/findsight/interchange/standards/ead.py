@@ -34,11 +34,12 @@ _SET_OFF = {
     **dict.fromkeys(("p", "blockquote", "list", "chronlist", "table"), _PARAGRAPH),
     **dict.fromkeys(("head", "listhead", "defitem", "chronitem", "row", "indexentry"), _LINE),
     **dict.fromkeys(("addressline", "bibref", "archref"), _LINE),
-    **dict.fromkeys(("label", "entry", "event", "part", "head01", "head02"), _CELL),
+    **dict.fromkeys(("entry", "event", "part", "head01", "head02"), _CELL),
     **dict.fromkeys(("extent", "physfacet", "dimensions"), _CELL),
 }
-_WRAPPING = re.compile(r"[ \t]*[\r\n\t][ \t\r\n]*")
-_MARKS = re.compile("[ \x01-\x03]*[\x01-\x03][ \x01-\x03]*")
+_ENDINGS = {"label": ": ", "quantity": " "}
+_WRAPPING = re.compile(r"(?<! ) *[\r\n\t][ \t\r\n]*")  # looking behind keeps a run of spaces linear
+_MARKS = re.compile("(?<! ) *[\x01-\x03][ \x01-\x03]*")
 
 
 def read(path: Path) -> Iterator[Record]:
@@ -82,11 +83,12 @@ def _record(unit: Element) -> Record:
 
 def _key(unit: Element) -> str | None:
     """An id is unique only within its finding aid."""
+    is_top, id = name_of(unit) == "archdesc", unit.get("id")
+    if not (is_top or id):
+        return None
     root = unit.getroottree().getroot()
     aid = text_at(root, "eadheader/eadid") or text_at(root, "control/recordid")
-    if name_of(unit) == "archdesc":
-        return aid or None
-    return f"{aid}#{id}" if aid and (id := unit.get("id")) else None
+    return (aid if is_top else f"{aid}#{id}") if aid else None
 
 
 def _statements(group: Element) -> Iterator[Element]:
@@ -135,7 +137,8 @@ def _text(element: Element) -> str:
     """Its running text, without the heading that only names the element."""
     if not len(element):
         return _WRAPPING.sub(" ", element.text or "").strip()
-    marked = re.sub(" *\n *", "\n", _marked(element, is_outermost=True)).strip(" \n\x01\x02\x03")
+    lines = _marked(element, is_outermost=True).split("\n")
+    marked = "\n".join(line.strip(" ") for line in lines).strip(" \n\x01\x02\x03")
     return _MARKS.sub(lambda marks: _BREAKS[min(marks[0].replace(" ", ""))], marked)
 
 
@@ -149,8 +152,9 @@ def _marked(element: Element, *, is_outermost: bool = False) -> str:
             is_item = name == "item" and name_of(element) == "list"
             mark = _LINE if is_item else _SET_OFF.get(name, "")
             inner = _marked(child) or attribute(child, "href")
-            space = " " if name in ("quantity", "item") else ""
-            text += f"{mark}{inner}{space}{mark}"
+            if name in _ENDINGS:
+                inner = inner.rstrip(": ") + _ENDINGS[name]
+            text += f"{mark}{inner}{mark}"
         tail = _WRAPPING.sub(" ", child.tail or "")
         text += tail.lstrip(" ") if text.endswith(" ") else tail
     return text

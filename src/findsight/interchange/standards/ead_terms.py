@@ -50,8 +50,8 @@ ACCESS_POINTS = {
     "type": "genreform",
 }
 
-LEVELS = ("class", "collection", "file", "fonds", "item", "recordgrp", "series")
-LEVELS += ("subfonds", "subgrp", "subseries")
+LEVELS = {"class", "collection", "file", "fonds", "item", "recordgrp", "series"}
+LEVELS |= {"subfonds", "subgrp", "subseries"}
 
 OWN_FIELD = "findsight-field"  # the type of an `odd` whose head is the field's name
 WRAPPER = "findsight-selection"  # marks an `archdesc` that only holds unrelated units together

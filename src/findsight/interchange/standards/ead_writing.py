@@ -5,18 +5,16 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import chain, islice
 
-from lxml.builder import ElementMaker
-
 from findsight.core.text import printable
 from findsight.interchange.standards import ead_terms as terms
-from findsight.interchange.standards.composing import XSI, Entry, Texts, document, gap
+from findsight.interchange.standards.composing import XSI, Entry, Texts, builder, document, gap
 from findsight.interchange.standards.parsing import Element
 from findsight.interchange.standards.trees import Tree
 from findsight.interchange.standards.values import uri_of
 
 _EAD = "urn:isbn:1-931666-22-9"
 _XLINK = "http://www.w3.org/1999/xlink"
-_E = ElementMaker(namespace=_EAD, nsmap={None: _EAD, "xlink": _XLINK, "xsi": XSI})
+_E = builder(_EAD, {"xlink": _XLINK, "xsi": XSI})
 _PARAGRAPH_BREAK = re.compile(r"(?<!\n)\n\n(?!\n)")
 _ID = re.compile(r"[a-zA-Z_][\w.-]*", re.ASCII)
 _TOKEN = re.compile(r"[\w.-]+", re.ASCII)

@@ -3,11 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from lxml.builder import ElementMaker
-
 from findsight.interchange.records import Record
 from findsight.interchange.standards import mpeg7_time
-from findsight.interchange.standards.composing import XSI, Entry, Texts, document, gap
+from findsight.interchange.standards.composing import XSI, Entry, Texts, builder, document, gap
 from findsight.interchange.standards.mpeg7 import TOOL
 from findsight.interchange.standards.parsing import Element
 from findsight.interchange.standards.trees import Placed, Tree
@@ -15,7 +13,7 @@ from findsight.interchange.standards.values import milliseconds, uri_of
 from findsight.media.formats import AUDIO_SUFFIXES, VIDEO_SUFFIXES, suffix_of
 
 _MPEG7 = "urn:mpeg:mpeg7:schema:2001"
-_E = ElementMaker(namespace=_MPEG7, nsmap={None: _MPEG7, "xsi": XSI})
+_E = builder(_MPEG7, {"xsi": XSI})
 _AUTHOR = "urn:mpeg:mpeg7:cs:RoleCS:2001:AUTHOR"
 _TIME_POINT = re.compile(r"\d{4}(-\d\d(-\d\d(T\d\d(:\d\d(:\d\d)?)?)?)?)?", re.ASCII)
 

@@ -7,7 +7,7 @@ from functools import cache
 from html.entities import html5
 from io import BytesIO
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from lxml import etree
 
@@ -22,9 +22,11 @@ _WRAPPING = re.compile(r"\n[ \t]+")  # where an editor has broken and indented a
 _ADVICE = re.compile(r", (?:line \d+, column \d+|see xmlCtxt|try XML_|use XML_).*", re.DOTALL)
 
 
-def elements(source: Path | bytes, name: str, event: str = "end") -> Iterator[Element]:
+def elements(
+    source: Path | bytes, name: str, event: Literal["start", "end"] = "end"
+) -> Iterator[Element]:
     """Each element as it ends, or starts. `name` stands for the source in messages."""
-    parser = etree.XMLPullParser(
+    parser: Any = etree.XMLPullParser(
         [event],
         load_dtd=True,  # from `_Nowhere`, which answers every request
         resolve_entities=True,
@@ -120,9 +122,9 @@ class _Nowhere(etree.Resolver):
     def __init__(self, name: str) -> None:
         self._name = name
 
-    def resolve(self, address: str | None, _: str | None, context: Any) -> Any:
+    def resolve(self, address: str | None, _: str | None, context: Any) -> Any:  # type: ignore[override]
         if address is None or address.lower().endswith((".dtd", ".ent")):
-            return self.resolve_string(_character_entities(), context)
+            return self.resolve_string(_character_entities(), context, base_url=None)
         raise InputError(
             f"{self._name} includes {address[:200]!r} as an external entity, which is never "
             "loaded; put its content into the file"
