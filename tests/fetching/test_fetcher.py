@@ -4,6 +4,7 @@ import socket
 import httpx2
 import pytest
 
+from findsight import FindsightError
 from findsight.interchange.fetching.addresses import FetchError
 from findsight.interchange.fetching.downloads import Downloads, Wanted, safe_name
 from findsight.interchange.fetching.fetcher import Fetcher, SpentError
@@ -106,7 +107,7 @@ def test_a_busy_server_is_asked_again_when_it_says(site, fetcher, waits):
 )
 def test_a_failure_names_its_cause(site, fetcher, page, message, requests):
     site.pages["/"] = page
-    with pytest.raises(FetchError, match=message):
+    with pytest.raises(FindsightError, match=message):
         fetcher.get(site.url, limit=1_000_000)
     assert len(site.asked) == requests
 

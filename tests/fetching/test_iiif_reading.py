@@ -78,13 +78,13 @@ def test_ranges_of_version_2_refer_to_each_other_even_in_circles(reading):
             "structures": [
                 {"@id": "top", "label": "Part", "ranges": ["r"]},
                 {"@id": "r", "label": "Chapter", "canvases": ["a", "b"], "ranges": ["r"]},
-                {"@id": "s", "label": "A plate", "canvases": ["c"]},
+                {"@id": "s", "label": "The bridge", "canvases": ["c"]},
             ],
         }
     )
     chapter = {"Chapter": [["a.jpg"], ["b.jpg"]]}
     assert tree(record) == {"Book": [{"Part": [chapter]}, ["c.jpg"]]}
-    assert record.parts[1].fields == {"title": ["A plate"], "label": ["f. 1r"]}
+    assert record.parts[1].fields == {"title": ["The bridge"], "label": ["f. 1r"]}
 
 
 @pytest.mark.parametrize(

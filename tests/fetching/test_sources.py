@@ -55,6 +55,12 @@ def test_a_collection_comes_with_its_pictures_and_a_later_run_fills_the_gaps(
     assert values(library, "label", 'title:"Mines of Butte"') == ["Page 1", "Page 2"]
     assert values(library, where="kind:unit") == ["All", "Mines of Butte"]
 
+    [book] = library.search(where='kind:unit AND work:"Mines of Butte"')
+    [folder] = [f for f in library.search(where="kind:folder") if "butte" in f.path.name]
+    for holder in (book, folder):
+        canvases = library.iiif.manifest(holder.id, "http://localhost")["items"]
+        assert [each["label"]["none"] for each in canvases] == [["Page 1"], ["Page 2"]]
+
     before, site.asked = state(library), []
     assert library.import_metadata(collection, **choices).change is None
     assert (state(library), site.asked) == (before, ["/all", "/book", "/poster", "/lost"])

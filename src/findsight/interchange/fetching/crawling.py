@@ -8,6 +8,7 @@ from httpx2 import URL
 from protego import Protego
 
 from findsight.core.fetching import CrawlOptions
+from findsight.core.fields import Fields
 from findsight.interchange.fetching.addresses import FetchError
 from findsight.interchange.fetching.downloads import Wanted
 from findsight.interchange.fetching.fetcher import ROBOT, SpentError, StatusError
@@ -73,7 +74,7 @@ class Crawler:
         wanted = Wanted(addresses[0], PurePosixPath(shown.addresses[0].path).stem, addresses)
         path = self._haul.downloads.get(wanted, permit=self._permit_picture, least_side=ICON_SIDE)
         if path:
-            fields = shown.fields | {"source_url": [wanted.key]}
+            fields: Fields = {**shown.fields, "source_url": [wanted.key]}
             self._haul.records.append(Record(fields, wanted.key, [str(path)], origin=wanted.key))
             self._haul.files.append(path)
 

@@ -11,7 +11,7 @@ from typing import Any, Self
 import httpx2
 from httpx2 import URL
 
-from findsight.core.errors import LimitError
+from findsight.core.errors import FindsightError, LimitError
 from findsight.core.version import VERSION
 from findsight.interchange.fetching.addresses import FetchError, Reach, resolve, web_address
 
@@ -37,6 +37,10 @@ class UnavailableError(FetchError):
     def __init__(self, message: str, seconds: float | None = None) -> None:
         super().__init__(message)
         self.seconds = seconds
+
+
+class RunError(FindsightError):
+    """The source is away, so that there is no point in asking it for anything else."""
 
 
 class SpentError(LimitError):
@@ -112,7 +116,7 @@ class Fetcher:
             except UnavailableError as error:
                 pause = 2**attempt / 2 if error.seconds is None else error.seconds
                 if pause > MAX_WAIT_SECONDS:
-                    raise UnavailableError(f"{error}; try in {pause / 60:,.0f} minutes") from None
+                    raise RunError(f"{error}; try in {pause / 60:,.0f} minutes") from None
         return self._once(url, limit, types, pause)
 
     def _once(self, url: URL, limit: int, types: tuple[str, ...], pause: float) -> Reply | URL:

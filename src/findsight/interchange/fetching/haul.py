@@ -5,11 +5,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from findsight.core.errors import FindsightError
 from findsight.core.progress import OnProgress, Progress
 from findsight.interchange.fetching.addresses import FetchError
 from findsight.interchange.fetching.downloads import Downloads, Wanted
-from findsight.interchange.fetching.fetcher import Fetcher, UnavailableError
+from findsight.interchange.fetching.fetcher import Fetcher, RunError, UnavailableError
 from findsight.interchange.records import Record, every
 
 _OUTAGES_IN_A_ROW = 5
@@ -60,7 +59,3 @@ class Haul:
     def report_progress(self, done: int, total: int, unit: str) -> None:
         if self.progress:
             self.progress(Progress(done, max(done, total), message="fetching", unit=unit))
-
-
-class RunError(FindsightError):
-    """The source has stopped answering."""

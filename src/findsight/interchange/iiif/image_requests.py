@@ -47,9 +47,9 @@ class ImageRequest:
         return request
 
 
-def largest(size: Size) -> Size:
-    """What `max` gives."""
-    scale = min(1, math.sqrt(MAX_AREA / math.prod(size)), _MAX_SIDE / max(size))
+def largest(size: Size, most: float = 1) -> Size:
+    """What `max` gives, when it may enlarge by a factor of `most`."""
+    scale = min(most, math.sqrt(MAX_AREA / math.prod(size)), _MAX_SIDE / max(size))
     return max(1, int(size[0] * scale)), max(1, int(size[1] * scale))
 
 
@@ -74,18 +74,16 @@ def _region(text: str, full: Size) -> Region:
 
 def _size(text: str, region: Size) -> Size:
     may_enlarge, text = text.startswith("^"), text.removeprefix("^")
-    width, height = region
+    (width, height), most = region, math.inf if may_enlarge else 1
     if text == "max":
-        return largest(region)
+        return largest(region, most)
     if found := re.fullmatch(f"{_WHOLE},{_WHOLE}", text):
         size = int(found[1]), int(found[2])
     else:
         if found := re.fullmatch(f"{_WHOLE},|,{_WHOLE}", text):
             scale = int(found[1]) / width if found[1] else int(found[2]) / height
         elif found := re.fullmatch(f"!{_WHOLE},{_WHOLE}", text):
-            scale = min(
-                int(found[1]) / width, int(found[2]) / height, math.inf if may_enlarge else 1
-            )
+            scale = min(int(found[1]) / width, int(found[2]) / height, most)
         elif found := re.fullmatch(f"pct:{_DECIMAL}", text):
             scale = float(found[1]) / 100
         else:

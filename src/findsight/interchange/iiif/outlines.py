@@ -4,19 +4,26 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from findsight.catalogue.items import load_items
 from findsight.catalogue.node_table import Ids
+from findsight.catalogue.nodes import KINDS
 from findsight.catalogue.view import View
 from findsight.core.errors import LimitError
 from findsight.core.items import Item
 
 MAX_CANVASES = 10_000
 
-_ORDER = """
-    SELECT id FROM nodes LEFT JOIN files ON files.node = id LEFT JOIN folders ON folders.node = id
-    WHERE id IN (SELECT value FROM json_each(?)) ORDER BY position, name, path, id
+_MAX_NODES = 10 * MAX_CANVASES  # with the units and folders between them, and those out of sight
+_BELOW = """
+    WITH RECURSIVE tree (id, holder, position) AS (
+        SELECT value, NULL, NULL FROM json_each(:tops)
+        UNION ALL
+        SELECT nodes.id, tree.id, nodes.position FROM tree JOIN nodes ON {link} = tree.id
+        LIMIT :most + 1
+    )
+    SELECT id, holder FROM tree
+    LEFT JOIN files ON files.node = id LEFT JOIN folders ON folders.node = id
+    ORDER BY position, name, path, id
 """
 
 
@@ -36,15 +43,19 @@ class Outline:
 
 def outlines_of(view: View, tops: Ids) -> list[Outline]:
     """Without what is out of sight, and without the branches that hold no picture."""
-    below = view.with_heirs(tops)[0]
-    below = np.unique(below[view.visible[below]])
-    if view.table.leaves[below].sum() > MAX_CANVASES or len(below) > 5 * MAX_CANVASES:
+    # A file lies both in its folder and under its unit.
+    is_folder = (view.table.kind[tops] == KINDS.index("folder")).any()
+    query = _BELOW.format(link="parent" if is_folder else "above")
+    rows = view.db.execute(
+        query, {"tops": json.dumps(tops.tolist()), "most": _MAX_NODES}
+    ).fetchall()
+    seen = list({node for node, _ in rows if view.sees(node)})
+    if len(rows) > _MAX_NODES or view.table.leaves[seen].sum() > MAX_CANVASES:
         raise LimitError(f"a manifest holds at most {MAX_CANVASES:,} pictures; choose a part")
-    ordered = [node for (node,) in view.db.execute(_ORDER, [json.dumps(below.tolist())])]
-    outlines = {item.id: Outline(item) for item in load_items(view, ordered)}
+    outlines = {item.id: Outline(item) for item in load_items(view, seen)}
     parts: dict[int, list[int]] = {}
-    for node in ordered:
-        parts.setdefault(int(view.table.above[node]), []).append(node)
+    for node, holder in rows:
+        parts.setdefault(holder, []).append(node)
 
     def filled(nodes: list[int]) -> list[Outline]:
         found = [outlines.pop(node) for node in nodes if node in outlines]

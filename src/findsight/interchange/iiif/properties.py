@@ -26,7 +26,9 @@ _FIELDS = {label: name for name, labels in _SYNONYMS.items() for label in labels
 # These mean something else here, so "Format: map" becomes `source_format`.
 _TAKEN = (*BUILT_IN, "name", "folder", "format", "size", "width", "height", "pages", "duration")
 _PAGE_WORDS = re.compile(
-    r"\b(?:page|image|canvas|object|fol|folio|front|back|cover|recto|verso|[ivxlc]+|\w\w?|\d+)\b"
+    r"^.*\b(?:fol|folio|f) \d.*|"
+    r"\b(?:page|seite|image|photo|picture|plate|scan|sheet|leaf|view|canvas|object|front|back|cover"
+    r"|recto|verso|[ivxlc]+|[a-z]{1,2}|\d+)\b"
 )
 
 
@@ -72,8 +74,9 @@ def fields_of(resource: Resource) -> Fields:
     for statement in resources(resource.get("requiredStatement")):
         found.add("credit", *texts(statement.get("value")))
     found.add("credit", *texts(resource.get("attribution")))
-    for licence in resources(resource.get("rights") or resource.get("license")):
-        found.add("rights", plain(id_of(licence)))
+    stated = {str(rights).replace("https:", "http:") for rights in found.fields.get("rights", [])}
+    licences = map(id_of, resources(resource.get("rights") or resource.get("license")))
+    found.add("rights", *(plain(licence) for licence in licences if licence not in stated))
     for provider in resources(resource.get("provider")):
         found.add("provider", *texts(provider.get("label"))[:1])
     for page in resources(resource.get("homepage") or resource.get("related")):
@@ -103,7 +106,7 @@ def _field(label: str) -> str:
 def _dated(fields: Fields, nav_date: str) -> Fields:
     """Keeps `date` for what filters understand, such as "ca. 1920" from "ca. 1920 (made)"."""
     stated = fields.pop("date", [])
-    bare = [re.sub(r"\s*\([^()]*\)$|\.$", "", str(date)) for date in stated]
+    bare = [re.sub(r" \([^()]*\)$|\.$", "", str(date)) for date in stated]
     if dates := [*dict.fromkeys(filter(parse_date, bare))] or [*filter(parse_date, [nav_date])]:
         fields["date"] = [*dates]
     if unread := [date for date in stated if date not in dates]:

@@ -11,7 +11,7 @@ from PIL import Image, ImageOps
 from findsight.interchange.iiif.image_requests import ImageRequest, Size
 
 TILE = 512
-MAX_PIXELS = 80_000_000  # a larger scan is served reduced to this
+MAX_PIXELS = 48_000_000  # a larger scan is served reduced to this, which decoders can afford
 CACHE_PIXELS = 120_000_000  # of four bytes each
 
 Pyramid = list[Image.Image]  # the largest first

@@ -62,8 +62,9 @@ class Reader:
 
     def record(self, resource: Resource, depth: int = 0) -> Record:
         self._seen.add(id := id_of(resource))
-        fields = fields_of(resource) | ({"source_url": [id]} if id else {})
-        record = Record(fields, id or None, origin=id)
+        record = Record(fields_of(resource), id or None, origin=id)
+        if id:
+            record.fields["source_url"] = [id]
         if type_of(resource) == "Collection":
             record.parts = list(self._members(resource, depth))
             return record
@@ -81,6 +82,8 @@ class Reader:
         if len(record.parts) == 1 and not record.parts[0].parts:  # it describes that one picture
             only = record.parts.pop()
             record.fields, record.files = joined(record.fields, only.fields), only.files
+        elif "title" in record.fields:  # which also finds the pictures that have their own titles
+            record.fields["work"] = [*record.fields["title"]]
         return record
 
     def _members(self, collection: Resource, depth: int) -> Iterator[Record]:

@@ -1,5 +1,6 @@
 """`library.iiif`: the library as IIIF viewers see it."""
 
+import math
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache, partial
@@ -11,7 +12,7 @@ from PIL import Image
 from findsight.catalogue.albums import albums_in, members
 from findsight.catalogue.items import load_item
 from findsight.catalogue.view import View
-from findsight.core.errors import InputError, NotFoundError
+from findsight.core.errors import InputError, LimitError, NotFoundError
 from findsight.core.items import Item
 from findsight.core.text import name_key
 from findsight.ingest.originals import local_file
@@ -103,7 +104,11 @@ class Iiif:
 def _original(item: Item, size: Size) -> Pyramid:
     def decode() -> Image.Image:
         local_file(item)
-        return decode_item(item, Fit.within(max(size))).pixels
+        # Some formats would take too much memory at this size, and most can do with less.
+        for share in (1, 0.7, 0.5):
+            with suppress(LimitError):
+                return decode_item(item, Fit.within(math.ceil(max(size) * share))).pixels
+        raise LimitError(f"item {item.id} is too large for tiles")
 
     return _pyramids.get((item.sha256, item.page, item.moment), decode)
 
