@@ -1,0 +1,33 @@
+import "./describing.css";
+import { may } from "../accounts/account";
+import { isChosen, toggleFilter } from "../browsing/filters";
+import { Tree } from "../browsing/Tree";
+import { openSheet } from "../collecting/overlays";
+import { Icon } from "../ui/Icon";
+import { NewUnit } from "./NewUnit";
+
+export const UNITS = "kind:unit";
+
+/** The tree of description units, in the left panel. */
+export function Catalogue() {
+  return (
+    <Tree of="units" staysEmpty={may.value.manage}>
+      {(hasUnits) => (
+        <div class="catalogue-actions">
+          {(hasUnits || isChosen(UNITS)) && (
+            <button type="button" aria-pressed={isChosen(UNITS)} onClick={() => toggleFilter(UNITS)}>
+              <Icon name="search" />
+              Search the descriptions
+            </button>
+          )}
+          {may.value.manage && (
+            <button type="button" onClick={() => openSheet(<NewUnit />)}>
+              <Icon name="plus" />
+              New unit
+            </button>
+          )}
+        </div>
+      )}
+    </Tree>
+  );
+}

@@ -1,0 +1,22 @@
+import { textOf } from "../api/fields";
+import type { Item } from "../api/types";
+import { capitalised } from "../ui/format";
+
+export const isUnit = (item: Item | null): boolean => item?.kind === "unit";
+
+export const levelOf = (item: Item): string =>
+  capitalised((isUnit(item) && textOf(item, "level")) || item.kind);
+
+export const labelOf = (field: string): string => capitalised(field.replaceAll("_", " "));
+
+/** The reverse of `labelOf`, for what someone has typed. */
+export const fieldOf = (label: string): string => label.trim().toLowerCase().replace(/\s+/g, "_");
+
+export const fileName = (path: string): string => path.split(/[/\\]/).at(-1) ?? "";
+
+/** For a tile: "+ TIF" or "+ 2 files". */
+export function companionsOf({ companions = [] }: Item): string {
+  const [only, second] = companions;
+  if (second) return `+ ${companions.length} files`;
+  return only ? `+ ${/\.(\w{1,5})$/.exec(only)?.[1]?.toUpperCase() ?? "1 file"}` : "";
+}
