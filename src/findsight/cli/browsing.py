@@ -86,6 +86,9 @@ def around(id: int, library: Path | None, as_json: bool, **settings: Any) -> Non
     with Library(library) as opened:
         strip = opened.browse.around(id, **settings)
     show(strip if as_json else list(_strip_lines(strip)), as_json)
+    if not strip.total:
+        tell("A unit has no place among the pictures; `findsight describe` lists its siblings.")
+        return
     tell(f"Number {strip.offset + strip.centre + 1:,} of {strip.total:,}, by {strip.order}.")
 
 

@@ -13,7 +13,11 @@ export function numberOf(item: Item, field: string): number | undefined {
 }
 
 export const nameOf = (item: Item): string =>
-  textOf(item, "title") || textOf(item, "name") || item.path;
+  textOf(item, "title") ||
+  textOf(item, "name") ||
+  item.path ||
+  textOf(item, "identifier") ||
+  "Untitled";
 
 export function aspectOf(item: Item): number {
   const [width, height] = [numberOf(item, "width"), numberOf(item, "height")];

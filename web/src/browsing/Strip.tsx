@@ -4,7 +4,8 @@ import { address } from "../api/client";
 import { aspectOf, nameOf, textOf } from "../api/fields";
 import type { Item } from "../api/types";
 import { selects } from "../collecting/selection";
-import { pick } from "../state/focus";
+import { isUnit } from "../describing/wording";
+import { focused, pick } from "../state/focus";
 import { remembered } from "../state/remembered";
 import { go, route } from "../state/route";
 import { date, listed, number } from "../ui/format";
@@ -29,7 +30,7 @@ const hasStrip = () => !route.value.canvas && route.value.show !== "geotag";
 /** What comes before and after the picture in focus, whatever the search. */
 export function Strip() {
   const { focus } = route.value;
-  if (focus === null || !hasStrip()) return null;
+  if (focus === null || !hasStrip() || isUnit(focused.value)) return null;
   return (
     <section class={isOpen.value ? "strip open" : "strip"} aria-label="Before and after">
       <button
@@ -50,7 +51,7 @@ export function Strip() {
 
 /** The viewer covers the strip, and on a phone a tap leads straight to the viewer. */
 export function StripButton({ item }: { item: Item }) {
-  if (route.value.view === null || !hasStrip()) return null;
+  if (route.value.view === null || !hasStrip() || isUnit(item)) return null;
   function show() {
     isOpen.value = true;
     go({ view: null, focus: item.id });
@@ -68,7 +69,7 @@ function Pictures({ focus }: { focus: number }) {
   const [walk, setWalk] = useState<{ to: number; order: Order } | null>(null);
   const wanted = walk?.to === focus ? walk.order : preferred.value;
   const [strip, loading] = useStrip(focus, wanted, REACH);
-  if (!strip || loading.error.value) return <Failure of={loading} />;
+  if (!strip?.total || loading.error.value) return <Failure of={loading} />;
 
   const { items, order, orders, offset, total } = strip;
   // A step shows at once, from the pictures that are already here.

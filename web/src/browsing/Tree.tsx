@@ -1,11 +1,12 @@
 import "./tree.css";
 import { signal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { Section } from "../facets/Section";
 import { route } from "../state/route";
 import { Failure } from "../ui/messages";
 import { isBranch, pathIn, replaceFilter } from "./filters";
-import { type Branch, usePlace, useTree } from "./requests";
+import { type Branch, type Of, usePlace, useTree } from "./requests";
 import { type Row, rowsOf } from "./rows";
 import { TreeRows } from "./TreeRows";
 
@@ -14,21 +15,33 @@ const LONG_LEVEL = 20; // from which it is quicker to type a name
 const MORE_AT_ONCE = 100;
 
 /** How many branches are listed in each that has been opened or closed. 0 stands for the top. */
-const sizes = signal<Record<number, number>>({});
+const unfolded = () => signal<Record<number, number>>({});
 
-function resize(id: number, size: number): void {
-  sizes.value = { ...sizes.value, [id]: size };
+const TREES = {
+  folders: { title: "Folders", noun: "folder", sizes: unfolded() },
+  units: { title: "Catalogue", noun: "unit", sizes: unfolded() },
+};
+
+interface Props {
+  of?: Of;
+  /** Whether it is there without branches too, though folded at first. */
+  staysEmpty?: boolean;
+  children?: (hasBranches: boolean) => ComponentChildren;
 }
 
-const opened = (line: Branch[]) =>
-  Object.fromEntries(line.map(({ id }) => [id, sizes.value[id] || SHORT_LEVEL]));
+/** Folders or units with their numbers of matches. It opens to the picture in focus. */
+export function Tree({ of = "folders", staysEmpty, children }: Props) {
+  const { title, noun, sizes } = TREES[of];
+  const resize = (id: number, size: number) => {
+    sizes.value = { ...sizes.value, [id]: size };
+  };
+  const opened = (line: Branch[]) =>
+    Object.fromEntries(line.map(({ id }) => [id, sizes.value[id] || SHORT_LEVEL]));
 
-/** Folders and documents with their numbers of matches. It opens to the picture in focus. */
-export function Tree() {
   const { filters, focus } = route.value;
   const [named, setNamed] = useState("");
-  const toChosen = usePlace(filters.map(pathIn).findLast(Boolean) ?? null);
-  const toFocus = usePlace(focus);
+  const toChosen = usePlace(filters.map(pathIn).findLast(Boolean) ?? null, of);
+  const toFocus = usePlace(focus, of);
   const [chosen, holder] = [toChosen.at(-1)?.id, toFocus.at(-1)?.id];
 
   // The way to a chosen branch stays open. That to the focus closes again when the focus moves on.
@@ -45,6 +58,7 @@ export function Tree() {
   const [tree, loading] = useTree(
     filters.filter((filter) => !isBranch(filter)),
     {
+      of,
       named,
       k: named.trim() ? LONG_LEVEL + (sizes.value[0] ?? 0) : SHORT_LEVEL,
       unfold: { ...opened(toFocus.slice(0, -1)), ...sizes.value },
@@ -52,26 +66,28 @@ export function Tree() {
     },
   );
   const rows = tree ? rowsOf(tree) : [];
-  if (!(rows.length || named || loading.error.value)) return null;
+  if (!(rows.length || named || loading.error.value || (tree && staysEmpty))) return null;
 
   function activate({ branch, parent, index }: Row) {
     if (!branch) resize(parent, index + Math.max(index, MORE_AT_ONCE));
-    else replaceFilter(isBranch, branch.id === chosen ? null : branch.where);
+    else if (branch.id === chosen) replaceFilter(isBranch, null);
+    else replaceFilter(isBranch, branch.where, of === "units" ? { focus: branch.id } : {});
   }
 
   return (
-    <Section title="Folders">
+    <Section title={title} startsOpen={!staysEmpty || Boolean(rows.length || named)}>
       {(named || rows.some(({ total }) => total > LONG_LEVEL)) && (
         <input
           class="field tree-finder"
-          aria-label="Find a folder"
-          placeholder="Find a folder"
+          aria-label={`Find a ${noun}`}
+          placeholder={`Find a ${noun}`}
           value={named}
           onInput={(event) => setNamed(event.currentTarget.value)}
         />
       )}
       {rows.length > 0 && (
         <TreeRows
+          label={title}
           rows={rows}
           chosen={chosen}
           holder={holder}
@@ -79,7 +95,8 @@ export function Tree() {
           onFold={named.trim() ? null : (id, isOpen) => resize(id, isOpen ? SHORT_LEVEL : 0)}
         />
       )}
-      {named && !rows.length && <p class="muted">No folder with matches has that name.</p>}
+      {named && !rows.length && <p class="muted">No {noun} with matches has that name.</p>}
+      {children?.(rows.length > 0)}
       <Failure of={loading} />
     </Section>
   );

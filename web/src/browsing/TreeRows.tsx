@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { number } from "../ui/format";
+import { listed, number } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import type { Row, Twig } from "./rows";
 
@@ -64,7 +64,7 @@ export function TreeRows<R extends Row<Twig>>(props: Props<R>) {
           key={row.key}
           role="treeitem"
           tabIndex={row === stop ? 0 : -1}
-          title={row.branch?.path}
+          title={row.branch?.path ?? listed(row.branch?.name, row.branch?.level)}
           style={{ "--depth": row.depth }}
           aria-level={row.depth + 1}
           aria-posinset={row.index + 1}

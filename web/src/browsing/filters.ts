@@ -1,6 +1,6 @@
 /** The filters that the left panel sets. A new folder or period takes the place of the last. */
 
-import { go, route } from "../state/route";
+import { go, type Route, route } from "../state/route";
 
 const IN = /^in:(?:"((?:\\.|[^"\\])*)"|([^\s"()]+))$/;
 
@@ -14,9 +14,13 @@ export const isBranch = (filter: string): boolean => IN.test(filter);
 
 export const isPeriod = (filter: string): boolean => /^date:[^\s"()]+$/.test(filter);
 
-export function replaceFilter(isOld: (filter: string) => boolean, fresh: string | null): void {
+export function replaceFilter(
+  isOld: (filter: string) => boolean,
+  fresh: string | null,
+  more: Partial<Route> = {},
+): void {
   const kept = route.value.filters.filter((filter) => !isOld(filter));
-  go({ filters: fresh ? [...kept, fresh] : kept });
+  go({ ...more, filters: fresh ? [...kept, fresh] : kept });
 }
 
 export const isChosen = (where: string): boolean => route.value.filters.includes(where);
@@ -24,8 +28,9 @@ export const isChosen = (where: string): boolean => route.value.filters.includes
 export const toggleFilter = (where: string): void =>
   replaceFilter((filter) => filter === where, isChosen(where) ? null : where);
 
-/** For a chip, which has room for a folder's name but not for its path. */
+/** For a chip, which has room for a name but not for a folder's path or a unit's id. */
 export function shortened(filter: string): string {
-  const name = pathIn(filter)?.split(/[/\\]/).findLast(Boolean);
+  const path = pathIn(filter) ?? "";
+  const name = /^#\d+ (.+)/.exec(path)?.[1] ?? path.split(/[/\\]/).findLast(Boolean);
   return name ? `in: ${name}` : filter;
 }

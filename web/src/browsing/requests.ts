@@ -13,10 +13,11 @@ export type Branch = Schemas["Branch"];
 export type Period = Schemas["Period"];
 export type Strip = Schemas["Strip"];
 export type Timeline = Schemas["Timeline"];
+export type Of = Schemas["TreeBody"]["of"];
 export type Tree = Schemas["Tree"];
 
 /** The latest reply, which stays until the next one comes. `load` may decline with null. */
-function useReply<Reply>(
+export function useReply<Reply>(
   load: (signal: AbortSignal) => Promise<Reply> | null,
   inputs: unknown[],
 ): [Reply | null, Task] {
@@ -72,14 +73,14 @@ function placeAt(path: string): Promise<Branch[]> {
 }
 
 /** The branches down to an item or a path. There are none for what is not in the library. */
-export function usePlace(of: number | string | null): Branch[] {
+export function usePlace(node: number | string | null, of: Of = "folders"): Branch[] {
   const path =
-    typeof of === "string"
-      ? `/tree/place?${new URLSearchParams({ path: of })}`
-      : `/items/${of}/place`;
+    typeof node === "string"
+      ? `/tree/place?${new URLSearchParams({ path: node, of })}`
+      : `/items/${node}/place?of=${of}`;
   const [place, loading] = useReply(
-    () => (of === null ? Promise.resolve([]) : placeAt(path)),
-    [of],
+    () => (node === null ? Promise.resolve([]) : placeAt(path)),
+    [node],
   );
   return (!loading.error.value && place) || [];
 }

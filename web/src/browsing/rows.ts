@@ -3,7 +3,8 @@
 import type { Branch, Tree } from "./requests";
 
 /** What a row shows of a folder, or of anything else that has a tree. */
-export type Twig = Pick<Branch, "id" | "name" | "path" | "count" | "branches"> & { kind?: string };
+export type Twig = Pick<Branch, "id" | "name" | "path" | "count" | "branches"> &
+  Partial<Pick<Branch, "kind" | "level">>;
 
 export interface Row<Of extends Twig = Branch> {
   key: string;

@@ -1,4 +1,6 @@
 import "./selection.css";
+import { may } from "../accounts/account";
+import { Filing } from "../describing/Filing";
 import { pick } from "../state/focus";
 import { go, HOME } from "../state/route";
 import { number } from "../ui/format";
@@ -57,6 +59,9 @@ function Selection({ ids }: { ids: number[] }) {
           label="Add to album"
           onClick={() => openSheet(<AddToAlbum chosen={{ ids }} />)}
         />
+        {may.value.edit && (
+          <Action icon="stack" label="Catalogue" onClick={() => openSheet(<Filing ids={ids} />)} />
+        )}
         <Action
           icon="download"
           label="Export"

@@ -27,13 +27,17 @@ export function Arranging({ item, structure }: Props) {
     moving.run(() => catalogue.move(item.id, parent, position + by).then(showChange));
   const actions = isUnit(item)
     ? {
-        "Add a part": levels?.length && (() => openSheet(<NewUnit parent={item} levels={levels} />)),
+        "Add a part":
+          levels?.length && (() => openSheet(<NewUnit parent={item} levels={levels} />)),
         Move: () => openSheet(<Move unit={item} />),
         Earlier: previous && (() => shift(-1)),
         Later: isUnit(next) && (() => shift(1)),
         Delete: () => openSheet(<Delete item={item} structure={structure} />),
       }
-    : { [parent ? "File elsewhere" : "File under a unit"]: () => openSheet(<Filing ids={[item.id]} />) };
+    : {
+        [parent ? "File elsewhere" : "File under a unit"]: () =>
+          openSheet(<Filing ids={[item.id]} />),
+      };
   return (
     <div class="arranging">
       {Object.entries(actions).map(([label, act]) =>

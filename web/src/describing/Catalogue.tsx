@@ -15,7 +15,11 @@ export function Catalogue() {
       {(hasUnits) => (
         <div class="catalogue-actions">
           {(hasUnits || isChosen(UNITS)) && (
-            <button type="button" aria-pressed={isChosen(UNITS)} onClick={() => toggleFilter(UNITS)}>
+            <button
+              type="button"
+              aria-pressed={isChosen(UNITS)}
+              onClick={() => toggleFilter(UNITS)}
+            >
               <Icon name="search" />
               Search the descriptions
             </button>

@@ -60,16 +60,36 @@ export function FieldSearch() {
     <form class="field-search" onSubmit={submit}>
       {conditions.map((condition, index) => (
         <fieldset key={condition.key} aria-label={`Condition ${index + 1}`}>
-          <Row condition={condition} fields={names ?? [condition.field]} onChange={(change) => replace(condition, { ...condition, ...change })} />
-          <IconButton icon="close" label="Remove the condition" onClick={() => replace(condition)} />
+          <Row
+            condition={condition}
+            fields={names ?? [condition.field]}
+            onChange={(change) => replace(condition, { ...condition, ...change })}
+          />
+          <IconButton
+            icon="close"
+            label="Remove the condition"
+            onClick={() => replace(condition)}
+          />
         </fieldset>
       ))}
-      <button type="button" class="button outlined" onClick={() => update({ conditions: [...conditions, blank("")] })}>
+      <button
+        type="button"
+        class="button outlined"
+        onClick={() => update({ conditions: [...conditions, blank("")] })}
+      >
         <Icon name="plus" />
         Add a condition
       </button>
-      <Switch label="One condition is enough" isOn={!needsAll} onChange={(isOn) => update({ needsAll: !isOn })} />
-      <Switch label="Find descriptions, not pictures" isOn={findsUnits} onChange={(isOn) => update({ findsUnits: isOn })} />
+      <Switch
+        label="One condition is enough"
+        isOn={!needsAll}
+        onChange={(isOn) => update({ needsAll: !isOn })}
+      />
+      <Switch
+        label="Find descriptions, not pictures"
+        isOn={findsUnits}
+        onChange={(isOn) => update({ findsUnits: isOn })}
+      />
       <Failure of={loading} />
       <Failure of={checking} />
       <footer>
@@ -105,14 +125,24 @@ function Row({ condition, fields, onChange }: RowProps) {
   );
   return (
     <>
-      <select class="field" aria-label="Field" value={field} onChange={(event) => choose(event.currentTarget.value)}>
+      <select
+        class="field"
+        aria-label="Field"
+        value={field}
+        onChange={(event) => choose(event.currentTarget.value)}
+      >
         {["", ...fields.filter(Boolean)].map((name) => (
           <option key={name} value={name}>
             {labelOf(name) || "Any field"}
           </option>
         ))}
       </select>
-      <select class="field" aria-label="Test" value={test} onChange={(event) => onChange({ test: event.currentTarget.value as Test })}>
+      <select
+        class="field"
+        aria-label="Test"
+        value={test}
+        onChange={(event) => onChange({ test: event.currentTarget.value as Test })}
+      >
         {testsFor(field).map((name) => (
           <option key={name} value={name}>
             {TESTS[name]}

@@ -26,7 +26,11 @@ export function Files({ item }: { item: Item }) {
         {files?.map(({ id, path, role, present }, place) => (
           <li key={id}>
             <b class="clipped" title={path}>
-              {present ? <a href={catalogue.original(item.id, id)}>{fileName(path)}</a> : fileName(path)}
+              {present ? (
+                <a href={catalogue.original(item.id, id)}>{fileName(path)}</a>
+              ) : (
+                fileName(path)
+              )}
             </b>
             <input
               class="field"
@@ -34,10 +38,16 @@ export function Files({ item }: { item: Item }) {
               aria-label={`Role of ${fileName(path)}`}
               placeholder="Role"
               defaultValue={role ?? ""}
-              onChange={(event) => change(catalogue.setRole(item.id, id, event.currentTarget.value))}
+              onChange={(event) =>
+                change(catalogue.setRole(item.id, id, event.currentTarget.value))
+              }
             />
             {place && present ? (
-              <button type="button" class="link" onClick={() => change(catalogue.show(item.id, id))}>
+              <button
+                type="button"
+                class="link"
+                onClick={() => change(catalogue.show(item.id, id))}
+              >
                 Show this
               </button>
             ) : (

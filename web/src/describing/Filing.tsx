@@ -20,7 +20,10 @@ const MOST_JOINED = 12;
 export function Filing({ ids }: { ids: number[] }) {
   async function file(unit: number | null) {
     const moved = await catalogue.file(ids, unit);
-    await finish(ids, `${counted(moved, "file")} ${unit ? "filed" : "taken out of the catalogue"}.`);
+    await finish(
+      ids,
+      `${counted(moved, "file")} ${unit ? "filed" : "taken out of the catalogue"}.`,
+    );
   }
   return (
     <Sheet label={`Catalogue ${counted(ids.length, "item")}`} class="keeping" onClose={closeSheet}>

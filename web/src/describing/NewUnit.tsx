@@ -28,18 +28,31 @@ export function NewUnit({ parent, levels }: { parent?: Item; levels?: string[] }
   }
 
   return (
-    <Sheet label={parent ? `Add to ${nameOf(parent)}` : "New unit"} class="keeping" onClose={closeSheet}>
+    <Sheet
+      label={parent ? `Add to ${nameOf(parent)}` : "New unit"}
+      class="keeping"
+      onClose={closeSheet}
+    >
       <p class="muted">What you write about a unit holds for all that is filed under it.</p>
       <div class="choices">
         {scheme && (
-          <Choice label="Scheme" value={scheme.name} among={schemes?.map(({ name }) => name) ?? []} onChange={setSchemeName} />
+          <Choice
+            label="Scheme"
+            value={scheme.name}
+            among={schemes?.map(({ name }) => name) ?? []}
+            onChange={setSchemeName}
+          />
         )}
         <Choice label="Level" value={level} among={choices} onChange={setWanted} />
       </div>
       {level && <NameForm label="Title" verb="Create" work={create} />}
       <Failure of={loading} />
       {!parent && (
-        <button type="button" class="link" onClick={() => openSheet(<Schemes onClose={() => openSheet(<NewUnit />)} />)}>
+        <button
+          type="button"
+          class="link"
+          onClick={() => openSheet(<Schemes onClose={() => openSheet(<NewUnit />)} />)}
+        >
           Schemes of your own
         </button>
       )}

@@ -14,7 +14,11 @@ interface Level {
   parents: string[];
 }
 
-const BLANK: Scheme = { name: "", levels: { collection: [TOP], item: ["collection"] }, built_in: false };
+const BLANK: Scheme = {
+  name: "",
+  levels: { collection: [TOP], item: ["collection"] },
+  built_in: false,
+};
 
 export function Schemes({ onClose }: { onClose: () => void }) {
   const [schemes, loading] = useCurrent<Scheme[]>("/schemes");
@@ -30,17 +34,28 @@ export function Schemes({ onClose }: { onClose: () => void }) {
             {schemes?.map((scheme) => (
               <li key={scheme.name}>
                 <p>
-                  <b>{scheme.name}</b> <small class="muted">{Object.keys(scheme.levels).join(", ")}</small>
+                  <b>{scheme.name}</b>{" "}
+                  <small class="muted">{Object.keys(scheme.levels).join(", ")}</small>
                 </p>
                 {scheme.built_in ? (
-                  <IconButton icon="copies" label={`Start from ${scheme.name}`} onClick={() => setEdited({ ...scheme, name: "" })} />
+                  <IconButton
+                    icon="copies"
+                    label={`Start from ${scheme.name}`}
+                    onClick={() => setEdited({ ...scheme, name: "" })}
+                  />
                 ) : (
                   <>
-                    <IconButton icon="pen" label={`Change ${scheme.name}`} onClick={() => setEdited(scheme)} />
+                    <IconButton
+                      icon="pen"
+                      label={`Change ${scheme.name}`}
+                      onClick={() => setEdited(scheme)}
+                    />
                     <IconButton
                       icon="bin"
                       label={`Delete ${scheme.name}`}
-                      onClick={() => deleting.run(() => catalogue.deleteScheme(scheme.name).then(showChange))}
+                      onClick={() =>
+                        deleting.run(() => catalogue.deleteScheme(scheme.name).then(showChange))
+                      }
                     />
                   </>
                 )}
@@ -73,7 +88,10 @@ function SchemeEditor({ scheme, onSaved }: { scheme: Scheme; onSaved: () => void
   async function save(name: string) {
     const parentsOf = ({ parents }: Level) =>
       places.filter(({ key }) => parents.includes(key)).map((place) => place.name);
-    await catalogue.define({ name, levels: Object.fromEntries(named.map((level) => [level.name, parentsOf(level)])) });
+    await catalogue.define({
+      name,
+      levels: Object.fromEntries(named.map((level) => [level.name, parentsOf(level)])),
+    });
     await showChange();
     onSaved();
   }
@@ -89,10 +107,19 @@ function SchemeEditor({ scheme, onSaved }: { scheme: Scheme; onSaved: () => void
             value={level.name}
             onInput={(event) => change(level, { name: event.currentTarget.value })}
           />
-          <IconButton icon="close" label="Remove the level" onClick={() => setLevels(levels.filter((other) => other !== level))} />
+          <IconButton
+            icon="close"
+            label="Remove the level"
+            onClick={() => setLevels(levels.filter((other) => other !== level))}
+          />
           <p class="value-links">
             {places.map(({ key, name }) => (
-              <button key={key} type="button" aria-pressed={level.parents.includes(key)} onClick={() => change(level, { parents: toggled(level, key) })}>
+              <button
+                key={key}
+                type="button"
+                aria-pressed={level.parents.includes(key)}
+                onClick={() => change(level, { parents: toggled(level, key) })}
+              >
                 {key === TOP ? "At the top" : `In ${name}`}
               </button>
             ))}
@@ -102,7 +129,9 @@ function SchemeEditor({ scheme, onSaved }: { scheme: Scheme; onSaved: () => void
       <button
         type="button"
         class="button outlined"
-        onClick={() => setLevels([...levels, { key: String(performance.now()), name: "", parents: [] }])}
+        onClick={() =>
+          setLevels([...levels, { key: String(performance.now()), name: "", parents: [] }])
+        }
       >
         <Icon name="plus" />
         Add a level

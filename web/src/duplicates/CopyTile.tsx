@@ -18,7 +18,7 @@ const EDITS: Record<Copy["edits"][number], string> = {
   tones: "Other tones",
 };
 
-const folderOf = ({ path }: Item) => path.replace(/[/\\][^/\\]*$/, "");
+const folderOf = ({ path }: Item) => path?.replace(/[/\\][^/\\]*$/, "") ?? "";
 
 const FACTS: Record<string, (item: Item) => string> = {
   Pixels: (item) => `${textOf(item, "width")} × ${textOf(item, "height")}`,
@@ -63,7 +63,7 @@ export function CopyTile({ copy, best, isChosen, canBeMarked, outline, ...on }: 
           </svg>
         )}
       </div>
-      <h3 class="clipped" title={item.path}>
+      <h3 class="clipped" title={item.path ?? ""}>
         {name}
       </h3>
       <p class="copy-edits">

@@ -6,6 +6,7 @@ import { TagCloud } from "../browsing/TagCloud";
 import { Tree } from "../browsing/Tree";
 import { Albums } from "../collecting/Albums";
 import { SavedSearches } from "../collecting/SavedSearches";
+import { Catalogue } from "../describing/Catalogue";
 import { found } from "../state/results";
 import { number } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
@@ -51,6 +52,7 @@ function Facets() {
   return (
     <div class="facets">
       <Tree />
+      <Catalogue />
       <Albums />
       <SavedSearches />
       <DateHistogram />

@@ -3,6 +3,8 @@ import { FindingBoxes } from "../annotations/Boxes";
 import { address } from "../api/client";
 import { aspectOf, nameOf } from "../api/fields";
 import type { Item } from "../api/types";
+import { UnitContent } from "../describing/UnitContent";
+import { isUnit } from "../describing/wording";
 import { MarkButtons } from "../feedback/MarkButtons";
 import { Outline } from "../regions/Outline";
 import { focused, hasRoomForPanel, loadingFocus } from "../state/focus";
@@ -40,6 +42,17 @@ export function FocusPanel() {
 function Panel({ item }: { item: Item }) {
   return (
     <>
+      {isUnit(item) ? <UnitContent key={item.id} unit={item} k={6} /> : <Preview item={item} />}
+      <div class="details">
+        <Details key={item.id} item={item} />
+      </div>
+    </>
+  );
+}
+
+function Preview({ item }: { item: Item }) {
+  return (
+    <>
       <Link
         class="focus-picture"
         to={{ view: item.id }}
@@ -57,9 +70,6 @@ function Panel({ item }: { item: Item }) {
         <MarkButtons id={item.id} />
         <FindSimilar id={item.id} />
       </div>
-      <div class="details">
-        <Details key={item.id} item={item} />
-      </div>
     </>
   );
 }
@@ -69,10 +79,10 @@ function Bar({ item }: { item: Item }) {
     <>
       {" "}
       <Link to={{ view: item.id }}>
-        <img src={address.preview(item)} alt="" />
+        {isUnit(item) ? <Icon name="stack" /> : <img src={address.preview(item)} alt="" />}
         <b class="clipped">{nameOf(item)}</b> <small class="muted">Open</small>
       </Link>
-      <MarkButtons id={item.id} />
+      {!isUnit(item) && <MarkButtons id={item.id} />}
     </>
   );
 }

@@ -3,6 +3,8 @@ import { address } from "../api/client";
 import { nameOf } from "../api/fields";
 import { SelectToggle } from "../collecting/SelectToggle";
 import { selects } from "../collecting/selection";
+import { UnitCard } from "../describing/UnitContent";
+import { companionsOf, isUnit } from "../describing/wording";
 import { MarkButtons } from "../feedback/MarkButtons";
 import { Outline } from "../regions/Outline";
 import { hasRoomForPanel, pick } from "../state/focus";
@@ -27,7 +29,7 @@ export function Thumbnail({ tile, isTabStop, onFocus }: Props) {
   const badge = listed(
     hit.page && `Page ${hit.page}`,
     hit.more?.length && `+${hit.more.length} more`,
-    hit.companions?.length && "+ RAW",
+    companionsOf(hit),
     hit.offline && "Offline",
   );
 
@@ -52,15 +54,19 @@ export function Thumbnail({ tile, isTabStop, onFocus }: Props) {
         onClick={onClick}
         onKeyDown={(event) => selects(event, hit.id) && event.preventDefault()}
       >
-        <img src={address.preview(hit)} alt="" decoding="async" draggable={false} />
+        {isUnit(hit) ? (
+          <UnitCard unit={hit} />
+        ) : (
+          <img src={address.preview(hit)} alt="" decoding="async" draggable={false} />
+        )}
         <Outline item={hit} />
         <Excerpt item={hit} />
         {isRecorded(hit) && <Scrub item={hit} />}
-        <span class="tile-name clipped">{nameOf(hit)}</span>
+        {!isUnit(hit) && <span class="tile-name clipped">{nameOf(hit)}</span>}
         {badge && <span class="tile-badge">{badge}</span>}
       </a>
-      <SelectToggle item={hit} />
-      <MarkButtons id={hit.id} isOnTile />
+      {!isUnit(hit) && <SelectToggle item={hit} />}
+      {!isUnit(hit) && <MarkButtons id={hit.id} isOnTile />}
     </div>
   );
 }

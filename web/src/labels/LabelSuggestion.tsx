@@ -14,7 +14,7 @@ import { saved, saving, suggested } from "./suggestions";
 export function LabelSuggestion({ item }: { item: Item }) {
   const isAtHome = route.value.show === "labels";
   const [isOpen, setOpen] = useState(isAtHome);
-  if (item.kind === "folder") return null;
+  if (item.kind === "folder" || item.kind === "unit") return null;
   return (
     <details
       class={isAtHome ? "fold label-suggestion first" : "fold label-suggestion"}

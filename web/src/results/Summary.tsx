@@ -1,5 +1,6 @@
 import { Shuffle } from "../browsing/Shuffle";
 import { SaveSearch } from "../collecting/SaveSearch";
+import { isUnit } from "../describing/wording";
 import { isGoodMatch, isRanked, isScored } from "../state/query";
 import type { Found } from "../state/results";
 import { route } from "../state/route";
@@ -53,7 +54,8 @@ export function Remarks({ found }: { found: Found }) {
 }
 
 function headline({ search, hits, total, nextOffset, isLeastAlike }: Found): string {
-  if (!isScored(search)) return counted(total, "picture");
+  if (!isScored(search))
+    return counted(total, hits.length && hits.every(isUnit) ? "unit" : "picture");
   if (isLeastAlike) return "Pictures least like the drawing";
   const good = isRanked(search) ? hits.filter(isGoodMatch).length : total;
   if (!good) return route.value.canvas && hits.length ? "Nearest so far" : "No good matches";

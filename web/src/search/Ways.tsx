@@ -1,5 +1,6 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { ColourSearch } from "../colour/ColourSearch";
+import { FieldSearch } from "../describing/FieldSearch";
 import { closeCanvas, drawnParts, openCanvas } from "../state/drawing";
 import { isScored, kindsIn } from "../state/query";
 import { search } from "../state/results";
@@ -34,6 +35,9 @@ export function Ways() {
       </button>
       <Popover id="colour-search" icon="palette" label="Colour" title="Search by colour">
         <ColourSearch />
+      </Popover>
+      <Popover id="field-search" icon="form" label="Fields" title="Search by fields">
+        <FieldSearch />
       </Popover>
       <SequenceButton />
       {isScored(search.value) && (

@@ -102,6 +102,7 @@ export function kindsIn({ examples, palette }: Route, drawn: DrawnPart[]): Kind[
   return [...kinds];
 }
 
+export const quoted = (text: string): string => `"${text.replace(/["“”„\\]/g, "\\$&")}"`;
+
 /** The filter for exactly this value of a text field. */
-export const equalTo = (field: string, value: string): string =>
-  `${field}:="${value.replace(/["“”„\\]/g, "\\$&")}"`;
+export const equalTo = (field: string, value: string): string => `${field}:=${quoted(value)}`;

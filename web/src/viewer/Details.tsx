@@ -7,6 +7,8 @@ import type { Item } from "../api/types";
 import { PlaceInTree } from "../browsing/PlaceInTree";
 import { StripButton } from "../browsing/Strip";
 import { Comments } from "../comments/Comments";
+import { ItemViews } from "../describing/ItemViews";
+import { isUnit } from "../describing/wording";
 import { LabelSuggestion } from "../labels/LabelSuggestion";
 import { Whereabouts } from "../places/Whereabouts";
 import { showEdited } from "../state/focus";
@@ -35,34 +37,41 @@ export function Details({ item }: { item: Item }) {
       {item.offline && <Note>Only the preview is here. Connect the drive for the original.</Note>}
       {damage && <Note>This file is damaged. {sentence(damage)}</Note>}
       {isEditing && <Editor item={item} onEdited={showEdited} onClose={() => setEditing(false)} />}
-      {!isEditing && caption && <p class="caption">{caption}</p>}
+      {!isEditing && caption && !isUnit(item) && <p class="caption">{caption}</p>}
       {!isEditing && <Tags item={item} />}
       {isRecorded(item) && route.value.view !== null && <Transcript item={item} />}
-      {isScored(search.value) && <Reasons id={item.id} />}
+      {isScored(search.value) && !isUnit(item) && <Reasons id={item.id} />}
       <Findings item={item} />
       <Comments item={item} />
-      <dl>
-        {factsOf(item).map(([label, text]) => (
-          <Fact key={label} label={label}>
-            {text}
-          </Fact>
-        ))}
-        <Fact label="Folder">
-          <PlaceInTree item={item} />
-        </Fact>
-        <Fact label="Path">
-          <Path of={item.path} />
-        </Fact>
-        {item.companions?.map((path) => (
-          <Fact key={path} label="Comes with">
-            <Path of={path} />
-          </Fact>
-        ))}
-      </dl>
+      {!isUnit(item) && <Facts item={item} />}
+      <ItemViews item={item} />
       <StripButton item={item} />
       <Whereabouts item={item} />
       <LabelSuggestion item={item} />
     </>
+  );
+}
+
+function Facts({ item }: { item: Item }) {
+  return (
+    <dl>
+      {factsOf(item).map(([label, text]) => (
+        <Fact key={label} label={label}>
+          {text}
+        </Fact>
+      ))}
+      <Fact label="Folder">
+        <PlaceInTree item={item} />
+      </Fact>
+      <Fact label="Path">
+        <Path of={item.path} />
+      </Fact>
+      {item.companions?.map((path) => (
+        <Fact key={path} label="Comes with">
+          <Path of={path} />
+        </Fact>
+      ))}
+    </dl>
   );
 }
 

@@ -4,6 +4,8 @@ import { address } from "../api/client";
 import type { Item } from "../api/types";
 import { trace } from "../canvas/importing";
 import { SelectToggle } from "../collecting/SelectToggle";
+import { UnitContent } from "../describing/UnitContent";
+import { isUnit } from "../describing/wording";
 import { MarkButtons } from "../feedback/MarkButtons";
 import { LassoButton } from "../regions/LassoButton";
 import { marked } from "../regions/marking";
@@ -38,6 +40,7 @@ export function Viewer({ id }: { id: number }) {
   });
 
   const item = focused.value;
+  const media = isUnit(item) ? null : item;
 
   const stage = useRef<HTMLDivElement>(null);
   function toggleFullScreen() {
@@ -68,16 +71,18 @@ export function Viewer({ id }: { id: number }) {
       <div ref={stage} class="stage">
         <header>
           <IconButton icon="back" label="Back to the results" onClick={close} />
-          {item && <Actions item={item} />}
+          {media && <Actions item={media} />}
         </header>
+        {item && !media && <UnitContent key={id} unit={item} k={60} />}
         {item &&
+          media &&
           // A detail is marked on the shot's keyframe.
           (isRecorded(item) && !marked.value ? (
             <Player key={address.picture(item)} item={item} />
           ) : (
             <Picture key={address.picture(item)} item={item} onSwipe={step} />
           ))}
-        {item && <MarkButtons id={id} />}
+        {media && <MarkButtons id={id} />}
         {document.fullscreenEnabled && (
           <IconButton
             icon="expand"

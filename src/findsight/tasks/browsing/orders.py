@@ -46,6 +46,10 @@ def natural(name: str) -> str:
 
 def strip_around(view: View, node: int, order: Order | None, reach: int) -> Strip:
     """An item without the wanted `order`, such as a picture with no date, gets its first."""
+    if (
+        view.sees(node) and view.table.units[node]
+    ):  # which has siblings, but no place among pictures
+        return Strip([], 0, 0, 0, "file", [])
     leaves = view.visible & view.table.leaves
     node = _first_leaf(view, node)
     outline = outline_of(view)
