@@ -64,3 +64,15 @@ def test_only_an_items_own_files_can_be_reached_through_it(library):
         library.manifestations.join([COPY, COPY])
     with pytest.raises(InputError, match="only file"):
         library.manifestations.part(COPY, COPY)
+
+
+def test_joining_filing_and_deleting_can_be_undone(library, fonds):
+    library.manifestations.join([COPY, MASTER])
+    library.units.file(COPY, "Towns")
+    library.units.delete(fonds, with_parts=True)
+    library.history.undo()
+    assert listed(library, "in:Towns") == ["town.png"]
+    for change in library.history.list()[2:4]:
+        library.history.undo(change)
+    assert listed(library, "in:Towns") == []
+    assert sorted(towns(library)) == ["masters", "scans"]

@@ -85,7 +85,7 @@ function Starters({ item }: { item: Item }) {
     <div class="comment-starters">
       {starter("comment", "Comment", () => ({ on: "item" }))}
       {isViewed &&
-        item.kind !== "audio" &&
+        !["audio", "unit"].includes(item.kind) &&
         starter("rectangle", "On a region", () => ({ on: "region" }))}
       {isViewed && isRecorded(item) && starter("clock", "On a time", () => ({ on: "time" }))}
       {hasWords &&

@@ -21,7 +21,7 @@ export function Catalogue() {
               onClick={() => toggleFilter(UNITS)}
             >
               <Icon name="search" />
-              Search the descriptions
+              Search descriptions
             </button>
           )}
           {may.value.manage && (

@@ -20,7 +20,8 @@ const SOURCES: Record<Statement["source"], string> = {
 };
 // These are facts of the file or running text, and have their place among the details.
 const LEFT_OUT = /^(name|folder|format|width|height|size|(page|shot)s?|guessed_.*)$/;
-const PASSAGES = ["text", "subtitles", "speech"];
+const TECHNICAL =
+  /^(camera|lens|iso|aperture|exposure|focal_length|utc_offset|codec|frame_rate|duration|damage|faces|text|subtitles|speech)$/;
 
 const isFull = remembered("full description", true);
 
@@ -31,7 +32,8 @@ export function Description({ item }: { item: Item }) {
   const [editing, setEditing] = useState<string | null>(null);
   if (!all) return <Failure of={loading} />;
   const statements = all.filter(
-    ({ name, source }) => !LEFT_OUT.test(name) && !(source === "guess" && PASSAGES.includes(name)),
+    ({ name, source }) =>
+      !LEFT_OUT.test(name) && !(TECHNICAL.test(name) && ["guess", "file"].includes(source)),
   );
   const origins = [...new Map(statements.map(({ origin }) => [origin?.id, origin])).values()];
   const inherits = origins.some(Boolean);

@@ -98,7 +98,7 @@ function SchemeEditor({ scheme, onSaved }: { scheme: Scheme; onSaved: () => void
 
   return (
     <>
-      <p class="muted">Name each level, and choose the levels that it may lie in.</p>
+      <p class="muted">Name each level, and choose where it may lie.</p>
       {levels.map((level, index) => (
         <fieldset key={level.key} class="scheme-level" aria-label={`Level ${index + 1}`}>
           <input

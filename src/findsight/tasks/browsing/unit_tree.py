@@ -20,12 +20,13 @@ def unit_hierarchy(view: View) -> Hierarchy:
 
 
 class UnitTree(CountedTree):
-    """A unit that matches is listed too. With `is_whole` all are, even those without media."""
+    """A unit that matches counts too. With `is_whole` all are, even those without media."""
 
     def __init__(
         self, view: View, matches: Mask, kept: Collection[int] = (), *, is_whole: bool = False
     ) -> None:
         super().__init__(view, unit_hierarchy(view), matches, kept)
+        self._counts += matches
         self._is_listed |= view.visible if is_whole else matches
 
     def branch(self, node: int, depth: int) -> Branch:

@@ -16,6 +16,9 @@ from findsight.tasks.browsing.orders import by_file
 
 SourceName: TypeAlias = Literal["guess", "file", "import", "person"]  # in the order of `Source`
 
+_FIRST = ("title", "identifier", "level", "date", "creator", "caption")
+_RANKS = {name: rank for rank, name in enumerate(_FIRST)}
+
 
 @dataclass(frozen=True)
 class Origin:
@@ -63,6 +66,7 @@ def description_of(view: View, node: int, *, full: bool) -> list[Statement]:
         for name, (giver, source, values, overruled) in fields.items()
         if values and (full or giver == node)
     ]
+    statements.sort(key=lambda said: (_RANKS.get(said.name, len(_RANKS)), said.name))
     return sorted(statements, key=lambda said: line.index(said.origin.id) if said.origin else 0)
 
 
