@@ -33,7 +33,7 @@ _PEER = """
 
 def run(setting: Setting) -> Result:
     note("Building the catalogue")
-    root = _write_archive(setting.scratch, setting.rows)
+    root = write_archive(setting.scratch, setting.rows)
     middle = setting.rows // 2
     with Library(setting.scratch) as library:
         browse, seeds = library.browse, iter(range(100))
@@ -49,10 +49,10 @@ def run(setting: Setting) -> Result:
             "strip_by_date": lambda: browse.around(middle, order="date", reach=30),
             "strip_by_file": lambda: browse.around(middle, order="file", reach=30),
         }
-        times = {name: _milliseconds(call) for name, call in calls.items()}
+        times = {name: milliseconds(call) for name, call in calls.items()}
         counts = {branch.id: branch.count for branch in browse.tree(below=root).branches}
     with closing(sqlite3.connect(setting.scratch / "findsight.sqlite")) as db:
-        _, peer = _milliseconds(lambda: db.execute(_PEER, [root]).fetchall())
+        _, peer = milliseconds(lambda: db.execute(_PEER, [root]).fetchall())
         peer_counts = dict(db.execute(_PEER, [root]))
     return {
         "ratio": round(peer / times["tree"][1], 1),
@@ -64,7 +64,7 @@ def run(setting: Setting) -> Result:
     }
 
 
-def _write_archive(folder: Path, count: int) -> int:
+def write_archive(folder: Path, count: int) -> int:
     """Pictures of 25 years in folders of 100, of which each box has thousands. Returns the root."""
     layout = descriptor_named("palette").layout(MODEL_ID)
     write_library(folder, {"palette": np.zeros((count, *layout.shape), layout.dtype)})
@@ -94,7 +94,7 @@ def _write_archive(folder: Path, count: int) -> int:
     return root
 
 
-def _milliseconds(call: Callable[[], object]) -> tuple[float, float]:
+def milliseconds(call: Callable[[], object]) -> tuple[float, float]:
     """The first call, which reads from the catalogue, and the median of five more."""
     times = []
     for _ in range(6):
