@@ -28,7 +28,7 @@ _FILES = "path filepath filename filenames file files sourcefile dateiname datei
 _FILES += "images imagefile photo picture scan scans digitalobjectpath"
 _KEYS = ("legacyid", "objectid", "id")
 _PARENTS = ("parentid", "parent", "parentidentifier", "qubitparentslug")
-_LISTS = re.compile(r"subjects?(_.*)?")
+_LISTS = re.compile(r"date|subjects?(_.*)?")
 _PREFIX = re.compile(r"\s*(?:dc|dcterms|dct|dublin core) ?[.:_]\s*(?=\w)", re.IGNORECASE)
 _KNOWN = {*KNOWN_FIELDS, *" ".join(_MEANINGS.values()).split(), *_FILES.split()}
 _KNOWN |= {"description", "subject", "photographer", "notes"}
