@@ -1,10 +1,11 @@
 import pytest
 
 from findsight import InputError, NotFoundError
+from findsight.catalogue.history import recording
 from findsight.catalogue.nodes import create_node
 from findsight.catalogue.values import Source, set_fields
 from findsight.core.errors import ForbiddenError
-from tests.support import bytes_below, listed, write_xmp
+from tests.support import bytes_below, listed, save, write_xmp
 
 
 def summaries(library, item=None):
@@ -18,7 +19,10 @@ def peoples_work(library):
             for query in (
                 "SELECT id, kind, parent, position, unit, shown FROM nodes",
                 "SELECT node, name, source, wins, value, folded, low, high FROM fields",
-                *(f"SELECT * FROM {table}" for table in ("links", "searches", "comments")),
+                *(
+                    f"SELECT * FROM {table}"
+                    for table in ("links", "searches", "comments", "manifestations")
+                ),
             )
         ]
 
@@ -34,7 +38,9 @@ def imported(library, file):
     return change.id, units
 
 
-def test_every_kind_of_work_is_undone_and_redone_exactly(library, ids):
+@pytest.mark.parametrize("many_rows", [0, 1_000], ids=["as ranges", "row by row"])
+def test_every_kind_of_work_is_undone_and_redone_exactly(library, ids, monkeypatch, many_rows):
+    monkeypatch.setattr(recording, "MANY_ROWS", many_rows)
     a, b, c = ids
     states = [peoples_work(library)]
     for work in (
@@ -47,13 +53,15 @@ def test_every_kind_of_work_is_undone_and_redone_exactly(library, ids):
         lambda: library.albums.rename("Trip", "Journey"),
         lambda: library.searches.delete("Kept"),
         lambda: library.albums.delete("Journey"),
-        lambda: library.places.pin((47.56, 7.59), [b]),
+        lambda: library.places.pin((47.56, 7.59), [c]),
         lambda: library.labels.accept({c: "harbour"}, field="tag"),
+        lambda: library.manifestations.join([a, b]),
         lambda: library.comments.add(c, "Who is this?"),
     ):
         work()
         states.append(peoples_work(library))
     assert len(library.history.list()) == len(states) - 1
+    library.restore(library.backup(library.path.with_name("backup.zip")).path)
     undoings = []
     for state in reversed(states[:-1]):
         undoings.append(library.history.undo())
@@ -64,7 +72,7 @@ def test_every_kind_of_work_is_undone_and_redone_exactly(library, ids):
         library.history.undo(undoings.pop().change)
         assert peoples_work(library) == state
     assert summaries(library)[0] == "Redid: Commented on c.jpg"
-    assert listed(library, "tag:z rating:3 NOT tag:x") == ["a.jpg", "b.jpg", "c.jpg"]
+    assert listed(library, "tag:z rating:3 NOT tag:x") == ["a.jpg", "c.jpg"]
 
 
 def test_an_item_s_history_has_old_and_new_values_and_skips_what_changed_nothing(library, ids):
@@ -122,6 +130,28 @@ def test_later_work_is_kept_and_named(library, ids):
             move.db.execute("UPDATE nodes SET parent = ? WHERE id = ?", [parent, node])
     with pytest.raises(InputError, match="inside itself"):
         library.history.undo(move.id - 1)
+
+
+@pytest.mark.parametrize("many_rows", [0, 1_000], ids=["as ranges", "row by row"])
+def test_an_import_is_undone_with_its_late_files(library, photos, ids, monkeypatch, many_rows):
+    monkeypatch.setattr(recording, "MANY_ROWS", many_rows)
+    table = photos.parent / "records.csv"
+    table.write_text("file,title,mine\na.jpg,First,Anaconda\nlate.jpg,Second,Anaconda\n")
+    library.import_metadata(table)
+    library.add(save(photos / "late.jpg", 7))
+    assert listed(library, "title:first OR title:second") == ["a.jpg", "late.jpg"]
+    report = library.history.undo()
+    assert (report.kept, library.search(where="kind:unit")) == ([], [])
+    assert listed(library, "has:title") == listed(library, "title:file") == ["a.jpg"]
+    redone = library.history.undo(report.change).change
+    assert listed(library, "mine:anaconda") == ["a.jpg", "late.jpg"]
+
+    table.write_text("file,title,mine\na.jpg,Corrected,Anaconda\nlate.jpg,Second,Anaconda\n")
+    library.import_metadata(table)
+    assert (ids[0], "imported record") in [
+        (k.item, k.field) for k in library.history.undo(redone).kept
+    ]
+    assert listed(library, "mine:anaconda") == listed(library, "title:corrected") == ["a.jpg"]
 
 
 def test_undo_copes_with_files_that_moved_changed_or_were_erased(library, photos, ids):

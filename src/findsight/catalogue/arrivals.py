@@ -4,7 +4,7 @@ import sqlite3
 from collections import Counter, defaultdict
 
 from findsight.catalogue.file_names import FileNames
-from findsight.catalogue.history.recording import Changing, recording
+from findsight.catalogue.history.recording import recording
 from findsight.catalogue.many_values import set_many_fields
 from findsight.catalogue.nodes import revision_of
 from findsight.catalogue.statements import (
@@ -18,6 +18,8 @@ from findsight.catalogue.statements import (
 from findsight.catalogue.values import Source
 from findsight.core.fields import Value
 from findsight.store.database import Database, get_setting, scalar, set_setting
+
+ATTACHED = "Attached imported records to files that arrived"  # as the history has it
 
 _WHOLES = "SELECT DISTINCT unit FROM statements WHERE unit NOT NULL AND ifnull(start, end) IS NULL"
 _CHANGED = "SELECT 1 FROM nodes CROSS JOIN files ON node = id WHERE revision > ?"
@@ -34,8 +36,8 @@ def attach_arrivals(catalogue: Database) -> None:
             return
     with catalogue.write() as db:
         if arrivals := _arrivals(db):
-            with recording(db, "Attached imported records to files that arrived", None) as change:
-                _attach(change, arrivals)
+            with recording(db, ATTACHED, None):
+                _attach(db, arrivals)
         set_setting(db, "arrivals_checked", revision_of(db))
 
 
@@ -61,8 +63,7 @@ def _arrivals(db: sqlite3.Connection) -> dict[tuple[int, int], dict[str, int]]:
     return arrivals
 
 
-def _attach(change: Changing, arrivals: dict[tuple[int, int], dict[str, int]]) -> None:
-    db = change.db
+def _attach(db: sqlite3.Connection, arrivals: dict[tuple[int, int], dict[str, int]]) -> None:
     waiting = statements_about(db, {node for _, node in arrivals})
     # A unit with parts stays. One that only stood in for its file gives way to it.
     wholes = {unit for (unit,) in db.execute(_WHOLES)}
@@ -91,7 +92,7 @@ def _attach(change: Changing, arrivals: dict[tuple[int, int], dict[str, int]]) -
                 changes[target] = new._replace(named=name, fields=both)
     _hand_over(db, successors)
     for catalogue, changes in said.items():
-        restate(change, catalogue, changes)
+        restate(db, catalogue, changes)
     drop_unused_units(db, waiting)
 
 

@@ -10,7 +10,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from findsight.catalogue.history.recording import Changing, adding
 from findsight.catalogue.many_values import set_many_fields
 from findsight.catalogue.place_names import name_places
 from findsight.catalogue.values import Source, is_edited
@@ -78,14 +77,13 @@ def joined(first: Fields, second: Fields) -> Fields:
 
 
 def restate(
-    change: Changing,
+    db: sqlite3.Connection,
     catalogue: int,
     said: Mapping[int, Statement | None],
     *,
     revised: int | None = None,
 ) -> None:
     """Replace what a catalogue says of nodes. None withdraws it."""
-    db = change.db
     before = statements_about(db, said)
     changes: dict[int, Mapping[str, list[Value] | None]]
     changes = {node: statement.fields for node, statement in said.items() if statement}
@@ -112,8 +110,7 @@ def restate(
         )
         sharing = {node for node, _ in shared}
         columns["fields"] = [json.dumps(stated[n].fields) if n in sharing else None for n in stated]
-        with adding(change, "statements"):
-            insert_columns(db, "statements", catalogue=catalogue, node=list(stated), **columns)
+        insert_columns(db, "statements", catalogue=catalogue, node=list(stated), **columns)
     set_many_fields(db, Source.IMPORT, changes, revised=revised)
     _file(db, catalogue, said, before)
     moved = (node for node, new in changes.items() if "latitude" in new or "longitude" in new)

@@ -51,7 +51,7 @@ def place_file(
         },
     )
     _set_pictures(db, node, entry.folder, content)
-    _show_captures(db, node)
+    show_captures(db, node)
     return node
 
 
@@ -79,13 +79,13 @@ def follow_copy(db: sqlite3.Connection, node: int) -> bool:
 def mark_gone(db: sqlite3.Connection, node: int) -> None:
     """The item leaves the results. All else stays, in case the file turns up again."""
     db.execute("UPDATE files SET present = 0 WHERE node = ?", [node])
-    _show_captures(db, node)
+    show_captures(db, node)
 
 
 def drop_pictures(db: sqlite3.Connection, node: int) -> None:
     db.execute("DELETE FROM annotations WHERE file = ?", [node])
     db.execute("UPDATE nodes SET picture = NULL WHERE id = :id OR parent = :id", {"id": node})
-    _show_captures(db, node)
+    show_captures(db, node)
 
 
 def _vacate(db: sqlite3.Connection, file: File) -> None:
@@ -160,7 +160,7 @@ class _Capture(NamedTuple):
         return not (own and other) or abs(own.start - other.start) <= _LIVE_APART
 
 
-def _show_captures(db: sqlite3.Connection, node: int) -> None:
+def show_captures(db: sqlite3.Connection, node: int) -> None:
     """Show the present files that share a stem with `node`, but those of one capture as one."""
     rows = db.execute(
         """

@@ -300,6 +300,12 @@ CREATE TABLE changed_rows (
     UNIQUE (change, table_name, key)
 );
 CREATE INDEX changed_rows_by_node ON changed_rows (node);
+CREATE TABLE IF NOT EXISTS added_rows (
+    change INTEGER NOT NULL REFERENCES changes ON DELETE CASCADE,
+    table_name TEXT NOT NULL,
+    first INTEGER NOT NULL,
+    last INTEGER NOT NULL
+);
 
 
 -- Accounts, and who sees what. None of it is in the history, so no undo can open anything.

@@ -4,6 +4,7 @@ import sqlite3
 
 import numpy as np
 
+from findsight.catalogue.history.rows import ranges
 from findsight.catalogue.history.values import OF_PEOPLE, TOUCHED, Span
 from findsight.catalogue.node_table import Ids, parse_ids
 from findsight.core.errors import NotFoundError
@@ -19,7 +20,6 @@ _OF_NODE = f"""
         UNION ALL SELECT until FROM past_fields WHERE node = :node
         UNION ALL SELECT change FROM changed_rows WHERE node = :node
     )
-    ORDER BY id DESC
 """
 
 
@@ -32,6 +32,8 @@ def span_of(db: sqlite3.Connection, change: int) -> Span:
 
 def nodes_touched(db: sqlite3.Connection, span: Span) -> Ids:
     every = f"{TOUCHED} UNION ALL SELECT node FROM changed_rows WHERE change = :id"
+    for _, table, rows in ranges(db, span.id):
+        every += f" UNION ALL SELECT {table.node or 'NULL'} {rows}"
     return np.unique(
         parse_ids(scalar(db, f"SELECT group_concat(node) FROM ({every})", span._asdict()))
     )
@@ -39,7 +41,11 @@ def nodes_touched(db: sqlite3.Connection, span: Span) -> Ids:
 
 def changes_of(db: sqlite3.Connection, node: int) -> list[int]:
     """Latest first. Some may have left the node as it was."""
-    return [change for (change,) in db.execute(_OF_NODE, {"node": node})]
+    found = {change for (change,) in db.execute(_OF_NODE, {"node": node})}
+    for change, table, rows in ranges(db):
+        if table.node and scalar(db, f"SELECT 1 {rows} AND {table.node} = ?", [node]):
+            found.add(change)
+    return sorted(found, reverse=True)
 
 
 def undone_by(db: sqlite3.Connection) -> dict[int, int]:

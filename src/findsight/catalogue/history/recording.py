@@ -6,12 +6,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from findsight.catalogue.history.rows import tables_changed
 from findsight.catalogue.history.tables import RECORDED, Table
 from findsight.catalogue.history.values import OF_PEOPLE, Span, alters_anything
 from findsight.core.text import readable
 from findsight.store.database import scalar
 
+MANY_ROWS = 1_000  # added to one table, from which they are noted as a range
+
 _MAX_SUMMARY = 300
+_NOTE = "INSERT INTO changed_rows (change, table_name, key, node, before, after)"
 
 
 @dataclass
@@ -25,25 +29,30 @@ class Changing:
 @contextmanager
 def recording(db: sqlite3.Connection, summary: str, author: str | None) -> Iterator[Changing]:
     """Make what is written to `db` one change. An exception must end the transaction as well."""
-    first = _last_field(db) + 1
+    first = _last_id(db, "fields") + 1
     id = scalar(
         db,
         "INSERT INTO changes (time, author, summary, first_field, last_field)"
         " VALUES (?, ?, '', ?, 0) RETURNING id",
         [time.time(), author, first],
     )
+    tables = [Table.named(db, name) for name in RECORDED]
+    floors = [_last_id(db, table.name) for table in tables]
     triggers = [*_for_fields(id, first)]
-    triggers += [text for name in RECORDED for text in _for_rows(id, Table.named(db, name))]
+    for table, floor in zip(tables, floors, strict=True):
+        triggers += _for_rows(id, table, floor)
     for number, trigger in enumerate(triggers):
         db.execute(f"CREATE TEMP TRIGGER recorder_{number} {trigger}")
     yield (change := Changing(db, id, summary))
     for number in range(len(triggers)):
         db.execute(f"DROP TRIGGER recorder_{number}")
 
-    span = Span(id, first, _last_field(db))
+    span = Span(id, first, _last_id(db, "fields"))
     db.execute("DELETE FROM changed_rows WHERE change = ? AND before IS after", [id])
-    has_rows = scalar(db, "SELECT 1 FROM changed_rows WHERE change = ?", [id])
-    change.is_kept = bool(has_rows) or alters_anything(db, span)
+    for table, floor in zip(tables, floors, strict=True):
+        if table.ids_grow:
+            _note_added(db, id, table, floor + 1)
+    change.is_kept = bool(tables_changed(db, id)) or alters_anything(db, span)
     if change.is_kept:
         db.execute(
             "UPDATE changes SET summary = ?, last_field = ? WHERE id = ?",
@@ -53,30 +62,22 @@ def recording(db: sqlite3.Connection, summary: str, author: str | None) -> Itera
         db.execute("DELETE FROM changes WHERE id = ?", [id])
 
 
-@contextmanager
-def adding(change: Changing, table: str) -> Iterator[None]:
-    """Note the rows that are inserted meanwhile as one range of ids, which costs nothing.
-
-    For an import's many rows, in a recorded table whose `id` is never used again.
-    """
-    db, newest = change.db, "SELECT seq FROM sqlite_sequence WHERE name = ?"
-    name, definition = db.execute(
-        "SELECT name, sql FROM sqlite_temp_schema WHERE tbl_name = ? AND sql LIKE '%AFTER INSERT%'",
-        [table],
-    ).fetchone()
-    first = (scalar(db, newest, [table]) or 0) + 1
-    db.execute(f"DROP TRIGGER {name}")
-    yield
-    db.execute(definition.replace("TRIGGER", "TEMP TRIGGER", 1))
-    if (last := scalar(db, newest, [table]) or 0) >= first:
-        db.execute(
-            "INSERT INTO changed_rows (change, table_name, key, after) VALUES (?, ?, ?, ?)",
-            [change.id, table, f"from {first}", str([first, last])],
-        )
+def _last_id(db: sqlite3.Connection, table: str) -> int:
+    return scalar(db, "SELECT seq FROM sqlite_sequence WHERE name = ?", [table]) or 0
 
 
-def _last_field(db: sqlite3.Connection) -> int:
-    return scalar(db, "SELECT seq FROM sqlite_sequence WHERE name = 'fields'") or 0
+def _note_added(db: sqlite3.Connection, change: int, table: Table, first: int) -> None:
+    last = scalar(db, f"SELECT max(id) FROM {table.name}") or 0
+    if last - first >= MANY_ROWS:
+        db.execute("INSERT INTO added_rows VALUES (?, ?, ?, ?)", [change, table.name, first, last])
+    elif last >= first:
+        values = _entry(change, table, "own", "NULL", table.as_json("own"))
+        db.execute(f"{_NOTE} SELECT {values} FROM {table.name} AS own WHERE id >= ?", [first])
+
+
+def _entry(change: int | str, table: Table, row: str, before: str, after: str) -> str:
+    node = f'{row}."{table.node}"' if table.node else "NULL"
+    return f"{change}, '{table.name}', {table.key_as_text(row)}, {node}, {before}, {after}"
 
 
 def _for_fields(change: int, first: int) -> Iterator[str]:
@@ -97,21 +98,24 @@ def _for_fields(change: int, first: int) -> Iterator[str]:
     """
 
 
-def _for_rows(change: int, table: Table) -> Iterator[str]:
-    def note(row: str, before: str, after: str) -> str:
-        node = f'{row}."{table.node}"' if table.node else "NULL"
-        return f"""
-            INSERT INTO changed_rows (change, table_name, key, node, before, after)
-            VALUES ({change}, '{table.name}', {table.key_as_text(row)}, {node}, {before}, {after})
-            ON CONFLICT (change, table_name, key) DO UPDATE SET after = excluded.after;
+def _for_rows(change: int, table: Table, floor: int) -> Iterator[str]:
+    """Where ids grow, the rows above `floor` are left to `_note_added`."""
+    old, new = table.as_json("old"), table.as_json("new")
+    latest = "ON CONFLICT (change, table_name, key) DO UPDATE SET after = excluded.after;"
+    left = f"{_NOTE} VALUES ({_entry(change, table, 'old', old, 'NULL')}) {latest}"
+    came = f"{_NOTE} VALUES ({_entry(change, table, 'new', 'NULL', new)}) {latest}"
+    was_there = is_back = "1"
+    if table.ids_grow:
+        was_there, is_back = f"old.id <= {floor}", f"new.id <= {floor}"
+        left += f"""
+            {_NOTE} SELECT {_entry("change", table, "old", "NULL", old)} FROM added_rows
+            WHERE table_name = '{table.name}' AND old.id BETWEEN first AND last
+            ON CONFLICT DO NOTHING;
         """
-
-    left, came = (
-        note("old", table.as_json("old"), "NULL"),
-        note("new", "NULL", table.as_json("new")),
-    )
-    columns = ", ".join(f'"{column}"' for column in table.columns)
     differs = " OR ".join(f'old."{column}" IS NOT new."{column}"' for column in table.columns)
-    yield f"AFTER INSERT ON {table.name} BEGIN {came} END"
-    yield f"AFTER DELETE ON {table.name} BEGIN {left} END"
-    yield f"AFTER UPDATE OF {columns} ON {table.name} WHEN {differs} BEGIN {left} {came} END"
+    yield f"AFTER INSERT ON {table.name} WHEN {is_back} BEGIN {came} END"
+    yield f"AFTER DELETE ON {table.name} WHEN {was_there} BEGIN {left} END"
+    yield (
+        f"AFTER UPDATE OF {table.listed} ON {table.name} WHEN {was_there} AND ({differs})"
+        f" BEGIN {left} {came} END"
+    )

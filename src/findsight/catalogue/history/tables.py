@@ -5,6 +5,8 @@ import sqlite3
 from dataclasses import dataclass
 from typing import Any
 
+from findsight.store.database import scalar
+
 # To make a table of people's work undoable, name it here. It needs a primary key. A row belongs to
 # the node in its first column that references `nodes`, and is shown, hidden and erased with that.
 RECORDED = (
@@ -32,6 +34,7 @@ class Table:
     key: list[str]
     columns: list[str]
     node: str | None  # the column that says whose a row is
+    ids_grow: bool  # and are never used again
 
     @classmethod
     def named(cls, db: sqlite3.Connection, name: str) -> "Table":
@@ -40,7 +43,13 @@ class Table:
         query = """SELECT "from" FROM pragma_foreign_key_list(?) WHERE "table" = 'nodes'"""
         owners = {"id"} if name == "nodes" else {column for (column,) in db.execute(query, [name])}
         key = [column for column, place in info if place]
-        return cls(name, key, columns, next(filter(owners.__contains__, columns), None))
+        node = next(filter(owners.__contains__, columns), None)
+        sql = scalar(db, "SELECT sql FROM sqlite_schema WHERE name = ?", [name])
+        return cls(name, key, columns, node, key == ["id"] and "AUTOINCREMENT" in sql)
+
+    @property
+    def listed(self) -> str:
+        return ", ".join(f'"{column}"' for column in self.columns)
 
     def as_json(self, row: str) -> str:
         """SQL for the JSON of `row`, which is "old" or "new" in a trigger."""

@@ -5,14 +5,13 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache, partial
 from itertools import islice
-from typing import NamedTuple
 
 from findsight.catalogue.albums import album_names
 from findsight.catalogue.edits import Checked
 from findsight.catalogue.history.changes import standing_after
-from findsight.catalogue.history.tables import Row, Table, parse_row
+from findsight.catalogue.history.rows import Step, steps_of
+from findsight.catalogue.history.tables import Row, Table
 from findsight.catalogue.history.values import OF_PEOPLE, Altered, Span, altered_by
 from findsight.catalogue.many_values import set_many_fields
 from findsight.catalogue.place_names import name_places
@@ -22,6 +21,10 @@ from findsight.core.text import name_key
 from findsight.store.database import scalar
 
 _BATCH = 20_000  # fields
+_RESTATED = """
+    SELECT node FROM json_each(?) CROSS JOIN changed_rows
+    ON change = value AND table_name = 'statements'
+"""
 _TERM_IN_A_LOOP = """
     WITH RECURSIVE line (start, term) AS (
         SELECT term, broader FROM term_links
@@ -29,16 +32,6 @@ _TERM_IN_A_LOOP = """
     )
     SELECT start FROM line WHERE start = term
 """
-_IS_RANGE = "key LIKE 'from %'"  # see `recording.adding`
-
-
-class Step(NamedTuple):
-    """What a change did to one row."""
-
-    table: Table
-    node: int | None
-    before: Row | None
-    after: Row | None
 
 
 @dataclass
@@ -46,53 +39,25 @@ class Outcome:
     has_changed: bool = False
     kept_values: list[tuple[int, str]] = field(default_factory=list)  # by node and field
     kept_rows: list[Step] = field(default_factory=list)
-
-
-def steps_of(db: sqlite3.Connection, change: int) -> list[Step]:
-    """Latest first."""
-    return _steps(db, "change = ? ORDER BY id DESC", [change])
-
-
-def steps_to(db: sqlite3.Connection, change: int, node: int | None, most: int) -> list[Step]:
-    """The first of those that concern one node, or none."""
-    return _steps(
-        db,
-        f"node IS ? AND +change = ? AND NOT {_IS_RANGE} ORDER BY id LIMIT ?",
-        [node, change, most],
-    )
-
-
-def _steps(db: sqlite3.Connection, condition: str, parameters: list[int | None]) -> list[Step]:
-    table = cache(partial(Table.named, db))
-    query = (
-        f"SELECT table_name, node, before, after, {_IS_RANGE} FROM changed_rows WHERE {condition}"
-    )
-    steps = []
-    for name, node, before, after, is_range in db.execute(query, parameters).fetchall():
-        if is_range:
-            steps += _added(db, table(name), *json.loads(after))
-        else:
-            steps.append(Step(table(name), node, parse_row(before), parse_row(after)))
-    return steps
-
-
-def _added(db: sqlite3.Connection, table: Table, first: int, last: int) -> list[Step]:
-    """Those rows of a range that are still there."""
-    query = f"SELECT id, {table.node} FROM {table.name} WHERE id BETWEEN ? AND ? ORDER BY id DESC"
-    return [Step(table, node, None, {"id": id}) for id, node in db.execute(query, [first, last])]
+    rejoined: list[int] = field(default_factory=list)  # files of which another may now be shown
 
 
 def take_back(db: sqlite3.Connection, span: Span) -> Outcome:
-    steps = steps_of(db, span.id)
+    steps = [step for step in steps_of(db, span.id) if not _is_derived(step)]
+    standing = standing_after(db, span.id)
+    # A node's imported values follow from its statement, so the two stay or go together.
+    restated = {node for (node,) in db.execute(_RESTATED, [str(list(standing))])}
+    held = [step for step in steps if step.table.name == "statements" and step.node in restated]
     db.execute("SAVEPOINT undoing")
-    outcome = _revert(db, span, steps, set())
+    outcome = _revert(db, span, steps, standing, {step.node for step in held})
     # A unit or an album that later work rests on has to stay, and so it stays whole.
-    if staying := {s.node for s in outcome.kept_rows if s.table.name == "nodes" and not s.before}:
-        held = [step for step in outcome.kept_rows if step.node in staying and not step.before]
+    if needed := [s for s in outcome.kept_rows if s.table.name == "nodes" and not s.before]:
+        held += needed
         db.execute("ROLLBACK TO undoing")
-        outcome = _revert(db, span, steps, staying)
-        outcome.kept_rows += held
+        outcome = _revert(db, span, steps, standing, {step.node for step in held})
     db.execute("RELEASE undoing")
+    outcome.kept_rows += held
+    outcome.rejoined = [s.node for s in steps if s.node and s.table.name == "manifestations"]
     _refuse_loops(db, [s.node for s in steps if s.table.name == "nodes" and s.before and s.after])
     if any(step.table.name == "term_links" for step in steps) and scalar(db, _TERM_IN_A_LOOP):
         raise InputError("a term would be narrower than itself; undo the later change first")
@@ -100,15 +65,26 @@ def take_back(db: sqlite3.Connection, span: Span) -> Outcome:
     return outcome
 
 
+def _is_derived(step: Step) -> bool:
+    """Which of an item's files is shown depends on which are present now."""
+    table, _, before, after = step
+    if table.name == "nodes" and before and after:
+        return before | {"shown": after["shown"]} == after
+    return table.name == "links" and (before or after or {})["type"] == "manifestation"
+
+
 def _revert(
-    db: sqlite3.Connection, span: Span, steps: list[Step], staying: set[int | None]
+    db: sqlite3.Connection,
+    span: Span,
+    steps: list[Step],
+    standing: set[int],
+    staying: set[int | None],
 ) -> Outcome:
     outcome, rows = Outcome(), _Rows(db)
     steps = [step for step in steps if step.node not in staying]
     # A node has to be back before its values are, and can only go after them.
     pending = rows.revert_all([step for step in steps if step.before])
     altered = (field for field in altered_by(db, span) if field.node not in staying)
-    standing = standing_after(db, span.id)
     while batch := list(islice(altered, _BATCH)):
         _revert_values(db, batch, standing, outcome)
     outcome.kept_rows = rows.revert_all([step for step in steps if not step.before] + pending)

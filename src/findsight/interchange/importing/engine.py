@@ -11,7 +11,6 @@ from typing import get_args
 
 from findsight.catalogue.file_names import FileNames
 from findsight.catalogue.filters import filter_mask
-from findsight.catalogue.history.recording import Changing, adding
 from findsight.catalogue.many_values import set_many_fields
 from findsight.catalogue.node_table import Mask
 from findsight.catalogue.nodes import revision_of
@@ -111,7 +110,7 @@ def import_batches(
         for number, batch in enumerate(batches):
             if revision_of(db) != revision:  # by the batch before, or by another process
                 plans[number] = Planning(db, batch, options).plan(FileNames(db, among))
-            _apply(change, plans[number])
+            _apply(db, plans[number])
     return _total(plans, options, change.id)
 
 
@@ -155,10 +154,10 @@ def _matching(
         yield view.db, FileNames(view.db, among)
 
 
-def _apply(change: Changing, plan: Plan) -> None:
+def _apply(db: sqlite3.Connection, plan: Plan) -> None:
     if plan.is_empty:
         return
-    db, revision = change.db, revision_of(change.db)[1]
+    revision = revision_of(db)[1]
     catalogue = plan.catalogue or scalar(
         db,
         "INSERT INTO catalogues (name, place) VALUES (?, ?) RETURNING id",
@@ -167,7 +166,7 @@ def _apply(change: Changing, plan: Plan) -> None:
     if plan.new_units:
         ids, parents, positions = map(list, zip(*plan.new_units, strict=True))
         revisions = list(range(revision + 1, revision + 1 + len(ids)))
-        with adding(change, "nodes"), set_aside(db, "node_added"):
+        with set_aside(db, "node_added"):
             insert_columns(
                 db,
                 "nodes",
@@ -177,9 +176,9 @@ def _apply(change: Changing, plan: Plan) -> None:
                 position=positions,
                 revision=revisions,
             )
-    restate(change, catalogue, plan.said, revised=revision)
+    restate(db, catalogue, plan.said, revised=revision)
     for other, withdrawn in plan.withdrawn_elsewhere.items():
-        restate(change, other, withdrawn)
+        restate(db, other, withdrawn)
     set_many_fields(db, Source.PERSON, plan.overruled)
     for said in (plan.said, *plan.withdrawn_elsewhere.values()):
         drop_unused_units(db, [node for node, statement in said.items() if statement is None])

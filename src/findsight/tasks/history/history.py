@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 import builtins
-from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC, datetime
 from itertools import islice
 
-from findsight.catalogue.history.changes import changes_of, nodes_touched, span_of, undone_by
+from findsight.catalogue.arrivals import ATTACHED, attach_arrivals
+from findsight.catalogue.history.changes import nodes_touched, span_of
 from findsight.catalogue.history.erasing import erase_history
-from findsight.catalogue.history.undoing import Outcome, take_back
-from findsight.catalogue.view import View
+from findsight.catalogue.history.undoing import take_back
 from findsight.core.checks import require_count
 from findsight.core.errors import ForbiddenError, InputError, NotFoundError
 from findsight.core.items import Item
 from findsight.core.paths import PathLike
+from findsight.ingest.files import show_captures
+from findsight.store.bulk import roomy
 from findsight.tasks.collecting.albums import nodes_of
-from findsight.tasks.history.results import Change, Edit, Kept, UndoReport
-from findsight.tasks.history.sight import Sight
-from findsight.tasks.history.wording import Wording
+from findsight.tasks.history.reader import Reader
+from findsight.tasks.history.results import Change, Kept, UndoReport
 from findsight.tasks.workspace import Workspace
 
 MAX_LISTED = 1_000
@@ -43,7 +43,7 @@ class History:
         """
         require_count("k", k, most=MAX_LISTED)
         with self._workspace.catalogue.view() as view:
-            reader = _Reader(self._workspace, view)
+            reader = Reader(self._workspace, view)
             if item is None:
                 changes = reader.of_library(before)
             else:
@@ -56,7 +56,7 @@ class History:
         """A change with the old and new values of its first `k` items."""
         require_count("k", k, most=MAX_LISTED)
         with self._workspace.catalogue.view() as view:
-            reader = _Reader(self._workspace, view)
+            reader = Reader(self._workspace, view)
             found = reader.permitted(_id(change))
             span = span_of(view.db, found.id)
             nodes = nodes_touched(view.db, span)
@@ -70,20 +70,20 @@ class History:
         is all of it, the undo is refused.
         """
         workspace = self._workspace
-        with workspace.changing("") as undoing, workspace.catalogue.view() as view:
-            db, reader = undoing.db, _Reader(self._workspace, view)
+        with workspace.catalogue.view() as view:
+            reader = Reader(workspace, view)
             target = reader.permitted(_id(change)) if change is not None else self._latest(reader)
             if not target.can_undo:
                 raise ForbiddenError("only its author or an archivist can undo this change")
-            outcome = take_back(db, span_of(db, target.id))
-            kept = builtins.list(islice(reader.kept(outcome, target.id), _KEPT_LISTED))
-            if not outcome.has_changed:
-                raise InputError(_why_not(target, kept))
-            undoing.summary = _reversed(target)
-            db.execute("UPDATE changes SET undoes = ? WHERE id = ?", [target.id, undoing.id])
-        with workspace.catalogue.view() as view:
-            count = len(outcome.kept_values) + len(outcome.kept_rows)
-            return UndoReport(_Reader(self._workspace, view).change(undoing.id), kept, count)
+            attachments = reader.attachments_of(target.id)
+        try:
+            for attachment in attachments:  # they are a late part of the import
+                with suppress(InputError):
+                    self._take_back(attachment)
+            return self._take_back(target)
+        finally:
+            if target.summary != ATTACHED and (attachments or target.undoes):
+                attach_arrivals(workspace.store.catalogue)
 
     def clear(self) -> int:
         """Erase the history for good, and count its changes. Present values stay."""
@@ -95,53 +95,29 @@ class History:
         catalogue.flush_log()
         return count
 
-    def _latest(self, reader: _Reader) -> Change:
+    def _take_back(self, target: Change) -> UndoReport:
+        workspace = self._workspace
+        with workspace.changing(_reversed(target)) as undoing, workspace.catalogue.view() as view:
+            with roomy(db := undoing.db):
+                outcome = take_back(db, span_of(db, target.id))
+            for file in outcome.rejoined:
+                show_captures(db, file)
+            reader = Reader(workspace, view)
+            rows = [(step.node, reader.wording.field(step)) for step in outcome.kept_rows]
+            kept = dict.fromkeys(outcome.kept_values + rows)
+            named = [reader.kept(*pair, target.id) for pair in islice(kept, _KEPT_LISTED)]
+            if not outcome.has_changed:
+                raise InputError(_why_not(target, named))
+            db.execute("UPDATE changes SET undoes = ? WHERE id = ?", [target.id, undoing.id])
+        with workspace.catalogue.view() as view:
+            return UndoReport(Reader(workspace, view).change(undoing.id), named, len(kept))
+
+    def _latest(self, reader: Reader) -> Change:
         for change in reader.of_library(None):
-            if change.author == self._workspace.author and not (change.undoes or change.undone_by):
+            is_own = change.author == self._workspace.author and change.summary != ATTACHED
+            if is_own and not (change.undoes or change.undone_by):
                 return change
         raise NotFoundError("there is no change of yours to undo")
-
-
-class _Reader:
-    def __init__(self, workspace: Workspace, view: View) -> None:
-        self._db = view.db
-        self._sight = Sight(workspace, view)
-        self._undone = undone_by(view.db)
-        self.wording = Wording(view.db, self._sight.hides)
-
-    def change(self, id: int, *, is_shown: bool = True, edits: Iterable[Edit] = ()) -> Change:
-        query = "SELECT time, author, summary, undoes FROM changes WHERE id = ?"
-        time, author, summary, undoes = self._db.execute(query, [id]).fetchone()
-        summary = summary if is_shown else "Changed this with other items"
-        can_undo = is_shown and self._sight.may_undo(id, author)
-        when = datetime.fromtimestamp(int(time), UTC)
-        return Change(id, when, author, summary, undoes, self._undone.get(id), can_undo, [*edits])
-
-    def permitted(self, id: int) -> Change:
-        if not self._sight.shows(span_of(self._db, id)):
-            raise NotFoundError(f"there is no change {id}")
-        return self.change(id)
-
-    def of_library(self, before: int | None) -> Iterator[Change]:
-        query = "SELECT id FROM changes WHERE id < ? ORDER BY id DESC"
-        for (id,) in self._db.execute(query, [float(before or "inf")]).fetchall():
-            if self._sight.shows(span_of(self._db, id)):
-                yield self.change(id)
-
-    def of_item(self, node: int, before: int | None) -> Iterator[Change]:
-        for id in changes_of(self._db, node):
-            if before and id >= before:
-                continue
-            span = span_of(self._db, id)
-            if edits := self.wording.edits(span, [node]):
-                yield self.change(id, is_shown=self._sight.shows(span), edits=edits)
-
-    def kept(self, outcome: Outcome, undone: int) -> Iterator[Kept]:
-        rows = ((step.node, self.wording.field(step)) for step in outcome.kept_rows)
-        for node, field in (*outcome.kept_values, *rows):
-            later = (c for c in changes_of(self._db, node or 0) if c > undone)
-            seen = (c for c in later if self._sight.shows(span_of(self._db, c)))
-            yield Kept(node, self.wording.label(node), field, next(seen, None))
 
 
 def _id(change: Change | int) -> int:

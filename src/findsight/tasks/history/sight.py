@@ -6,14 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from findsight.catalogue.history.changes import nodes_touched
+from findsight.catalogue.history.rows import tables_changed
 from findsight.catalogue.history.values import Span
 from findsight.catalogue.node_table import Ids
 from findsight.catalogue.view import View
-from findsight.store.database import scalar
 from findsight.tasks.workspace import Workspace
 
 # Any editor could write these back by hand. Comments, imports and the like are their authors'.
-_COMMON = ("nodes", "links", "searches", "manifestations")
+_COMMON = {"nodes", "links", "searches", "manifestations"}
 _TARGETS = """
     SELECT DISTINCT json_extract(ifnull(after, before), '$.target') AS node FROM changed_rows
     WHERE change = ? AND table_name = 'links'
@@ -45,8 +45,7 @@ class Sight:
     def may_undo(self, change: int, author: str | None) -> bool:
         if self._workspace.role == "archivist" or author == self._workspace.author:
             return True
-        query = f"SELECT 1 FROM changed_rows WHERE change = ? AND table_name NOT IN {_COMMON}"
-        return not scalar(self._view.db, query, [change])
+        return tables_changed(self._view.db, change) <= _COMMON
 
     def _hides_any(self, nodes: Ids) -> bool:
         if (withheld := self._view.table.withheld) is None:

@@ -3,17 +3,27 @@
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 
+from findsight.catalogue.history.rows import Step, steps_to
 from findsight.catalogue.history.tables import Row
-from findsight.catalogue.history.undoing import Step, steps_to
 from findsight.catalogue.history.values import Span, altered_by
 from findsight.core.fields import Value
 from findsight.store.database import scalar
 from findsight.tasks.history.results import Edit
 
 _ROWS_TOLD = 100  # of one node
-_LINKS = {"member": "album", "distinct": "no copy of", "best": "best copy"}
-_TABLES = {"searches": "saved search"}
-_TELLING_COLUMNS = ("text", "name", "label", "role")
+_LINKS = {
+    "manifestation": "version of",
+    "member": "album",
+    "distinct": "no copy of",
+    "best": "best copy",
+}
+_TABLES = {
+    "searches": "saved search",
+    "statements": "imported record",
+    "term_labels": "label of a term",
+    "term_links": "broader term",
+}
+_TELLING_COLUMNS = ("text", "name")
 _LABEL = """
     SELECT value FROM (
         SELECT 0 AS age, name, value FROM fields WHERE node = :node AND wins
@@ -58,12 +68,12 @@ class Wording:
                 return _LINKS.get(row["type"], str(row["type"]))
             case "nodes":
                 return "part of" if step.before and step.after else str(row["kind"])
-        return _TABLES.get(step.table.name, step.table.name.replace("_", " "))
+        return _TABLES.get(step.table.name, step.table.name.removesuffix("s"))
 
     def _told(self, step: Step) -> Iterator[tuple[str, list[Value] | None, list[Value] | None]]:
-        """Nothing for a row that has only shifted among its neighbours."""
+        """Nothing for a row that has only shifted, or whose values are told one by one."""
         before, after = (row and self._gist(step, row) for row in (step.before, step.after))
-        if before != after:
+        if before != after and step.table.name != "statements":
             yield self.field(step), before or None, after or None
 
     def _gist(self, step: Step, row: Row) -> list[Value]:
@@ -72,6 +82,8 @@ class Wording:
         if step.table.name == "nodes" and step.before and step.after:
             above = row["unit"] or (row["parent"] if row["kind"] == "unit" else None)
             return [self.label(above)] if above else []
+        if step.table.name == "manifestations":
+            return [row["role"] or f"file {row['position'] + 1}"]
         return [next(filter(None, map(row.get, _TELLING_COLUMNS)), "added")]
 
     def _beneath(self, node: int, name: str, source: int) -> list[Value]:

@@ -1,0 +1,69 @@
+"""The history as one viewer reads it."""
+
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+
+from findsight.catalogue.arrivals import ATTACHED
+from findsight.catalogue.history.changes import changes_of, span_of, undone_by
+from findsight.catalogue.history.rows import tables_changed
+from findsight.catalogue.view import View
+from findsight.core.errors import NotFoundError
+from findsight.tasks.history.results import Change, Edit, Kept
+from findsight.tasks.history.sight import Sight
+from findsight.tasks.history.wording import Wording
+from findsight.tasks.workspace import Workspace
+
+_ATTACHMENTS = """
+    SELECT id FROM changes WHERE id > :change AND summary = :summary AND EXISTS (
+        SELECT 1 FROM changed_rows AS late CROSS JOIN changed_rows AS own USING (table_name, key)
+        WHERE late.change = changes.id AND own.change = :change AND table_name = 'statements'
+    )
+    ORDER BY id DESC
+"""
+
+
+class Reader:
+    def __init__(self, workspace: Workspace, view: View) -> None:
+        self._db = view.db
+        self._sight = Sight(workspace, view)
+        self._undone = undone_by(view.db)
+        self.wording = Wording(view.db, self._sight.hides)
+
+    def change(self, id: int, *, is_shown: bool = True, edits: Iterable[Edit] = ()) -> Change:
+        query = "SELECT time, author, summary, undoes FROM changes WHERE id = ?"
+        time, author, summary, undoes = self._db.execute(query, [id]).fetchone()
+        summary = summary if is_shown else "Changed this with other items"
+        can_undo = is_shown and self._sight.may_undo(id, author)
+        when = datetime.fromtimestamp(int(time), UTC)
+        return Change(id, when, author, summary, undoes, self._undone.get(id), can_undo, [*edits])
+
+    def permitted(self, id: int) -> Change:
+        if not self._sight.shows(span_of(self._db, id)):
+            raise NotFoundError(f"there is no change {id}")
+        return self.change(id)
+
+    def of_library(self, before: int | None) -> Iterator[Change]:
+        query = "SELECT id FROM changes WHERE id < ? ORDER BY id DESC"
+        for (id,) in self._db.execute(query, [float(before or "inf")]).fetchall():
+            if self._sight.shows(span_of(self._db, id)):
+                yield self.change(id)
+
+    def of_item(self, node: int, before: int | None) -> Iterator[Change]:
+        for id in changes_of(self._db, node):
+            if before and id >= before:
+                continue
+            span = span_of(self._db, id)
+            if edits := self.wording.edits(span, [node]):
+                yield self.change(id, is_shown=self._sight.shows(span), edits=edits)
+
+    def kept(self, node: int | None, field: str, undone: int) -> Kept:
+        later = (change for change in changes_of(self._db, node or 0) if change > undone)
+        seen = (change for change in later if self._sight.shows(span_of(self._db, change)))
+        return Kept(node, self.wording.label(node), field, next(seen, None))
+
+    def attachments_of(self, change: int) -> list[Change]:
+        """The changes that gave the records of an import to files that came later."""
+        if "statements" not in tables_changed(self._db, change):
+            return []
+        rows = self._db.execute(_ATTACHMENTS, {"change": change, "summary": ATTACHED}).fetchall()
+        return [self.change(id) for (id,) in rows if id not in self._undone]
