@@ -78,6 +78,16 @@ def test_anchors_hold_at_the_ends_of_a_text_and_without_spaces(old, quote, new, 
     assert (place and new[slice(*place)]) == current
 
 
+def test_undoing_brings_a_comment_back_into_the_results(bare):
+    comment = bare.comments.add(1, "Forged", box=(10, 10, 30, 30))
+    bare.comments.edit(comment, "Genuine")
+    bare.history.undo()
+    bare.comments.delete(comment)
+    bare.history.undo()
+    assert bare.comments.list() == [comment]
+    assert (ids(bare, "comment:forged"), ids(bare, "comment:genuine")) == ([1], [])
+
+
 def test_what_points_nowhere_is_refused(bare):
     for arguments, message in [
         ({"item": 7}, "folder"),

@@ -80,6 +80,8 @@ def test_terms_are_renamed_moved_and_removed(tagged):
     assert counts(tagged, "Animals") == {"Goldens": 1, "Pets": 1}
     with pytest.raises(NotFoundError):
         vocabulary.get("Hunde")
+    tagged.history.undo()
+    assert counts(tagged, "Hunde") == {"Goldens": 1}
 
 
 def test_importing_again_follows_the_thesaurus_but_keeps_peoples_changes(tagged):

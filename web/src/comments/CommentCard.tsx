@@ -41,7 +41,7 @@ export function CommentCard({ item, comment, number }: Props) {
           </>
         )}
       </header>
-      {span && (
+      {span && (span.current !== span.quote || span.quote !== comment.name) && (
         <blockquote dir="auto">
           {span.current ?? <s>{span.quote}</s>}
           {span.current !== span.quote && (

@@ -69,7 +69,7 @@ export function Comments({ item }: { item: Item }) {
 function Starters({ item }: { item: Item }) {
   const isViewed = route.value.view !== null;
   const hasWords = TRANSCRIPTIONS.some((field) => field in item.fields);
-  const starter = (icon: IconName, label: string, about: () => Subject) => (
+  const starter = (label: string, about: () => Subject, icon?: IconName) => (
     <button
       type="button"
       class="button outlined"
@@ -77,19 +77,18 @@ function Starters({ item }: { item: Item }) {
         subject.value = about();
       }}
     >
-      <Icon name={icon} />
+      {icon && <Icon name={icon} />}
       {label}
     </button>
   );
   return (
     <div class="comment-starters">
-      {starter("comment", "Comment", () => ({ on: "item" }))}
+      {starter("Comment", () => ({ on: "item" }), "comment")}
       {isViewed &&
         !["audio", "unit"].includes(item.kind) &&
-        starter("rectangle", "On a region", () => ({ on: "region" }))}
-      {isViewed && isRecorded(item) && starter("clock", "On a time", () => ({ on: "time" }))}
-      {hasWords &&
-        starter("tag", "On words", () => ({ on: "words", quote: "", ...selectedWords() }))}
+        starter("On a region", () => ({ on: "region" }))}
+      {isViewed && isRecorded(item) && starter("On a time", () => ({ on: "time" }))}
+      {hasWords && starter("On words", () => ({ on: "words", quote: "", ...selectedWords() }))}
     </div>
   );
 }

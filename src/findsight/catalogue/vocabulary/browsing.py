@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from findsight.catalogue.filter_syntax import quote
+from findsight.catalogue.memo import once
 from findsight.catalogue.node_table import Ids, Mask, parse_ids
 from findsight.catalogue.view import View
 from findsight.catalogue.vocabulary.tags import STANDS_FOR_ITS_TERM, TAGS, is_closed, terms_for
@@ -35,7 +36,7 @@ class Usage:
         self._tags: dict[int, Ids] = {}
         if scalar(view.db, "SELECT 1 FROM terms") is None:
             return
-        folded, self._holders = _tags_in_use(view)
+        folded, self._holders = once(view.table, "tags in use", lambda: _tags_in_use(view))
         rows = view.db.execute(
             f"""
             WITH RECURSIVE over (id, tag) AS (
@@ -97,14 +98,10 @@ def _free_tags(view: View, folded: str) -> list[TagSuggestion]:
 
 def _tags_in_use(view: View) -> tuple[list[str], list[Ids]]:
     """Each folded tag, and the nodes that have or inherit it."""
-    if "tags in use" not in view.table.memo:
-        rows = view.db.execute(
-            f"SELECT folded, group_concat(node) FROM {TAGS} AND folded != '' GROUP BY folded"
-        )
-        holders = {tag: view.with_heirs(parse_ids(ids), "tag")[0] for tag, ids in rows.fetchall()}
-        view.table.memo["tags in use"] = list(holders), list(holders.values())
-    used: tuple[list[str], list[Ids]] = view.table.memo["tags in use"]
-    return used
+    rows = view.db.execute(
+        f"SELECT folded, group_concat(node) FROM {TAGS} AND folded != '' GROUP BY folded"
+    ).fetchall()
+    return [tag for tag, _ in rows], [view.with_heirs(parse_ids(ids), "tag")[0] for _, ids in rows]
 
 
 def _term(view: View, id: int, usage: Usage) -> Term:

@@ -86,6 +86,8 @@ def under_words(view: View, words: Sequence[str]) -> list[Ids]:
 
 def preferred_tags(db: sqlite3.Connection, node: int, tags: Sequence[Value]) -> list[Value]:
     """`tags` with each synonym as its term. A closed vocabulary refuses others that are new."""
+    if not scalar(db, "SELECT 1 FROM terms"):
+        return list(tags)
     stored: list[Value] = []
     for tag in map(str, tags):
         names = sorted(set(terms_for(db, tag).values()))
@@ -101,7 +103,7 @@ def not_a_term(db: sqlite3.Connection, text: str) -> str:
     from rapidfuzz import fuzz, process
 
     labels = [label for (label,) in db.execute("SELECT DISTINCT folded FROM term_labels")]
-    near = process.extract(fold(text), labels, scorer=fuzz.ratio, score_cutoff=65, limit=6)
+    near = process.extract(fold(text), labels, scorer=fuzz.ratio, score_cutoff=72, limit=6)
     names = dict.fromkeys(name for label, *_ in near for name in terms_for(db, label).values())
     hint = f"; did you mean {' or '.join([*names][:3])}?" if names else ""
     return f"{text[:80]!r} is not in the vocabulary{hint}"
