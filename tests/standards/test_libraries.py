@@ -109,6 +109,21 @@ def test_a_unit_brings_its_parts_and_a_picture_the_units_above_it(source):
     assert "Letters" not in of_unit + of_picture
 
 
+def test_a_restricted_unit_is_in_no_export(source, blank, tmp_path):
+    with Library(shutil.copytree(blank, tmp_path / "library")) as library:
+        library.import_metadata(blank.with_name("aid.xml"))
+        library.accounts.add("ada", None, role="archivist")
+        library.accounts.add("eve", None, role="editor")
+        library.access.restrict(library.search(where="kind:unit level:series title:Mines")[0].id)
+        editor = library.seen_by("eve")
+        [fonds] = editor.search(where="kind:unit level:fonds")
+        for format in ("jsonl", "ead", "mpeg7", "didl", "dc", "csv"):
+            for what in (None, [fonds]):
+                text = b"".join(editor.exporting(what, format=format)).decode()
+                assert "Letters" in text
+                assert not any(word in text for word in ("Mines", "Shaft", "Lost", "box 1"))
+
+
 def test_a_table_lists_units_with_level_and_parent(source, tmp_path):
     with source.export(tmp_path / "all.csv").path.open(encoding="utf-8-sig", newline="") as file:
         rows = {row["title"]: row for row in csv.DictReader(file)}

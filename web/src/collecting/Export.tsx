@@ -36,9 +36,20 @@ const OTHERS = (Object.keys(FORMATS) as Format[]).filter(
   (value) => !USUAL.includes(value) && !STANDARDS.includes(value),
 );
 
-const format = remembered<Format>("export format", "zip");
+const ofPictures = remembered<Format>("export format", "zip");
+const ofCatalogue = remembered<Format>("catalogue export format", "ead");
 
-export function Export({ chosen, title }: { chosen: Chosen; title?: string }) {
+type Choice = typeof ofPictures;
+
+interface Props {
+  chosen: Chosen;
+  title?: string;
+  /** What is chosen is the catalogue or a unit of it, which `title` names. */
+  isCatalogue?: boolean;
+}
+
+export function Export({ chosen, title, isCatalogue }: Props) {
+  const format = isCatalogue ? ofCatalogue : ofPictures;
   const [k, setK] = useState<number>();
   const [report, setReport] = useState<ExportReport | null>(null);
   const exporting = useTask();
@@ -64,14 +75,14 @@ export function Export({ chosen, title }: { chosen: Chosen; title?: string }) {
 
   const what = "ids" in chosen ? counted(chosen.ids.length, "picture") : "the results";
   return (
-    <Sheet label={`Export ${what}`} class="keeping" onClose={closeSheet}>
+    <Sheet label={`Export ${isCatalogue ? title : what}`} class="keeping" onClose={closeSheet}>
       <form class="export" onSubmit={download}>
         <fieldset aria-label="Format">
           {USUAL.map((value) => (
-            <FormatChoice key={value} value={value} />
+            <FormatChoice key={value} value={value} format={format} />
           ))}
-          <Folded label="Catalogue standards" formats={STANDARDS} />
-          <Folded label="More formats" formats={OTHERS} />
+          <Folded label="Catalogue standards" formats={STANDARDS} format={format} />
+          <Folded label="More formats" formats={OTHERS} format={format} />
         </fieldset>
         {"search" in chosen && isScored(chosen.search) && (
           <select
@@ -113,7 +124,7 @@ export function Export({ chosen, title }: { chosen: Chosen; title?: string }) {
   );
 }
 
-function Folded({ label, formats }: { label: string; formats: Format[] }) {
+function Folded({ label, formats, format }: { label: string; formats: Format[]; format: Choice }) {
   const [startsUnfolded] = useState(formats.includes(format.value));
   return (
     <details class="fold" open={startsUnfolded}>
@@ -122,13 +133,13 @@ function Folded({ label, formats }: { label: string; formats: Format[] }) {
         {label}
       </summary>
       {formats.map((value) => (
-        <FormatChoice key={value} value={value} />
+        <FormatChoice key={value} value={value} format={format} />
       ))}
     </details>
   );
 }
 
-function FormatChoice({ value }: { value: Format }) {
+function FormatChoice({ value, format }: { value: Format; format: Choice }) {
   const [name, meaning] = FORMATS[value];
   return (
     <label>

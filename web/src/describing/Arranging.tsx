@@ -2,6 +2,7 @@ import { nameOf } from "../api/fields";
 import { useTask } from "../api/task";
 import type { Item } from "../api/types";
 import { pathIn } from "../browsing/filters";
+import { Export } from "../collecting/Export";
 import { closeSheet, openSheet, say } from "../collecting/overlays";
 import { go, route } from "../state/route";
 import { counted } from "../ui/format";
@@ -32,6 +33,8 @@ export function Arranging({ item, structure }: Props) {
         Move: () => openSheet(<Move unit={item} />),
         Earlier: previous && (() => shift(-1)),
         Later: isUnit(next) && (() => shift(1)),
+        Export: () =>
+          openSheet(<Export chosen={{ ids: [item.id] }} title={nameOf(item)} isCatalogue />),
         Delete: () => openSheet(<Delete item={item} structure={structure} />),
       }
     : {

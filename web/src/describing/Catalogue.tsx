@@ -2,6 +2,7 @@ import "./describing.css";
 import { may } from "../accounts/account";
 import { isChosen, toggleFilter } from "../browsing/filters";
 import { Tree } from "../browsing/Tree";
+import { Export } from "../collecting/Export";
 import { openSheet } from "../collecting/overlays";
 import { Icon } from "../ui/Icon";
 import { NewUnit } from "./NewUnit";
@@ -22,6 +23,17 @@ export function Catalogue() {
             >
               <Icon name="search" />
               Search descriptions
+            </button>
+          )}
+          {hasUnits && may.value.edit && (
+            <button
+              type="button"
+              onClick={() =>
+                openSheet(<Export chosen={{ search: {} }} title="Catalogue" isCatalogue />)
+              }
+            >
+              <Icon name="download" />
+              Export the catalogue
             </button>
           )}
           {may.value.manage && (
