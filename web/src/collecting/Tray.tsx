@@ -1,6 +1,7 @@
 import "./selection.css";
 import { may } from "../accounts/account";
 import { Filing } from "../describing/Filing";
+import { BulkEdit } from "../history/BulkEdit";
 import { pick } from "../state/focus";
 import { go, HOME } from "../state/route";
 import { number } from "../ui/format";
@@ -61,6 +62,9 @@ function Selection({ ids }: { ids: number[] }) {
         />
         {may.value.edit && (
           <Action icon="stack" label="Catalogue" onClick={() => openSheet(<Filing ids={ids} />)} />
+        )}
+        {may.value.edit && (
+          <Action icon="pen" label="Edit all" onClick={() => openSheet(<BulkEdit ids={ids} />)} />
         )}
         <Action
           icon="download"

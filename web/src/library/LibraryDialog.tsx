@@ -4,6 +4,8 @@ import { useState } from "preact/hooks";
 import { Annotators } from "../annotations/Annotators";
 import type { Status } from "../api/types";
 import { Evaluate } from "../collecting/Evaluate";
+import { Backups } from "../history/Backups";
+import { HistorySection } from "../history/History";
 import { status } from "../state/status";
 import { counted, number } from "../ui/format";
 import { Icon } from "../ui/Icon";
@@ -36,6 +38,8 @@ function LibraryDialog({ status, onClose }: { status: Status; onClose: () => voi
         {counted(status.items, "picture")}, indexed in {status.library}
       </p>
       <Folders roots={status.roots} gone={status.gone} />
+      <HistorySection />
+      <Backups />
       <Annotators />
       <Vocabulary />
       <Descriptors status={status} />

@@ -9,6 +9,8 @@ import { StripButton } from "../browsing/Strip";
 import { Comments } from "../comments/Comments";
 import { ItemViews } from "../describing/ItemViews";
 import { isUnit } from "../describing/wording";
+import { ItemHistory } from "../history/History";
+import { Rating } from "../history/Stars";
 import { LabelSuggestion } from "../labels/LabelSuggestion";
 import { Whereabouts } from "../places/Whereabouts";
 import { showEdited } from "../state/focus";
@@ -38,6 +40,7 @@ export function Details({ item }: { item: Item }) {
       {damage && <Note>This file is damaged. {sentence(damage)}</Note>}
       {isEditing && <Editor item={item} onEdited={showEdited} onClose={() => setEditing(false)} />}
       {!isEditing && caption && !isUnit(item) && <p class="caption">{caption}</p>}
+      {!isUnit(item) && <Rating key={item.id} item={item} />}
       {!isEditing && <Tags item={item} />}
       {isRecorded(item) && route.value.view !== null && <Transcript item={item} />}
       {isScored(search.value) && !isUnit(item) && <Reasons id={item.id} />}
@@ -48,6 +51,7 @@ export function Details({ item }: { item: Item }) {
       <StripButton item={item} />
       <Whereabouts item={item} />
       <LabelSuggestion item={item} />
+      <ItemHistory item={item} />
     </>
   );
 }

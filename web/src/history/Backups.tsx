@@ -1,0 +1,99 @@
+import "./history.css";
+import { useEffect, useState } from "preact/hooks";
+import { may } from "../accounts/account";
+import { useTask } from "../api/task";
+import { Confirm } from "../library/Confirm";
+import { bytes, listed } from "../ui/format";
+import { Icon } from "../ui/Icon";
+import { Failure } from "../ui/messages";
+import { historyApi, ownChanges, type Snapshot } from "./requests";
+import { moment } from "./wording";
+
+const OCCASIONS: Record<Snapshot["occasion"], string> = {
+  daily: "Daily",
+  import: "Before an import",
+  prune: "Before gone files were forgotten",
+  restore: "Before a restore",
+  damaged: "Damaged, and replaced",
+};
+
+/** The part of the library's settings in which the catalogue is saved and put back. */
+export function Backups() {
+  const [isOpen, setOpen] = useState(false);
+  if (!may.value.manage) return null;
+  return (
+    <section class="backups">
+      <details class="fold" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+        <summary>
+          <Icon name="next" />
+          <h3>Backups</h3>
+        </summary>
+        <p class="muted">
+          A backup holds all that people entered, but no pictures. Keep one on another disk, and put
+          it back with <code>findsight restore</code>.
+        </p>
+        <a class="button outlined" href="/api/backup" download>
+          <Icon name="download" />
+          Download a backup
+        </a>
+        {isOpen && <Snapshots />}
+      </details>
+    </section>
+  );
+}
+
+function Snapshots() {
+  const [snapshots, setSnapshots] = useState<Snapshot[] | null>(null);
+  const [chosen, setChosen] = useState<string | null>(null);
+  const [outcome, setOutcome] = useState("");
+  const loading = useTask();
+  useEffect(() => {
+    loading.run(async (signal) => setSnapshots(await historyApi.snapshots(signal)));
+  }, [ownChanges.value]);
+
+  async function restore(snapshot: Snapshot) {
+    await historyApi.restore(snapshot);
+    setOutcome(`The catalogue is back as it was: ${moment(snapshot.time)}.`);
+  }
+
+  return (
+    <>
+      <p class="muted" role="status">
+        {outcome || "Snapshots are taken on days with changes, and before an import."}
+        {snapshots?.length === 0 && " There are none yet."}
+      </p>
+      <Failure of={loading} />
+      <ul>
+        {snapshots?.map((snapshot) => (
+          <li key={snapshot.name}>
+            <span>
+              {moment(snapshot.time)}
+              <small class="muted">
+                {listed(OCCASIONS[snapshot.occasion], bytes(snapshot.size))}
+              </small>
+            </span>
+            {snapshot.occasion !== "damaged" && (
+              <button
+                type="button"
+                class="button outlined"
+                onClick={() => setChosen(snapshot.name)}
+              >
+                Restore…
+              </button>
+            )}
+            {chosen === snapshot.name && (
+              <Confirm
+                verb="Restore"
+                work={() => restore(snapshot)}
+                onClose={() => setChosen(null)}
+              >
+                Everybody's later edits, albums and accounts are replaced. They are kept in a new
+                snapshot, so you can return.
+              </Confirm>
+            )}
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}

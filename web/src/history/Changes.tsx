@@ -1,0 +1,129 @@
+import "./history.css";
+import type { VNode } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { useTask } from "../api/task";
+import { status } from "../state/status";
+import { counted, listed } from "../ui/format";
+import { Icon } from "../ui/Icon";
+import { Failure, Note } from "../ui/messages";
+import { type Change, type Edit, historyApi, ownChanges } from "./requests";
+import { fieldName, keptInWords, moment } from "./wording";
+
+const FIRST_LISTED = 30;
+const MOST_LISTED = 1000;
+
+/** The history of one item, or without one, of the library. */
+export function Changes({ item, version }: { item?: number; version?: unknown }) {
+  const [changes, setChanges] = useState<Change[] | null>(null);
+  const [count, setCount] = useState(FIRST_LISTED);
+  const loading = useTask();
+  useEffect(() => {
+    loading.run(async (signal) => setChanges(await historyApi.list(item, count, signal)));
+  }, [item, count, version, status.value?.revision, ownChanges.value]);
+  return (
+    <div class="changes" aria-busy={loading.isRunning.value}>
+      <Failure of={loading} />
+      {!changes && !loading.error.value && <p class="muted">Loading…</p>}
+      {changes?.length === 0 && (
+        <p class="muted">Nothing has been changed. Edits and imports appear here, to be undone.</p>
+      )}
+      <ul>
+        {changes?.map((change) => (
+          <Entry key={change.id} change={change} isOfItem={item !== undefined} />
+        ))}
+      </ul>
+      {changes?.length === count && count < MOST_LISTED && (
+        <button
+          type="button"
+          class="link"
+          onClick={() => setCount(Math.min(3 * count, MOST_LISTED))}
+        >
+          Show older changes
+        </button>
+      )}
+    </div>
+  );
+}
+
+function Entry({ change, isOfItem }: { change: Change; isOfItem: boolean }) {
+  const [kept, setKept] = useState("");
+  const undoing = useTask();
+  const { id, summary, undone_by, edits } = change;
+  const verb = undone_by ? "Redo" : "Undo";
+  const toggle = () =>
+    undoing.isRunning.value ||
+    undoing.run(async () => setKept(keptInWords(await historyApi.undo(undone_by ?? id))));
+  const heading = (
+    <span>
+      <b>{summary}</b>
+      <small class="muted">
+        {listed(change.author, moment(change.time), undone_by && "Undone")}
+      </small>
+    </span>
+  );
+  return (
+    <li class={undone_by ? "undone" : undefined}>
+      {isOfItem ? (
+        <div>
+          {heading}
+          <Edits edits={edits} />
+        </div>
+      ) : (
+        <Folded id={id} heading={heading} />
+      )}
+      {/* An undoing is taken back at the change that it undid. */}
+      {change.can_undo && !change.undoes && (
+        <button
+          type="button"
+          class="button outlined"
+          aria-label={`${verb}: ${summary}`}
+          aria-disabled={undoing.isRunning.value}
+          onClick={toggle}
+        >
+          {undoing.isRunning.value ? "Working…" : verb}
+        </button>
+      )}
+      <Failure of={undoing} />
+      {kept && <Note>{kept}</Note>}
+    </li>
+  );
+}
+
+function Folded({ id, heading }: { id: number; heading: VNode }) {
+  const [full, setFull] = useState<Change | null>(null);
+  const loading = useTask();
+  const load = () =>
+    full || loading.run(async (signal) => setFull(await historyApi.change(id, signal)));
+  return (
+    <details class="fold" onToggle={load}>
+      <summary>
+        <Icon name="next" />
+        {heading}
+      </summary>
+      <Failure of={loading} />
+      {full && <Edits edits={full.edits} withItems />}
+      {full?.edits.length === 0 && <p class="muted">No values were changed.</p>}
+      {!!full?.more && <p class="muted">And {counted(full.more, "more item")}.</p>}
+    </details>
+  );
+}
+
+function Edits({ edits, withItems }: { edits: Edit[]; withItems?: boolean }) {
+  return (
+    <div class="edits">
+      {edits.map(({ item, label, field, otherwise, ...edit }, index) => {
+        const [before, after] = [edit.before, edit.after].map((side) =>
+          (side ?? otherwise).join(", "),
+        );
+        return (
+          <p key={index} dir="auto">
+            {withItems && label && item !== edits[index - 1]?.item && <b>{label}</b>}
+            <span class="muted">{fieldName(field)}</span>{" "}
+            {before && before !== after && <del>{before}</del>} {after && <ins>{after}</ins>}
+            {!(before || after) && "Cleared"}
+          </p>
+        );
+      })}
+    </div>
+  );
+}
