@@ -10,7 +10,7 @@ import click
 from findsight.cli import options
 from findsight.cli.fetching import fetching_options
 from findsight.cli.output import lines, progress_bar, show, tell
-from findsight.core.imports import Conflicts, ImportReport, Namesakes, Repeated
+from findsight.core.imports import Conflicts, ImportReport, Namesakes, Repeated, column_mapping
 from findsight.library import Library
 
 _SHOWN = 10
@@ -25,12 +25,6 @@ _HEADINGS = {
 }
 
 
-def _mapping(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, Any]:
-    if not all("=" in pair for pair in pairs):
-        raise click.BadParameter('write it like "Taken on=date"')
-    return {heading: field or None for heading, _, field in (p.rpartition("=") for p in pairs)}
-
-
 @click.command("import")
 @click.argument("sources", nargs=-1, required=True, metavar="FILE...|URL")
 @click.option("--dry-run", is_flag=True, help="Report what would happen, and change nothing.")
@@ -38,7 +32,7 @@ def _mapping(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> d
     "--map",
     "columns",
     multiple=True,
-    callback=_mapping,
+    callback=lambda _, __, pairs: column_mapping(pairs),
     metavar="COLUMN=FIELD",
     help="Store a column in this field. COLUMN= leaves it out.",
 )

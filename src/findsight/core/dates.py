@@ -15,14 +15,24 @@ _MONTH_NUMBERS = {
     for spelling in (month, month[:3], month[:4])
 }
 _CIRCA = re.compile(r"(?:circa|ca|c|about|approx|~)\.? ?(\d.*)|(.*\d)[?~]")
-_DECADE = re.compile(r"(\d{2,3})(?:0['\u2019]?s|x|-\?)")
-_CENTURY = re.compile(r"(\d\d?)(?:st|nd|rd|th) century")
+_DECADE = re.compile(r"(\d{2,3})(?:0['\u2019]?s|x|u|-\??)")
+_CENTURY = re.compile(r"(\d\d?)(?:st|nd|rd|th)[ -]c(?:entury|ent)?")
 _NUMERIC = re.compile(
     r"(\d{3,4})(?:[-:/.](\d\d?)(?:[-:/.](\d\d?)"
     r"(?:[t ](\d\d?)(?::(\d\d)(?::(\d\d)(?:[.,]\d+)?)?)? ?(?:z|utc|[+-]\d\d(?::?\d\d)?)?)?)?)?"
 )
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)")
-_WORDED = re.compile(r"(?:(\d\d?)\.? )?([a-z]+)\.?,? (?:(\d\d?),? )?(\d{3,4})")
+_DAY_NUMBER = r"(\d\d?)(?:st|nd|rd|th|\.)?"
+_WORDED = re.compile(rf"(?:{_DAY_NUMBER}[ -])?([a-z]+)\.?,?[ -](?:{_DAY_NUMBER},? )?(\d{{3,4}})")
+_YEAR_FIRST = re.compile(r"(\d{4}),? ([a-z]+)\.?(?: (\d\d?))?")
+_MONTH_FIRST = re.compile(r"(\d\d?)[/.](\d{4})")
+_SHORT_SPAN = re.compile(r"(\d\d)(\d\d)(?:[-/](1[3-9]|[2-9]\d)|–(\d\d))")  # 1901-02 is a month
+_YEAR = re.compile(r"([12]\d{3})(s?)")
+_HEDGES = """
+    about and approximately autumn between bulk c ca circa d early fall from late mid n or
+    possibly probably spring summer to undated winter
+"""
+_LOOSE_WORDS = {*_HEDGES.split(), *_MONTH_NUMBERS}
 _SPAN_MARK = re.compile(r" ?(?:\.\.|–|—|/|-| to ) ?")
 
 
@@ -44,7 +54,7 @@ def parse_date(text: str) -> DateRange | None:
     A time zone is dropped, since pictures are filtered and sorted by the local time of capture.
     Forms whose day and month could be swapped, such as 01/02/2024, are not dates here.
     """
-    text = " ".join(text.lower().split()).strip("[]")
+    text = " ".join(text.lower().split()).replace("[", "").replace("]", "").removesuffix(".")
     if len(text) > 80:
         return None
     if single := _single(text):
@@ -53,11 +63,35 @@ def parse_date(text: str) -> DateRange | None:
         first, last = _single(text[: mark.start()]), _single(text[mark.end() :])
         if first and last and first.start < last.end:
             return DateRange(first.start, last.end)
-    return None
+    return _loosely(text)
+
+
+def _loosely(text: str) -> DateRange | None:
+    """The years in wording such as "between 1890 and 1895" or "1880-1910, bulk 1890s"."""
+    words = re.findall(r"\d+s?|[^\W\d]+", text)
+    years = [year for year in map(_YEAR.fullmatch, words) if year]
+    others = {word for word in words if not _YEAR.fullmatch(word)}
+    if others & _MONTH_NUMBERS.keys():
+        others = {word for word in others if not (word.isdecimal() and len(word) <= 2)}
+    is_hedged = others or "," in text or ";" in text
+    if not (years and is_hedged and others <= _LOOSE_WORDS):
+        return None
+    if (day := _WORDED.fullmatch(text)) and (day[1] or day[3]):  # such as 30 February
+        return None
+    return _years(
+        min(int(year[1]) for year in years), max(int(year[1]) + 9 * len(year[2]) for year in years)
+    )
 
 
 def _single(text: str) -> DateRange | None:
     try:
+        if (match := _SHORT_SPAN.fullmatch(text)) and (end := match[3] or match[4]) > match[2]:
+            return _years(int(match[1] + match[2]), int(match[1] + end))
+        if match := _MONTH_FIRST.fullmatch(text):
+            return _period(int(match[2]), int(match[1]))
+        if (match := _YEAR_FIRST.fullmatch(text)) and match[2] in _MONTH_NUMBERS:
+            days = [int(match[3])] if match[3] else []
+            return _period(int(match[1]), _MONTH_NUMBERS[match[2]], *days)
         if match := _NUMERIC.fullmatch(text) or _COMPACT.fullmatch(text):
             return _period(*(int(part) for part in match.groups() if part))
         if match := _DECADE.fullmatch(text):

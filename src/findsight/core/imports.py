@@ -1,10 +1,11 @@
 """How a catalogue is to be imported, and what came of it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, TypedDict
 
+from findsight.core.errors import InputError
 from findsight.core.reports import Skipped
 
 Repeated = Literal["skip", "first", "last", "merge"]
@@ -46,8 +47,16 @@ class ImportChoices(TypedDict, total=False):
     conflicts: Conflicts
 
 
+def column_mapping(pairs: Iterable[str]) -> dict[str, str | None]:
+    """`columns` from texts such as "Taken on=date". "Notes=" leaves that column out."""
+    split = [pair.rpartition("=") for pair in pairs]
+    if not all(sign for _, sign, _ in split):
+        raise InputError('a column is mapped like "Taken on=date", or left out like "Notes="')
+    return {heading: field.strip() or None for heading, _, field in split}
+
+
 @dataclass
-class Problem:
+class ImportProblem:
     kind: ProblemKind
     source: str  # the catalogue's name
     origin: str  # such as "row 12"
@@ -55,7 +64,7 @@ class Problem:
 
 
 @dataclass(frozen=True)
-class Column:
+class ImportColumn:
     heading: str
     field: str | None  # None where it is not stored
     matches: bool  # it names the files
@@ -75,11 +84,11 @@ class ImportReport:
     updated: int = 0
     unchanged: int = 0
     withdrawn: int = 0
-    columns: list[Column] = field(default_factory=list)
+    columns: list[ImportColumn] = field(default_factory=list)
     sheets: list[str] = field(default_factory=list)  # all those of a workbook
-    unmatched: list[Problem] = field(default_factory=list)  # names that fit no file
+    unmatched: list[ImportProblem] = field(default_factory=list)  # names that fit no file
     undescribed: list[Path] = field(default_factory=list)  # files without a record, beside others
-    problems: list[Problem] = field(default_factory=list)
+    problems: list[ImportProblem] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)  # files of a folder that cannot be read
     notices: list[str] = field(default_factory=list)
     change: int | None = None  # in the history; None where nothing was changed

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from findsight.core.imports import ImportReport, Problem, ProblemKind
+from findsight.core.imports import ImportProblem, ImportReport, ProblemKind
 from findsight.interchange.records import Record
 
 
@@ -15,5 +15,5 @@ class Batch:
     is_clean: bool = False  # its fields have been through `cleaning`
     report: ImportReport = field(default_factory=ImportReport)  # of reading it
 
-    def problem(self, kind: ProblemKind, origin: str, message: str) -> Problem:
-        return Problem(kind, self.name, origin, message)
+    def problem(self, kind: ProblemKind, origin: str, message: str) -> ImportProblem:
+        return ImportProblem(kind, self.name, origin, message)

@@ -16,7 +16,9 @@ from findsight.core.text import readable
 from findsight.interchange.importing.batch import Batch
 from findsight.interchange.records import Record
 
-_DAY_AND_MONTH = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})(?:,? (\d\d?:\d\d(?::\d\d)?))?")
+_DAY_AND_MONTH = re.compile(
+    r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})(?:,? (\d\d?:\d\d(?::\d\d)?)| 12:00(?::00)? AM)?"
+)
 _UNDATED = re.compile(r"\W*(n\.? ?d|s\.? ?d|o\.? ?[dj]|undated|unknown|no date|n/a|)\W*", re.I)
 _DECIMAL_COMMA = re.compile(r"[-+]?\d+,(\d{1,2}|\d{4,})|[-+]?0,\d+")
 

@@ -2,7 +2,9 @@
 
 import gc
 import os
+import re
 import sqlite3
+import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import fields
@@ -63,12 +65,18 @@ def import_files(
 
 
 def import_upload(
-    workspace: Workspace, path: Path, name: str, options: ImportOptions
+    workspace: Workspace, content: bytes, file_name: str, options: ImportOptions
 ) -> ImportReport:
-    """Import a temporary copy of the file that its sender calls `name`."""
-    with _without_collecting():
-        with _matching(workspace, options) as (_, files):
-            batch = _read(Batch(readable(name), None), path, files, options)
+    """Import a file that is given as bytes. Its name only serves to know it again."""
+    name = re.split(r"[/\\]", readable(file_name))[-1].replace("\0", "")[-200:] or "the file"
+    with tempfile.TemporaryDirectory() as scratch, _without_collecting():
+        (path := Path(scratch, "upload")).write_bytes(content)
+        try:
+            with _matching(workspace, options) as (_, files):
+                batch = _read(Batch(name, None), path, files, options)
+        except InputError as error:
+            message = str(error).replace(str(path), name)
+            raise type(error)(re.sub(r"^upload\b", lambda _: name, message)) from None
         return import_batches(workspace, [batch], options)
 
 

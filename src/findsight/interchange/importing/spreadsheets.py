@@ -10,7 +10,7 @@ from findsight.catalogue.edits import MAX_VALUES
 from findsight.catalogue.file_names import FileNames, looks_like_file
 from findsight.core.errors import InputError, LimitError
 from findsight.core.fields import Fields, Value, field_named
-from findsight.core.imports import Column, ImportOptions
+from findsight.core.imports import ImportColumn, ImportOptions
 from findsight.core.text import name_key
 from findsight.interchange.importing import headings, own_exports
 from findsight.interchange.importing.batch import Batch
@@ -72,7 +72,7 @@ def _records(batch: Batch, sheet: Sheet, match: int | None, options: ImportOptio
     fields = headings.fields_of(sheet.headings, chosen, unstored)
     reported = {column.heading for column in batch.report.columns}
     batch.report.columns += (
-        Column(heading, field, number == match, _examples(cells))
+        ImportColumn(heading, field, number == match, _examples(cells))
         for number, (heading, field, cells) in enumerate(
             zip(sheet.headings, fields, sheet.columns, strict=True)
         )
