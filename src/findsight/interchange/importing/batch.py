@@ -1,9 +1,13 @@
 """The records of one catalogue, on their way in."""
 
+import re
 from dataclasses import dataclass, field
 
 from findsight.core.imports import ImportProblem, ImportReport, ProblemKind
 from findsight.interchange.records import Record
+
+
+_ADDRESS = re.compile(r"(oai|urn|hdl|ark|doi|https?):\S+")
 
 
 @dataclass
@@ -17,3 +21,23 @@ class Batch:
 
     def problem(self, kind: ProblemKind, origin: str, message: str) -> ImportProblem:
         return ImportProblem(kind, self.name, origin, message)
+
+
+def is_universal(key: str | None) -> bool:
+    """Whether a key, such as oai:example.org:12, means one record in whichever file it comes."""
+    return key is not None and _ADDRESS.fullmatch(key) is not None
+
+
+def drop_deleted(batches: list[Batch]) -> None:
+    """Leave out the records that are withdrawn further on, as on a later page of a harvest."""
+    deleted: set[str | None] = set()
+    for batch in reversed(batches):
+        if deleted or any(record.deleted for record in batch.records):
+            kept = []
+            for record in reversed(batch.records):
+                if record.deleted and record.key:
+                    deleted.add(record.key)
+                if record.deleted or record.key not in deleted:
+                    kept.append(record)
+            batch.records = kept[::-1]
+            deleted = set(filter(is_universal, deleted))

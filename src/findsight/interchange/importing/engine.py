@@ -24,7 +24,7 @@ from findsight.core.imports import ImportOptions, ImportReport
 from findsight.core.paths import PathLike, checked
 from findsight.core.reports import Skipped
 from findsight.core.text import readable
-from findsight.interchange.importing.batch import Batch
+from findsight.interchange.importing.batch import Batch, drop_deleted
 from findsight.interchange.importing.cleaning import clean_records
 from findsight.interchange.importing.planning import Plan, Planning
 from findsight.interchange.importing.readers import SUFFIXES, reader_of
@@ -34,6 +34,7 @@ from findsight.store.bulk import insert_columns, roomy, set_aside
 from findsight.store.database import scalar
 from findsight.tasks.workspace import Workspace
 
+_UNPORTABLE = re.compile(r'[\0-\x1f<>:"|?*]|^(con|prn|aux|nul|com\d|lpt\d)\b', re.IGNORECASE)
 _FILES = "(kind:picture OR kind:document OR kind:video OR kind:audio)"
 
 
@@ -68,15 +69,12 @@ def import_upload(
     workspace: Workspace, content: bytes, file_name: str, options: ImportOptions
 ) -> ImportReport:
     """Import a file that is given as bytes. Its name only serves to know it again."""
-    name = re.split(r"[/\\]", readable(file_name))[-1].replace("\0", "")[-200:] or "the file"
+    name = _UNPORTABLE.sub("_", re.split(r"[/\\]", readable(file_name))[-1]).strip(". ")
+    name = name.encode()[-200:].decode(errors="ignore") or "catalogue"
     with tempfile.TemporaryDirectory() as scratch, _without_collecting():
-        (path := Path(scratch, "upload")).write_bytes(content)
-        try:
-            with _matching(workspace, options) as (_, files):
-                batch = _read(Batch(name, None), path, files, options)
-        except InputError as error:
-            message = str(error).replace(str(path), name)
-            raise type(error)(re.sub(r"^upload\b", lambda _: name, message)) from None
+        (path := Path(scratch, name)).write_bytes(content)  # a sidecar's name tells its picture
+        with _matching(workspace, options) as (_, files):
+            batch = _read(Batch(name, None), path, files, options)
         return import_batches(workspace, [batch], options)
 
 
@@ -100,6 +98,7 @@ def import_batches(
     workspace: Workspace, batches: list[Batch], options: ImportOptions
 ) -> ImportReport:
     _check(options)
+    drop_deleted(batches)
     for batch in batches:
         if options.name:
             batch.name, batch.place = readable(options.name), f"name:{readable(options.name)}"

@@ -13,7 +13,7 @@ from findsight.catalogue.statements import Statement, joined, shots_within, stat
 from findsight.catalogue.values import Source
 from findsight.core.fields import field_named
 from findsight.core.imports import ImportOptions, ImportReport
-from findsight.interchange.importing.batch import Batch
+from findsight.interchange.importing.batch import Batch, is_universal
 from findsight.interchange.importing.matching import Entry, Matching, entries_of
 from findsight.store.database import scalar
 
@@ -137,9 +137,9 @@ class Planning:
             if node not in self._wanted and (self._batch.is_complete or said.key in given):
                 plan.said[node] = None
                 report.withdrawn += 1
-        # A key such as oai:example.org:12 names its source, in whichever file it came.
-        test = f"key IN {_LISTED} AND instr(key, ':') AND catalogue IS NOT ?"
-        for catalogue, node, _ in statements(self._db, test, json.dumps(deleted), plan.catalogue):
+        test, keys = f"key IN {_LISTED} AND catalogue IS NOT ?", [*filter(is_universal, deleted)]
+        found = statements(self._db, test, json.dumps(keys), plan.catalogue) if keys else []
+        for catalogue, node, _ in found:
             plan.withdrawn_elsewhere.setdefault(catalogue, {})[node] = None
             report.withdrawn += 1
 
@@ -198,7 +198,7 @@ def _is_same(entry: Entry, other: Statement) -> bool:
     """Whether another catalogue's unit with the same key is the one that `entry` describes."""
     if other.unit != _place_of(entry)[0]:
         return False
-    if entry.missing and other.awaits == "\n".join(entry.missing):
+    if is_universal(entry.record.key) or other.awaits == "\n".join(entry.missing):
         return True
     title = entry.fields.get("title")
     return bool(other.fields == entry.fields or (title and title == other.fields.get("title")))
