@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from findsight.core.accounts import Account
     from findsight.core.annotations import Annotation, Cue
     from findsight.core.fetching import CrawlChoices, FetchReport, SourceChoices
-    from findsight.core.imports import ImportReport
+    from findsight.core.imports import ImportChoices, ImportReport
     from findsight.core.items import FormatName, Hits, Item, Line, Reason, Tracing
     from findsight.core.matching import KeypointScore
     from findsight.core.places import Suggestion
@@ -281,6 +281,15 @@ class Library:
         from findsight.interchange.fetching.routing import import_sources
 
         return import_sources(self._workspace, self.add, sources, choices)
+
+    def import_upload(
+        self, content: bytes, file_name: str, **choices: Unpack[ImportChoices]
+    ) -> ImportReport:
+        """Like `import_metadata`, for a file that is given as bytes. Nothing is fetched."""
+        from findsight.core.imports import ImportOptions
+        from findsight.interchange.importing.engine import import_upload
+
+        return import_upload(self._workspace, content, file_name, ImportOptions(**choices))
 
     def crawl(self, url: str, **choices: Unpack[CrawlChoices]) -> FetchReport:
         """Fetch and index the pictures of one web site, with the text around them.

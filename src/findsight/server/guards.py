@@ -23,7 +23,13 @@ OWN_KEY = "own"
 
 _OPEN_PATH = re.compile(f"/api/iiif/(?!{OWN_KEY}/)")
 _READING = ("GET", "HEAD", "OPTIONS")
-_UPLOAD_PATHS = ("/api/uploads", "/api/lines", "/api/places/track", "/api/vocabulary/skos")
+_UPLOAD_PATHS = (
+    "/api/import",
+    "/api/uploads",
+    "/api/lines",
+    "/api/places/track",
+    "/api/vocabulary/skos",
+)
 _POLICY = (
     "default-src 'self'; img-src 'self' blob: data:{tiles}; media-src 'self' blob:;"
     " object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"

@@ -6,6 +6,7 @@ import type { Status } from "../api/types";
 import { Evaluate } from "../collecting/Evaluate";
 import { Backups } from "../history/Backups";
 import { HistorySection } from "../history/History";
+import { ImportCatalogue } from "../importing/ImportCatalogue";
 import { status } from "../state/status";
 import { counted, number } from "../ui/format";
 import { Icon } from "../ui/Icon";
@@ -38,6 +39,7 @@ function LibraryDialog({ status, onClose }: { status: Status; onClose: () => voi
         {counted(status.items, "picture")}, indexed in {status.library}
       </p>
       <Folders roots={status.roots} gone={status.gone} />
+      <ImportCatalogue />
       <HistorySection />
       <Backups />
       <Annotators />
