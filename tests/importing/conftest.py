@@ -3,19 +3,18 @@ import shutil
 import pytest
 
 from findsight import Library
-from findsight.descriptors import registry
 from tests.support import save
 
 _SCANS = ["box1/a.jpg", "box1/Caf\u00e9.jpg", "box1/0042.jpg", "box1/twin.jpg", "box2/twin.jpg"]
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def _scanned(tmp_path_factory):
     folder = tmp_path_factory.mktemp("scans").resolve()
     for seed, name in enumerate(_SCANS):
         save(folder / "scans" / name, seed, date="2011:03:01 10:00:00")
-    with pytest.MonkeyPatch.context() as patch, Library(folder / "library") as library:
-        WITHOUT
+    with Library(folder / "library") as library:
+        library.descriptors.disable("subject", "layout", "instance", "patches", wait=False)
         library.add(folder / "scans")
     return folder / "library"
 

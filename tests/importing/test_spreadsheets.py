@@ -95,5 +95,4 @@ def test_an_export_comes_back_with_its_fields_and_its_tree(archive, table, tmp_p
     assert titles(archive, "kind:unit OR has:title") == []
     archive.import_metadata(path)
     assert fields_of(archive, "a.jpg") == before
-    [series] = archive.search(where="kind:unit")
-    assert titles(archive, f"in:{series.id}") == ["=1+1"]
+    assert titles(archive, "in:Series") == ["=1+1"]

@@ -83,7 +83,7 @@ def test_a_large_import_is_searchable_sound_and_undone_as_one(library, table):
     assert titles(library, where) == sorted(f"Plate {n}" for n in expected)
     with library._store.catalogue.write() as db:
         db.execute("INSERT INTO words (words) VALUES ('integrity-check')")
-    assert [snapshot.occasion for snapshot in library._store.snapshots.all()] == ["import"]
+    assert [snapshot.occasion for snapshot in library._store.snapshots.list()] == ["import"]
     library.edit(library.search(where=where)[0].id, {"tag": "kept"})
     library.history.undo(report.change)
     assert [hit.fields["tag"] for hit in library.search(where="kind:unit")] == [["kept"]]

@@ -45,7 +45,7 @@ class Match(NamedTuple):
 
 
 _File = tuple[int, list[str], str]  # its node, its folders (folded, nearest first), and its name
-_EXACT = (0, True)
+EXACT = (0, True)
 
 
 def looks_like_file(name: str) -> bool:
@@ -82,7 +82,7 @@ class FileNames:
         stems = {_stem(name.casefold()) for name in names} & self._stems
         files = self._files(stems)
         plain = {own[0][2]: own[0][0] for own in files.values() if len(own) == 1}
-        found = {name: Match([plain[name]], _EXACT) for name in names if name in plain}
+        found = {name: Match([plain[name]], EXACT) for name in names if name in plain}
         return found | self._search([name for name in names if name not in found], files)
 
     def _search(self, names: list[str], files: dict[str, list[_File]]) -> dict[str, Match]:
@@ -97,7 +97,7 @@ class FileNames:
             candidates = files.get(last) or files.get(_stem(last))
             match = _best(steps, candidates, known_folders) if candidates else None
             if match is None and (holders := self._identified.get(name.casefold())):
-                match = Match(holders, _EXACT)
+                match = Match(holders, EXACT)
             if match and name in parts:
                 match = Match(self._parts(match.nodes, int(parts[name][2])), match.fit)
             if match and match.nodes:

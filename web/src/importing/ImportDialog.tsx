@@ -51,7 +51,9 @@ export function ImportDialog({ file, onClose }: { file: File; onClose: () => voi
     working.run(async (signal) => {
       const { kept } = await undo(id, signal);
       setChange(null);
-      setOutcome(kept.length ? "Undone, except for what was changed since." : "The import is undone.");
+      setOutcome(
+        kept.length ? "Undone, except for what was changed since." : "The import is undone.",
+      );
       refresh();
     });
 

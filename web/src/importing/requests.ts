@@ -1,7 +1,9 @@
 import { ask } from "../api/client";
 import type { Schemas } from "../api/types";
 
-export type Imported = Schemas["Imported"];
+export type Imported = Omit<Schemas["Imported"], "report"> & {
+  report: Required<Schemas["ImportReport"]>;
+};
 export type Column = Schemas["ImportColumn"];
 
 /** What the user has settled, under the names of the route's parameters. */
@@ -24,7 +26,9 @@ export function sendCatalogue(file: File, choices: Choices, isDry: boolean, sign
     ["dry_run", `${isDry}`],
     ...Object.entries(fields).map(([heading, field]) => ["map", `${heading}=${field}`]),
     // An empty `match` says that no column names files.
-    ...Object.entries(others).filter(([name, value]) => value || (name === "match" && value === "")),
+    ...Object.entries(others).filter(
+      ([name, value]) => value || (name === "match" && value === ""),
+    ),
   ]);
   return ask<Imported>("POST", `/import?${query}`, file, signal);
 }

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from findsight.catalogue.file_names import FileNames, Fit, Match
+from findsight.catalogue.file_names import EXACT, FileNames, Fit, Match
 from findsight.catalogue.statements import Statement
 from findsight.core.errors import LimitError
 from findsight.core.fields import Fields
@@ -84,8 +84,14 @@ class Matching:
             if statement.named in names and statement.start is statement.end is None:
                 earlier[statement.named].append(node)
         for name, nodes in earlier.items():
-            if name not in found or (len(nodes) == 1 and nodes[0] in found[name].nodes):
-                found[name] = Match(nodes, found[name].fit if name in found else (0, True))
+            if name not in found:
+                found[name] = Match(nodes, EXACT)
+            elif (
+                self.options.namesakes == "skip"
+                and len(nodes) == 1
+                and nodes[0] in found[name].nodes
+            ):
+                found[name] = Match(nodes, found[name].fit)
         claims: defaultdict[int, list[tuple[Fit, Entry, str]]] = defaultdict(list)
         for entry in entries:
             if entry in fallbacks:
