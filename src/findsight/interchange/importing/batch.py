@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from findsight.core.imports import ImportProblem, ImportReport, ProblemKind
 from findsight.interchange.records import Record
 
-
 _ADDRESS = re.compile(r"(oai|urn|hdl|ark|doi|https?):\S+")
 
 
