@@ -24,7 +24,7 @@ from findsight.tasks.duplicates.copies import Copies
 from findsight.tasks.duplicates.shared import SharedCopies
 from findsight.tasks.workspace import Workspace
 
-MAX_GUEST_HITS = 1_000
+MAX_GUEST_HITS = 10_000
 
 _KEPT_VIEWERS = 32
 

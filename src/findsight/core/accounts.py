@@ -1,6 +1,6 @@
-"""Who is asking."""
+"""Who is asking, and the rules for what they may see."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias, get_args
 
 from findsight.core.errors import ForbiddenError, SignInError
@@ -28,3 +28,35 @@ class Account:
 
 VISITOR = Account(0, "", "guest")
 """Whoever has not signed in to a library that has accounts."""
+
+
+@dataclass(frozen=True)
+class Token:
+    id: int
+    account: str
+    label: str
+    created: str  # in ISO 8601
+    secret: str | None = field(default=None, repr=False)  # only when it has just been made
+
+
+@dataclass(frozen=True)
+class Collection:
+    id: int
+    kind: str  # "folder", "unit", "album", an item's kind, or "deleted"
+    name: str
+    path: str | None  # of a folder
+
+
+@dataclass(frozen=True)
+class Restriction(Collection):
+    accounts: list[str]  # that see it, besides the archivists
+    moved_out: int  # items that have left the collection, and are still restricted
+
+
+@dataclass(frozen=True)
+class Rules:
+    restricted: list[Restriction]
+    published: list[Collection]
+    fields: list[str]  # that guests see
+    unpublished_fields: list[str]
+    watermark: str | None

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from pydantic import ConfigDict, Field
 
+from findsight.core.accounts import Account
 from findsight.core.fields import Value
 from findsight.core.reports import Status
 from findsight.search.options import MAX_HITS, Marks, SearchOptions
@@ -55,6 +56,7 @@ class IndexingBody(Body):
 class ServerStatus(Status):
     busy: bool  # indexing is running or due
     paused: bool
+    account: Account | None  # as in /session, so that a page notices when that changes
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from fastapi import APIRouter
 
 from findsight.server.api import (
+    access,
     accounts,
     annotations,
     browsing,
@@ -46,5 +47,6 @@ for topic in (
     importing,
     iiif,
     accounts,
+    access,
 ):
     router.include_router(topic.router)

@@ -34,7 +34,8 @@ def switch_descriptor(here: AsArchivist, name: str, body: DescriptorBody) -> Res
 def status(here: Here) -> Response:
     # Asked first, so that "not busy" never comes with counts from before the end.
     busy, paused = here.background.is_busy, here.background.paused
-    return Json(ServerStatus(**vars(here.library.status()), busy=busy, paused=paused))
+    own = vars(here.library.status())
+    return Json(ServerStatus(**own, busy=busy, paused=paused, account=here.account))
 
 
 @router.get("/skipped", response_model=list[Skipped])

@@ -5,12 +5,12 @@ import os
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 
 from findsight.catalogue.filters import field_names, not_among
 from findsight.catalogue.restrictions import cover
 from findsight.catalogue.scopes import note_change_of_access
 from findsight.catalogue.view import View
+from findsight.core.accounts import Collection, Restriction, Rules
 from findsight.core.errors import InputError, LimitError, NotFoundError
 from findsight.core.fields import canonical
 from findsight.core.text import readable
@@ -19,14 +19,15 @@ from findsight.store.guests import ALWAYS_PUBLIC
 from findsight.tasks.accounts.accounts import AnyAccount, find_account
 from findsight.tasks.accounts.collections import (
     AnyCollection,
-    Collection,
     collection_of,
+    collections_named,
     find_collection,
 )
 from findsight.tasks.workspace import Workspace
 
 MAX_WATERMARK_CHARACTERS = 80
 
+_OFFERED = 12  # of each kind
 _ADMITTED = "SELECT name FROM admitted JOIN accounts ON id = account WHERE collection = ?"
 # What a restriction covers only because it once lay in the collection.
 _MOVED_OUT = """
@@ -40,21 +41,6 @@ _MOVED_OUT = """
     SELECT count(*) FROM restricted CROSS JOIN nodes ON id = node
     WHERE collection = :id AND node != :id AND node NOT IN inside
 """
-
-
-@dataclass(frozen=True)
-class Restriction(Collection):
-    accounts: list[str]  # that see it, besides the archivists
-    moved_out: int  # items that have left the collection, and are still restricted
-
-
-@dataclass(frozen=True)
-class Rules:
-    restricted: list[Restriction]
-    published: list[Collection]
-    fields: list[str]  # that guests see
-    unpublished_fields: list[str]
-    watermark: str | None
 
 
 class Access:
@@ -78,6 +64,11 @@ class Access:
                 unpublished_fields=hidden,
                 watermark=get_setting(view.db, "watermark"),
             )
+
+    def collections(self, name: str = "") -> list[Collection]:
+        """Some of those whose names hold `name`, to choose from."""
+        with self._catalogue.view() as view:
+            return collections_named(view, name, _OFFERED)
 
     def restrict(self, collection: AnyCollection, to: Iterable[AnyAccount] | str = ()) -> Rules:
         """Only archivists and the accounts `to` see it, even if it is published.

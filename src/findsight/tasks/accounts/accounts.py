@@ -7,12 +7,11 @@ import sqlite3
 from dataclasses import replace
 from typing import TypeAlias
 
-from findsight.core.accounts import ROLES, VISITOR, Account, Role
+from findsight.core.accounts import ROLES, VISITOR, Account, Role, Token
 from findsight.core.errors import InputError, LimitError, SignInError
 from findsight.core.text import name_key
 from findsight.store.database import Database, scalar
 from findsight.tasks.accounts import credentials
-from findsight.tasks.accounts.credentials import Token
 from findsight.tasks.accounts.throttle import Throttle
 from findsight.tasks.collecting.names import MAX_NAME_CHARACTERS, id_of, new_name
 
@@ -87,7 +86,7 @@ class Accounts:
                 with self._database.write() as db:
                     # It may have been changed while it was checked.
                     if id := scalar(db, "SELECT id FROM accounts WHERE password = ?", [known]):
-                        return credentials.issue(db, find_account(db, id), None)[1]
+                        return credentials.issue(db, find_account(db, id), None)
             raise SignInError("the name or the password is wrong")
 
     def sign_out(self, secret: str) -> None:
@@ -116,7 +115,7 @@ class Accounts:
             labels = {token.id: token.label for token in credentials.tokens_of(db, found)}
             if len(labels) >= MAX_TOKENS:
                 raise LimitError(f"an account can have at most {MAX_TOKENS} tokens")
-            _, secret = credentials.issue(db, found, new_name(label, labels, "a token"))
+            secret = credentials.issue(db, found, new_name(label, labels, "a token"))
             return replace(credentials.tokens_of(db, found)[-1], secret=secret)
 
     def revoke_token(self, token: Token | int, *, of: AnyAccount | None = None) -> None:

@@ -1,16 +1,19 @@
 """Naming the folders, units and albums that can be restricted or published."""
 
 import os
-from dataclasses import dataclass
 from typing import Protocol, TypeAlias
 
+import numpy as np
+
 from findsight.catalogue.albums import album_names
+from findsight.catalogue.keywords import nodes_with_phrase
 from findsight.catalogue.naming import items_named
 from findsight.catalogue.subtrees import find_branches
 from findsight.catalogue.view import View
+from findsight.core.accounts import Collection
 from findsight.core.errors import InputError, NotFoundError
 from findsight.core.paths import PathLike
-from findsight.core.text import name_key, readable
+from findsight.core.text import fold, name_key, readable
 from findsight.store.database import scalar
 
 _ABOUT = """
@@ -28,14 +31,6 @@ class Identified(Protocol):
 
 AnyCollection: TypeAlias = Identified | int | PathLike
 """An album, a branch or an item, or its id, `#id`, path, identifier or name."""
-
-
-@dataclass(frozen=True)
-class Collection:
-    id: int
-    kind: str  # "folder", "unit", "album", an item's kind, or "deleted"
-    name: str
-    path: str | None  # of a folder
 
 
 def collection_of(view: View, id: int) -> Collection:
@@ -64,6 +59,24 @@ def find_collection(view: View, given: AnyCollection, listed: list[int]) -> Coll
         case several:
             choices = ", ".join(f"#{c.id} ({c.kind} {c.path or c.name})" for c in several[:5])
             raise InputError(f"{text[-200:]!r} names {len(several)} collections: {choices}")
+
+
+def collections_named(view: View, text: str, most: int) -> list[Collection]:
+    """Up to `most` albums, units and folders each. Without a `text`, those near the top."""
+    part = name_key(text)
+    albums = [id for id, name in album_names(view.db).items() if part in name_key(name)]
+    if part and (words := fold(text)):
+        holders = [nodes_with_phrase(view, words, n, prefix=True) for n in ("title", "identifier")]
+        units = np.unique(np.concatenate(holders))
+    else:
+        units = np.flatnonzero(view.table.units & (view.table.above == 0) & (not part))
+    folders = [
+        id
+        for id, path in view.db.execute("SELECT node, path FROM folders ORDER BY length(path)")
+        if view.sees(id) and part in name_key(os.path.basename(os.fsdecode(path)))
+    ]
+    found = albums[:most] + units[view.table.units[units]][:most].tolist() + folders[:most]
+    return [collection_of(view, id) for id in found]
 
 
 def _named(view: View, text: str, listed: list[int]) -> list[int]:

@@ -4,11 +4,9 @@ import hashlib
 import secrets
 import sqlite3
 import time
-from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from findsight.core.accounts import Account
-from findsight.store.database import scalar
+from findsight.core.accounts import Account, Token
 
 SESSION_SECONDS = 14 * 86_400
 MAX_SESSIONS = 50  # of one account; a further one ends the oldest
@@ -17,26 +15,17 @@ _PREFIX = "findsight_"  # by which scanners and people can tell what has leaked
 _SESSIONS = "FROM credentials WHERE account = :account AND label IS NULL"
 
 
-@dataclass(frozen=True)
-class Token:
-    id: int
-    account: str
-    label: str
-    created: str  # in ISO 8601
-    secret: str | None = field(default=None, repr=False)  # only when it has just been made
-
-
-def issue(db: sqlite3.Connection, account: Account, label: str | None) -> tuple[int, str]:
-    """The id and the secret of a new token, or without a `label` of a new session."""
+def issue(db: sqlite3.Connection, account: Account, label: str | None) -> str:
+    """The secret of a new token, or without a `label` of a new session."""
     secret, now = _PREFIX + secrets.token_urlsafe(32), time.time()
     row = [account.id, _digest(secret), label, now, None if label else now + SESSION_SECONDS]
-    id = scalar(db, "INSERT INTO credentials VALUES (NULL, ?, ?, ?, ?, ?) RETURNING id", row)
+    db.execute("INSERT INTO credentials VALUES (NULL, ?, ?, ?, ?, ?)", row)
     db.execute(
         "DELETE FROM credentials WHERE expires < :now"
         f" OR id IN (SELECT id {_SESSIONS} ORDER BY id DESC LIMIT -1 OFFSET {MAX_SESSIONS})",
         {"now": now, "account": account.id},
     )
-    return id, secret
+    return secret
 
 
 def holder_of(db: sqlite3.Connection, secret: str) -> Account | None:

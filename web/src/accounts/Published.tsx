@@ -1,0 +1,103 @@
+import { useTask } from "../api/task";
+import { capitalised } from "../ui/format";
+import { Icon } from "../ui/Icon";
+import { Failure } from "../ui/messages";
+import { CollectionChoice, CollectionName } from "./collections";
+import { Form } from "./Form";
+import { accessApi, type Rules } from "./requests";
+import { Ticks } from "./Ticks";
+
+const USUAL_FIELDS = ["title", "caption", "date", "tag", "creator", "place", "identifier", "rights"];
+
+interface Props {
+  rules: Rules;
+  onRules: (rules: Rules) => void;
+}
+
+export function Published({ rules, onRules }: Props) {
+  const working = useTask();
+  return (
+    <section>
+      <h3>Published</h3>
+      <p class="muted">
+        Guests, and visitors without an account, can search these. They get small previews, and
+        never the files.
+      </p>
+      <ul>
+        {rules.published.map((collection) => (
+          <li key={collection.id} class="access-row">
+            <CollectionName of={collection} />
+            <button
+              type="button"
+              class="button"
+              aria-label={`Unpublish ${collection.name}`}
+              onClick={() => working.run(() => accessApi.unpublish(collection).then(onRules))}
+            >
+              Unpublish
+            </button>
+          </li>
+        ))}
+      </ul>
+      <Failure of={working} />
+      <CollectionChoice
+        label="Publish a collection"
+        taken={rules.published}
+        onChoose={(collection) => accessApi.publish(collection).then(onRules)}
+      />
+      <Fields rules={rules} onRules={onRules} />
+      <Watermark rules={rules} onRules={onRules} />
+    </section>
+  );
+}
+
+function Fields({ rules, onRules }: Props) {
+  const all = [...rules.fields, ...rules.unpublished_fields].sort();
+  const names = [...USUAL_FIELDS, ...all.filter((name) => !USUAL_FIELDS.includes(name))];
+  return (
+    <details class="fold">
+      <summary>
+        <Icon name="next" />
+        Fields
+        <span class="muted clipped">{rules.fields.map(worded).join(", ") || "None"}</span>
+      </summary>
+      <Ticks
+        legend="Guests can read, search and count only these"
+        choices={names}
+        ticked={rules.fields}
+        wording={worded}
+        save={(fields) => accessApi.setFields(fields).then(onRules)}
+      />
+    </details>
+  );
+}
+
+const worded = (field: string) =>
+  field === "name" ? "File name" : capitalised(field.replaceAll("_", " "));
+
+function Watermark({ rules: { watermark }, onRules }: Props) {
+  return (
+    <details class="fold">
+      <summary>
+        <Icon name="next" />
+        Watermark
+        <span class="muted clipped">{watermark ?? "None"}</span>
+      </summary>
+      <Form
+        key={watermark}
+        verb="Save"
+        work={(typed) => accessApi.setWatermark(typed("text")).then(onRules)}
+      >
+        <label>
+          Text across guests’ previews
+          <input
+            class="field"
+            name="text"
+            maxLength={80}
+            placeholder="© City Archive"
+            defaultValue={watermark ?? ""}
+          />
+        </label>
+      </Form>
+    </details>
+  );
+}
