@@ -1,4 +1,7 @@
 import "./App.css";
+import { AccountButton } from "./accounts/AccountButton";
+import { may } from "./accounts/account";
+import { ForEditors } from "./accounts/SignIn";
 import { Strip } from "./browsing/Strip";
 import { CanvasPanel } from "./canvas/CanvasPanel";
 import { Tray } from "./collecting/Tray";
@@ -19,7 +22,7 @@ import { VIEWS } from "./views";
 
 export function App() {
   const { view, canvas, show } = route.value;
-  const Middle = VIEWS[show].component;
+  const Middle = VIEWS[show].isTool && !may.value.edit ? ForEditors : VIEWS[show].component;
   return (
     <div class={canvas ? "app drawing" : "app"}>
       <header class="top">
@@ -30,7 +33,10 @@ export function App() {
         <FacetDrawer />
         <SearchBox />
         <Ways />
-        <LibraryButton />
+        <div class="top-end">
+          {may.value.manage && <LibraryButton />}
+          <AccountButton />
+        </div>
       </header>
       {canvas && <CanvasPanel />}
       <ViewSwitcher />

@@ -2,6 +2,8 @@ import "./ui/theme.css";
 import "./ui/controls.css";
 import { render } from "preact";
 import { App } from "./App";
+import { reopenAccess } from "./accounts/AccessDialog";
+import { learnWhoIsLooking } from "./accounts/account";
 import { startCollecting } from "./collecting/start";
 import { listenForMarks } from "./feedback/keys";
 import { keepFocusLoaded } from "./state/focus";
@@ -11,6 +13,8 @@ import { keepPlacesOverReload } from "./state/scrolling";
 import { pollStatus } from "./state/status";
 
 followHistory();
+await learnWhoIsLooking();
+reopenAccess();
 // A search that ran before the first status would count as stale, and run again.
 Promise.all([pollStatus(), startCollecting()]).then(keepResultsCurrent);
 keepFocusLoaded();

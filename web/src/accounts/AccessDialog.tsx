@@ -77,7 +77,8 @@ function Settings() {
     setRules(current);
   }
   useEffect(() => void loading.run(load), []);
-  if (!rules) return <section>{loading.error.value ? <Failure of={loading} /> : "Loading…"}</section>;
+  if (!rules)
+    return <section>{loading.error.value ? <Failure of={loading} /> : "Loading…"}</section>;
   return (
     <>
       <People accounts={accounts} onChanged={load} />

@@ -7,7 +7,16 @@ import { Form } from "./Form";
 import { accessApi, type Rules } from "./requests";
 import { Ticks } from "./Ticks";
 
-const USUAL_FIELDS = ["title", "caption", "date", "tag", "creator", "place", "identifier", "rights"];
+const USUAL_FIELDS = [
+  "title",
+  "caption",
+  "date",
+  "tag",
+  "creator",
+  "place",
+  "identifier",
+  "rights",
+];
 
 interface Props {
   rules: Rules;

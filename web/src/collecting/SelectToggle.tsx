@@ -1,4 +1,5 @@
 import "./selection.css";
+import { may } from "../accounts/account";
 import { nameOf } from "../api/fields";
 import type { Item } from "../api/types";
 import { Icon } from "../ui/Icon";
@@ -6,6 +7,7 @@ import { isSelected, toggle } from "./selection";
 
 /** On a tile it is no tab stop, since Space does the same there. */
 export function SelectToggle({ item, isOnTile = true }: { item: Item; isOnTile?: boolean }) {
+  if (!may.value.edit) return null;
   return (
     <button
       type="button"

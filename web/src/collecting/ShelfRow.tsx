@@ -1,5 +1,6 @@
 import "./shelf.css";
 import type { ComponentChildren } from "preact";
+import { may } from "../accounts/account";
 import { addressOf, type Route, route } from "../state/route";
 import { IconButton } from "../ui/IconButton";
 import { Link } from "../ui/Link";
@@ -23,7 +24,7 @@ export function ShelfRow({ name, title = name, to, emblem, count, onEdit }: Prop
         {emblem}
         <span class="clipped">{name}</span> <span class="facet-count">{count}</span>
       </Link>
-      <IconButton icon="pen" label={`Edit ${name}`} onClick={onEdit} />
+      {may.value.edit && <IconButton icon="pen" label={`Edit ${name}`} onClick={onEdit} />}
     </li>
   );
 }

@@ -1,6 +1,7 @@
 /** Saved searches, and how one becomes a route. */
 
 import { signal } from "@preact/signals";
+import { may } from "../accounts/account";
 import type { Part, SearchBody } from "../api/types";
 import { METHODS } from "../state/marks";
 import { HOME, isShuffled, type Route, type Sort } from "../state/route";
@@ -11,7 +12,8 @@ const SORTS: Record<string, Sort> = { "-date": "newest", date: "oldest" };
 export const savedSearches = signal<SavedSearch[] | null>(null);
 
 export async function loadSavedSearches(): Promise<void> {
-  savedSearches.value = await searchApi.list().catch(() => savedSearches.value);
+  if (!may.value.edit) savedSearches.value = [];
+  else savedSearches.value = await searchApi.list().catch(() => savedSearches.value);
 }
 
 export const savedIn = ({ saved }: Route): SavedSearch | undefined =>

@@ -1,6 +1,7 @@
 /** The pictures that have been set aside, in the order that they will be exported. */
 
 import { computed } from "@preact/signals";
+import { may } from "../accounts/account";
 import { remembered } from "../state/remembered";
 import { found, search } from "../state/results";
 import { route } from "../state/route";
@@ -17,13 +18,14 @@ const selections = remembered<Record<string, number[]>>("selections", {});
 const library = computed(() => status.value?.library ?? "");
 const selected = computed(() => new Set(selection.value));
 
-export const selection = computed(() => selections.value[library.value] ?? []);
+export const selection = computed(() => (may.value.edit && selections.value[library.value]) || []);
 export const isSelected = (id: number): boolean => selected.value.has(id);
 
 /** Where a range starts. */
 let anchor: number | null = null;
 
 export function setSelection(ids: number[]): void {
+  if (!may.value.edit) return;
   if (ids.length > MOST_SELECTED) say(`A selection holds the first ${number(MOST_SELECTED)}.`);
   selections.value = { ...selections.value, [library.value]: ids.slice(0, MOST_SELECTED) };
 }
@@ -63,6 +65,7 @@ export function toggle(id: number, asRange = false): void {
 
 /** Whether the click or key on a picture was meant for the selection, which has then changed. */
 export function selects(event: MouseEvent | KeyboardEvent, id: number): boolean {
+  if (!may.value.edit) return false;
   const isCommand = event.ctrlKey || event.metaKey;
   if (!("key" in event) || event.key === " ") {
     const isMeant = "key" in event || isCommand || event.shiftKey;

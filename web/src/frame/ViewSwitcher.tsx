@@ -1,5 +1,6 @@
 import "./views.css";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { may } from "../accounts/account";
 import { route, type ViewName } from "../state/route";
 import { Icon } from "../ui/Icon";
 import { Link } from "../ui/Link";
@@ -28,23 +29,27 @@ export function ViewSwitcher() {
           </Link>
         ))}
       </div>
-      <button
-        type="button"
-        class="view-tab"
-        popovertarget="tool-menu"
-        aria-current={VIEWS[show].isTool && "page"}
-      >
-        Tools
-        <Icon name="next" />
-      </button>
-      <div ref={menu} id="tool-menu" class="popover tool-menu" popover="auto">
-        {NAMES.filter((name) => VIEWS[name].isTool).map((name) => (
-          <Link key={name} {...linkTo(name)}>
-            <Icon name={VIEWS[name].icon} />
-            <b>{VIEWS[name].label}</b> <small class="muted">{VIEWS[name].hint}</small>
-          </Link>
-        ))}
-      </div>
+      {may.value.edit && (
+        <>
+          <button
+            type="button"
+            class="view-tab"
+            popovertarget="tool-menu"
+            aria-current={VIEWS[show].isTool && "page"}
+          >
+            Tools
+            <Icon name="next" />
+          </button>
+          <div ref={menu} id="tool-menu" class="popover tool-menu" popover="auto">
+            {NAMES.filter((name) => VIEWS[name].isTool).map((name) => (
+              <Link key={name} {...linkTo(name)}>
+                <Icon name={VIEWS[name].icon} />
+                <b>{VIEWS[name].label}</b> <small class="muted">{VIEWS[name].hint}</small>
+              </Link>
+            ))}
+          </div>
+        </>
+      )}
     </nav>
   );
 }

@@ -1,6 +1,7 @@
 import "./library.css";
 import "./settings.css";
 import { useState } from "preact/hooks";
+import { AccessSection } from "../accounts/AccessDialog";
 import { Annotators } from "../annotations/Annotators";
 import type { Status } from "../api/types";
 import { Evaluate } from "../collecting/Evaluate";
@@ -42,6 +43,7 @@ function LibraryDialog({ status, onClose }: { status: Status; onClose: () => voi
       <ImportCatalogue />
       <HistorySection />
       <Backups />
+      <AccessSection />
       <Annotators />
       <Vocabulary />
       <Descriptors status={status} />

@@ -1,3 +1,4 @@
+import { may } from "../accounts/account";
 import { api } from "../api/client";
 import { useTask } from "../api/task";
 import type { Progress, Status } from "../api/types";
@@ -33,7 +34,7 @@ function LibraryNews({ status }: { status: Status }) {
         </Note>
       )}
       {status.notice && <Note>{sentence(status.notice)}</Note>}
-      {(isIndexing(status) || status.paused) && <Indexing status={status} />}
+      {may.value.manage && (isIndexing(status) || status.paused) && <Indexing status={status} />}
     </>
   );
 }

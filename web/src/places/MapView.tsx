@@ -1,4 +1,5 @@
 import { useEffect, useRef, useState } from "preact/hooks";
+import { may } from "../accounts/account";
 import { address } from "../api/client";
 import { nameOf } from "../api/fields";
 import { useTask } from "../api/task";
@@ -104,7 +105,7 @@ function Headline({ markers }: { markers: Markers | null }) {
   return (
     <div>
       <h1 aria-live="polite">{located ? counted(located, "picture") : "No pictures"} on the map</h1>
-      {unlocated > 0 && (
+      {unlocated > 0 && may.value.edit && (
         <Link class="link" to={{ show: "geotag", at: "unplaced" }}>
           {number(unlocated)} without a place
         </Link>

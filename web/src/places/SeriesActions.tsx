@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { may } from "../accounts/account";
 import type { Item } from "../api/types";
 import { counted, number } from "../ui/format";
 import { Icon } from "../ui/Icon";
@@ -99,14 +100,16 @@ export function SeriesActions({ shots, working, message, setMessage, change }: P
             </button>
           </>
         )}
-        <button
-          type="button"
-          class="button outlined"
-          disabled={!placed.length}
-          onClick={() => setDialog("write")}
-        >
-          Write to files…
-        </button>
+        {may.value.manage && (
+          <button
+            type="button"
+            class="button outlined"
+            disabled={!placed.length}
+            onClick={() => setDialog("write")}
+          >
+            Write to files…
+          </button>
+        )}
       </fieldset>
       <p role="status">
         {message}

@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { may } from "../accounts/account";
 import { api } from "../api/client";
 import { textOf as fieldOf } from "../api/fields";
 import { useTask } from "../api/task";
@@ -22,7 +23,7 @@ export function Whereabouts({ item }: { item: Item }) {
   const working = useTask();
   const [isUnknown, setUnknown] = useState(false);
   const [point, guess] = [pointOf(item), guessOf(item)];
-  if (item.kind !== "picture") return null;
+  if (item.kind !== "picture" || !(point || may.value.edit)) return null;
 
   const ask = (verb: "recognise" | "confirm" | "reject") =>
     working.run(async (signal) => {
@@ -36,7 +37,7 @@ export function Whereabouts({ item }: { item: Item }) {
   const isBusy = working.isRunning.value;
   return (
     <section class="whereabouts" aria-label="Place">
-      {guess && (
+      {guess && may.value.edit && (
         <GuessCard guess={guess} onConfirm={() => ask("confirm")} onReject={() => ask("reject")} />
       )}
       {point ? (

@@ -1,3 +1,4 @@
+import { may } from "../accounts/account";
 import { Shuffle } from "../browsing/Shuffle";
 import { SaveSearch } from "../collecting/SaveSearch";
 import { isUnit } from "../describing/wording";
@@ -18,7 +19,7 @@ export function Summary({ found }: { found: Found }) {
       {(found.total > 0 || isScored(found.search)) && <Sorts search={found.search} />}
       <Grouping hits={found.hits} />
       <Shuffle />
-      <SaveSearch />
+      {may.value.edit && <SaveSearch />}
     </div>
   );
 }

@@ -1,5 +1,7 @@
 /** What the results say when they have no pictures to show. */
 
+import { may } from "../accounts/account";
+import { NothingToSee } from "../accounts/SignIn";
 import { type ApiError, ServerGone } from "../api/client";
 import { openAlbum } from "../collecting/albumState";
 import { AddFolder } from "../library/AddFolder";
@@ -25,7 +27,7 @@ export function NothingFound() {
   const { where, sort, irrelevant } = search.value;
   const hasQuery = isScored(search.value);
   if (!library) return null;
-  if (openAlbum.value?.count === 0) {
+  if (openAlbum.value?.count === 0 && may.value.edit) {
     return (
       <Placeholder icon="album" title="This album is empty">
         <p>Select some pictures by the circle in their corner, and press Add to album.</p>
@@ -50,6 +52,7 @@ export function NothingFound() {
       </Placeholder>
     );
   }
+  if (!library.items && !may.value.manage) return <NothingToSee />;
   if (library.items || isIndexing(library)) {
     return (
       <Placeholder icon="picture" title="Looking for pictures…">

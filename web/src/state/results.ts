@@ -1,6 +1,7 @@
 /** The hits for the route's search: as many as have been scrolled to, and never stale for long. */
 
 import { computed, effect, signal, untracked } from "@preact/signals";
+import { may } from "../accounts/account";
 import { address, api, ServerGone } from "../api/client";
 import { Task } from "../api/task";
 import type { Hit, Item, SearchBody, SearchResult } from "../api/types";
@@ -16,12 +17,14 @@ import { isIndexing, isServerGone, status } from "./status";
 const PAGE_SIZE = 120;
 // Pages grow with the list, so that laying it out after each costs only a few times the last.
 const GROWTH = 0.25;
-const MOST_HITS = 100_000; // that the server gives at once
 const SHORTEST_REST_MS = 2000;
 // A refresh is followed by a rest of this many times its length, which leaves indexing the CPU.
 const REST_FACTOR = 10;
 const FIRST_SCREEN = 30; // pictures, roughly
 const LONGEST_PRELOAD_MS = 200;
+
+/** That the server gives at once. */
+const mostHits = () => (may.value.edit ? 100_000 : 10_000);
 
 export interface Found extends SearchResult {
   /** The same object for as long as the search is the same. */
@@ -78,7 +81,7 @@ export function refresh(): Promise<void> {
   const isLeastAlike = isRanked(asked) && isOnlyDrawn(asked) && !wantsAnything(drawing.value);
   stateWhenSearched.value = libraryState.value;
   return searching.run(async (signal) => {
-    const k = Math.min(before?.nextOffset ?? depth, MOST_HITS);
+    const k = Math.min(before?.nextOffset ?? depth, mostHits());
     const known = { search: asked, searchText: text, nextOffset: k, isLeastAlike };
     const body = { ...asked, k, facets: Object.keys(FACETS) };
     const result = await searchInSteps(body, signal, (shortlist) => {
@@ -87,7 +90,7 @@ export function refresh(): Promise<void> {
     let fresh: Found = { ...result, ...known };
     // New pictures may have pushed those on screen past the end of what was fetched.
     const growth = before && k > PAGE_SIZE ? result.total - before.total : 0;
-    if (growth > 0) fresh = await extended(fresh, Math.min(growth, MOST_HITS), signal);
+    if (growth > 0) fresh = await extended(fresh, Math.min(growth, mostHits()), signal);
     if (route.value.canvas) await preload(fresh.hits.slice(0, FIRST_SCREEN));
     if (signal.aborted) return;
     found.value = fresh;
@@ -101,7 +104,7 @@ export function loadMore(): void {
   if (searching.isRunning.value || searching.error.value) return;
   searching.run(async (signal) => {
     const k = Math.max(PAGE_SIZE, Math.round(GROWTH * current.nextOffset));
-    found.value = await extended(current, Math.min(k, MOST_HITS), signal);
+    found.value = await extended(current, Math.min(k, mostHits()), signal);
   });
 }
 

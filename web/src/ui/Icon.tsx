@@ -1,4 +1,5 @@
 const PATHS = {
+  account: "M12 4a4 4 0 1 0 0 8 4 4 0 0 0 0-8M4 20c1-4 4-5 8-5s7 1 8 5",
   album: "M7 3h13v14H7zM4 7v14h12M7 13l4-4 6 6",
   all: "M4 8V4h4m8 0h4v4m0 8v4h-4m-8 0H4v-4m5-7h6v6H9z",
   back: "M20 12H4m7-7-7 7 7 7",
@@ -21,9 +22,11 @@ const PATHS = {
   form: "M3 7h4m4-2h10v4H11zM3 17h4m4-2h10v4H11z",
   grid: "M4 4h7v7H4zm9 0h7v7h-7zM4 13h7v7H4zm9 0h7v7h-7z",
   help: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18M9.5 9.5a2.5 2.5 0 1 1 4 2c-1 .7-1.5 1-1.5 2m0 3v.1",
+  key: "M8 12a4 4 0 1 0 0 8 4 4 0 0 0 0-8m3 1 9-9m-3 3 3 3",
   lasso: "M12 4c5 0 9 2 9 6s-4 6-9 6-9-2-9-6 4-6 9-6M7 15c-2 2 2 3-1 6",
   layout: "M3 4h6v5H3zm10 2h8v6h-8zM5 13h5v6H5zm9 3h5v4h-5z",
   line: "M5 19 19 5",
+  lock: "M5 11h14v9H5zm3 0V8a4 4 0 0 1 8 0v3",
   map: "m3 6 6-2 6 2 6-2v14l-6 2-6-2-6 2zm6-2v14m6-12v14",
   minus: "M5 12h14",
   motion: "M15 7a5 5 0 1 0 0 10 5 5 0 0 0 0-10M4 8h3m-5 4h5m-3 4h3",

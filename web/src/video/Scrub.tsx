@@ -1,5 +1,6 @@
 import "./video.css";
 import { useEffect, useState } from "preact/hooks";
+import { may } from "../accounts/account";
 import { aspectOf } from "../api/fields";
 import type { Item } from "../api/types";
 import { Icon } from "../ui/Icon";
@@ -21,7 +22,7 @@ export function Scrub({ item }: { item: Item }) {
   }, [isOver]);
 
   function onPointerMove({ pointerType, clientX, currentTarget }: PointerEvent) {
-    if (pointerType === "touch" || item.kind === "audio" || item.offline) return;
+    if (pointerType === "touch" || item.kind === "audio" || item.offline || !may.value.edit) return;
     const { left, width } = (currentTarget as Element).getBoundingClientRect();
     setShare(Math.max(0, Math.min(0.999, (clientX - left) / width)));
   }

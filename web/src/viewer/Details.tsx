@@ -1,6 +1,7 @@
 import "./details.css";
 import { type ComponentChildren, Fragment } from "preact";
 import { useState } from "preact/hooks";
+import { may } from "../accounts/account";
 import { Findings } from "../annotations/Findings";
 import { nameOf, textOf, valuesOf } from "../api/fields";
 import type { Item } from "../api/types";
@@ -34,9 +35,13 @@ export function Details({ item }: { item: Item }) {
     <>
       <header>
         <h2>{nameOf(item)}</h2>
-        <IconButton icon="pen" label="Edit" onClick={() => setEditing(!isEditing)} />
+        {may.value.edit && (
+          <IconButton icon="pen" label="Edit" onClick={() => setEditing(!isEditing)} />
+        )}
       </header>
-      {item.offline && <Note>Only the preview is here. Connect the drive for the original.</Note>}
+      {item.offline && may.value.edit && (
+        <Note>Only the preview is here. Connect the drive for the original.</Note>
+      )}
       {damage && <Note>This file is damaged. {sentence(damage)}</Note>}
       {isEditing && <Editor item={item} onEdited={showEdited} onClose={() => setEditing(false)} />}
       {!isEditing && caption && !isUnit(item) && <p class="caption">{caption}</p>}
@@ -50,7 +55,7 @@ export function Details({ item }: { item: Item }) {
       <ItemViews item={item} />
       <StripButton item={item} />
       <Whereabouts item={item} />
-      <LabelSuggestion item={item} />
+      {may.value.edit && <LabelSuggestion item={item} />}
       <ItemHistory item={item} />
     </>
   );

@@ -1,4 +1,5 @@
 import { useRef, useState } from "preact/hooks";
+import { may } from "../accounts/account";
 import { FindingBoxes } from "../annotations/Boxes";
 import { address } from "../api/client";
 import { aspectOf, nameOf, numberOf, textOf } from "../api/fields";
@@ -22,7 +23,10 @@ export function Picture({ item, onSwipe }: { item: Item; onSwipe: (by: number) =
   const mostNeeded = useRef(0);
   mostNeeded.current = Math.max(mostNeeded.current, Math.min(shownWidth, width));
   const longerSide = mostNeeded.current / Math.min(aspect, 1);
-  const sizes = item.offline ? [] : SIZES.filter((_, n) => longerSide > (SIZES[n - 1] ?? -1));
+  const sizes =
+    item.offline || !may.value.edit
+      ? []
+      : SIZES.filter((_, n) => longerSide > (SIZES[n - 1] ?? -1));
 
   return (
     <>

@@ -1,5 +1,6 @@
 import "./viewer.css";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { may } from "../accounts/account";
 import { address } from "../api/client";
 import type { Item } from "../api/types";
 import { trace } from "../canvas/importing";
@@ -77,7 +78,7 @@ export function Viewer({ id }: { id: number }) {
         {item &&
           media &&
           // A detail is marked on the shot's keyframe.
-          (isRecorded(item) && !marked.value ? (
+          (isRecorded(item) && may.value.edit && !marked.value ? (
             <Player key={address.picture(item)} item={item} />
           ) : (
             <Picture key={address.picture(item)} item={item} onSwipe={step} />
@@ -124,7 +125,7 @@ function Actions({ item }: { item: Item }) {
           </button>
         </>
       )}
-      {!item.offline && (
+      {!item.offline && may.value.edit && (
         <a class="button" href={address.original(item)} download>
           <Icon name="download" />
           Original
