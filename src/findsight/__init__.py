@@ -3,6 +3,7 @@
 from findsight.core.errors import (
     FilterError,
     FindsightError,
+    ForbiddenError,
     InputError,
     LimitError,
     ModelError,
@@ -22,6 +23,7 @@ __all__ = [
     "Example",
     "FilterError",
     "FindsightError",
+    "ForbiddenError",
     "Hit",
     "Hits",
     "InputError",

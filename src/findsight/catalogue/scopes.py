@@ -18,6 +18,7 @@ from findsight.catalogue.nodes import KINDS
 from findsight.catalogue.view import Catalogue
 from findsight.core.accounts import Account
 from findsight.store.database import Database, get_setting, scalar
+from findsight.store.guests import is_for_guests
 
 _KEPT_TABLES = 16
 
@@ -37,6 +38,7 @@ class _Scope:
     closed: tuple[int, ...]  # the restricted collections that do not admit them
     is_guest: bool
     shared: int | None  # the collection that a guest sees in place of those published
+    is_shadowed: bool  # whether SQL gives only the published fields
 
 
 class Scopes:
@@ -54,7 +56,7 @@ class Scopes:
         with self._working:
             whole = self._whole.table_for(db)
             closed = tuple(collection for (collection,) in db.execute(_CLOSED, [account.id]))
-            scope = _Scope(closed, account.role == "guest", shared)
+            scope = _Scope(closed, account.role == "guest", shared, is_for_guests(db))
             if not (scope.closed or scope.is_guest):
                 return whole
             rules = get_setting(db, "access")
@@ -76,7 +78,7 @@ class Scopes:
         is_folder: Mask = np.equal(whole.kind, KINDS.index("folder"))
         withheld |= is_folder & ~lineage.holding(whole.shown & ~withheld & ~is_folder)
         # Guests read other fields, and which ones changes with the rules.
-        memo = memo_beside(whole, self._basis[1] if scope.is_guest else None)
+        memo = memo_beside(whole, self._basis[1] if scope.is_shadowed else None)
         return replace(whole, shown=whole.shown & ~withheld, memo=memo, withheld=withheld)
 
 

@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 
 from findsight.core.errors import ForbiddenError
-from findsight.store.database import Database
+from findsight.store.database import Database, scalar
 
 ALWAYS_PUBLIC = ("width", "height", "page", "pages", "shot", "shots", "duration", "level")
 """The fields without which pictures cannot be laid out, or put in their order."""
@@ -52,6 +52,10 @@ _SHADOWS = {
         ("terms", "term_labels", "term_links"), _Shadow("'tag' IN main.published_fields")
     ),
 }
+
+
+def is_for_guests(db: sqlite3.Connection) -> bool:
+    return bool(scalar(db, "SELECT 1 FROM sqlite_temp_master WHERE name = 'fields'"))
 
 
 class GuestDatabase(Database):

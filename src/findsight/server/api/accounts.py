@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 from pydantic import Field
 
 from findsight.core.accounts import VISITOR, Account, Role, Token
-from findsight.core.errors import SignInError
+from findsight.core.errors import InputError, SignInError
 from findsight.search.parts import Body
 from findsight.server.api.shared import AsArchivist, Here, Json, Served
 from findsight.server.identity import session_of, set_session
@@ -55,6 +55,7 @@ def session(here: Here) -> Session:
 @router.post("/session", response_model=Session)
 def sign_in(here: Here, request: Request, body: SignInBody) -> Response:
     """Start a browser's session, in a cookie. Programs use tokens."""
+    _viewer(here)
     return _sign_in(request, body.name, body.password)
 
 
@@ -119,10 +120,16 @@ def _accounts(request: Request) -> Accounts:
     return served.library.accounts
 
 
-def _signed_in(here: Served) -> Account:
-    if here.account is None or here.account == VISITOR:
-        raise SignInError("sign in to do this")
+def _viewer(here: Served) -> Account:
+    if here.account is None:
+        raise InputError("this library has no accounts, so nobody signs in")
     return here.account
+
+
+def _signed_in(here: Served) -> Account:
+    if (account := _viewer(here)) == VISITOR:
+        raise SignInError("sign in to do this")
+    return account
 
 
 def _owner(here: Served) -> Account | None:

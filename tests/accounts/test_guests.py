@@ -1,0 +1,142 @@
+from io import BytesIO
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from findsight import FilterError, ForbiddenError, InputError, LimitError, NotFoundError
+from findsight.catalogue.filters import filter_mask
+from tests.accounts.planting import PRIVATE, SECRET, client_of
+
+
+@pytest.fixture
+def guest(archive):
+    return archive.library.seen_by(None)
+
+
+def pixels(jpeg):
+    return np.asarray(Image.open(BytesIO(jpeg)), int)
+
+
+def test_a_guest_sees_only_what_is_published(archive, guest):
+    [hit] = hits = guest.search(facets=["title", "date", "tag", "folder"])
+    assert hit.fields == {"title": "Harbour", "date": "1891", "width": 1280, "height": 960}
+    assert hit.path.as_posix() == f"open/{hit.id}"
+    counts = {name: [(c.value, c.count) for c in facet] for name, facet in hits.facets.items()}
+    assert counts == {"title": [("Harbour", 1)], "date": [("1891", 1)], "tag": [], "folder": []}
+    assert hits.total == guest.status().items == guest.explore.overview().total == 1
+    assert [(b.name, b.count) for b in guest.browse.tree(depth=9).branches] == [("open", 1)]
+    assert [branch.name for branch in guest.browse.place(hit.id)] == ["open"]
+    for id in (archive.staff, *archive.hidden):
+        with pytest.raises(NotFoundError):
+            guest.preview(id)
+
+
+@pytest.mark.parametrize(
+    "where",
+    [
+        f"caption:{PRIVATE}",
+        f"caption:{PRIVATE[:4]}*",
+        PRIVATE,
+        f"name:{PRIVATE}",
+        f"path:{PRIVATE}",
+        f"comment:{PRIVATE}",
+        "has:tag",
+        "rating:>=1",
+        "has:gps",
+        "near:46.1,-112.9,5km",
+    ],
+)
+def test_no_filter_probes_an_unpublished_field(archive, guest, where):
+    assert archive.item in [hit.id for hit in archive.library.search(where=where)]
+    assert not guest.search(where=where)
+
+
+def test_nor_do_words_spelling_or_the_map(archive, guest):
+    own = archive.library
+    for word in (PRIVATE, SECRET):
+        assert own.search(word + "s").suggestion == word
+        assert guest.search(word + "s").suggestion is None
+    assert own.search(PRIVATE, where=f"id:{archive.item}")[0].score > 0.5
+    assert guest.search(PRIVATE)[0].score < 0.5
+    assert len(guest.explain(PRIVATE, archive.item)) < len(own.explain(PRIVATE, archive.item))
+    assert (own.places.map().located, guest.places.map().located) == (4, 0)
+
+
+def test_the_names_of_hidden_fields_and_collections_are_not_suggested(archive, guest):
+    editor = archive.library.seen_by("Eve")
+    assert f"{PRIVATE}_donor" in set(editor.fields()) - set(guest.fields())
+    for where in (f"{SECRET}_by:x", f'album:"{SECRET} album"', f'in:"{SECRET} box"'):
+        with pytest.raises(FilterError):
+            editor.search(where=where)
+    for where in ("zqsecrat_by:x", 'album:"zqsecrat album"'):
+        with pytest.raises(FilterError) as refusal:
+            editor.search(where=where)
+        assert SECRET not in str(refusal.value)
+
+
+def test_publishing_a_field_and_taking_it_back_apply_at_once(archive, guest):
+    try:
+        archive.library.access.publish_fields(["title", "date", "tags", "name"])
+        [hit] = guest.search(where="has:tag")
+        assert hit.path.as_posix() == f"open/{PRIVATE}.jpg"
+    finally:
+        archive.library.access.publish_fields(["title", "date"])
+    assert not guest.search(where="has:tag")
+    with pytest.raises(InputError, match="did you mean title"):
+        archive.library.access.publish_fields("titel")
+
+
+def test_a_link_that_shows_all_fields_leaves_nothing_in_the_guests_caches(archive, guest):
+    share = archive.library.shares.create(archive.item, full=True)
+    with archive.library.shares.open(share.path.split("/")[3])._workspace.catalogue.view() as view:
+        assert filter_mask(view, "has:caption").sum() == 1
+    assert not guest.search(where="has:caption")
+    archive.library.shares.revoke(archive.item)
+
+
+def test_a_guest_gets_only_previews_without_metadata(archive, guest):
+    preview = archive.library.preview(archive.item)
+    assert guest.picture(archive.item, 4096) == preview
+    assert PRIVATE.encode() not in preview
+    assert not {"exif", "xmp", "comment"} & Image.open(BytesIO(preview)).info.keys()
+    try:
+        archive.library.access.watermark("© Łódź Archive")
+        marked = guest.preview(archive.item)
+        assert archive.library.seen_by("Eve").preview(archive.item) == preview
+    finally:
+        archive.library.access.watermark(None)
+    changed = abs(pixels(marked) - pixels(preview)).max(axis=2) > 40
+    assert 0.005 < changed.mean() < 0.2
+
+
+def test_in_python_too_a_role_binds(archive, guest):
+    editor = archive.library.seen_by("eve")
+    for refused in (
+        lambda: guest.original(archive.item),
+        lambda: guest.edit(archive.item, {"title": "Mine"}),
+        lambda: guest.albums.create("Mine"),
+        lambda: guest.search(exact=True),
+        lambda: editor.remove(archive.root),
+        lambda: editor.access,
+        lambda: editor.seen_by("Ada"),
+    ):
+        with pytest.raises(ForbiddenError):
+            refused()
+    with pytest.raises(LimitError):
+        guest.search(k=10_001)
+
+
+def test_uploads_and_downloads_belong_to_their_account(archive):
+    accounts, http = archive.library.accounts, client_of(archive.library)
+    ada, eve = (
+        {"Authorization": f"Bearer {accounts.create_token(name, 'shelves').secret}"}
+        for name in ("Ada", "Eve")
+    )
+    picture = archive.library.preview(archive.secrets.item)
+    upload = http.post("/api/uploads", content=picture, headers=ada).json()["id"]
+    export = http.post("/api/exports", json={"format": "csv"}, headers=ada).json()["id"]
+    for path in (f"/api/uploads/{upload}", f"/api/exports/{export}"):
+        assert [http.get(path, headers=who).status_code for who in (ada, eve)] == [200, 404]
+    large = http.post("/api/uploads", content=bytes(25_000_001))
+    assert large.json() == {"error": "a guest can send at most 25 MB"}
