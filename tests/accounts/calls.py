@@ -32,8 +32,7 @@ def calls(t: Targets) -> dict[str, Call]:
     known = {}
 
     def know(least, names, body=None, status=None, **parameters):
-        for name in names.split():
-            known[name] = Call(least, body, {"id": t.item} | parameters, status)
+        known.update(dict.fromkeys(names.split(), Call(least, body, parameters, status)))
 
     like = {"query": {"type": "item", "id": t.item}}
     ids, series = {"ids": [t.item]}, {"items": [t.item]}
@@ -41,7 +40,8 @@ def calls(t: Targets) -> dict[str, Call]:
 
     know(ANYBODY, "search", like | {"facets": every_facet})
     know(ANYBODY, "search_simply", text=SECRET.replace("ret", "rat"))
-    know(ANYBODY, "explain tree dates overview map_markers", like)
+    know(ANYBODY, "explain dates overview map_markers", like)
+    know(ANYBODY, "tree", like | {"depth": 9})
     know(ANYBODY, "trace", item=t.item)
     know(ANYBODY, "lines upload", _picture())
     know(ANYBODY, "upload_preview", status=404)
@@ -60,21 +60,22 @@ def calls(t: Targets) -> dict[str, Call]:
     know(ANYBODY, "newest_comments comments vocabulary terms")
     know(ANYBODY, "term", status=404, id=_NOTHING)
     know(ANYBODY, "iiif_collection iiif_info iiif_service", key="own")
-    know(ANYBODY, "iiif_manifest", key="own", id=t.folder)
+    know(ANYBODY, "iiif_manifest", key="own", id=t.album)
     image = {"region": "full", "size": "max", "rotation": 0, "quality": "default", "format": "jpg"}
     know(ANYBODY, "iiif_image", key="own", **image)
+    know(ANYBODY, "schemes description structure")
     know(ANYBODY, "sign_in", {"name": "Gil", "password": PASSWORD})
 
     know(SIGNED_IN, "change_own_password", {"current": PASSWORD, "new": PASSWORD})
     know(SIGNED_IN, "tokens")
-    know(SIGNED_IN, "create_token", {"label": f"walk {t.album}"})
+    know(SIGNED_IN, "create_token", {"label": "made in a walk"})
     know(SIGNED_IN, "revoke_token", status=404, id=_NOTHING)
 
     know(EDITOR, "edit", {"fields": {"rating": 3}})
     know(EDITOR, "original saved_searches label_fields export_skos")
     know(EDITOR, "playback media frame filmstrip clip", status=400, at=0)
-    know(EDITOR, "segment", status=400, track="audio", number=0)
-    know(EDITOR, "create_album", ids | {"name": f"Made {t.album}"})
+    know(EDITOR, "segment", status=400, track="aac", number=0)
+    know(EDITOR, "create_album", ids | {"name": f"Made {t.album} {t.change}"})
     know(EDITOR, "rename_album", {"name": f"Renamed {t.album}"}, id=t.album)
     know(EDITOR, "add_to_album remove_from_album", ids, id=t.album)
     know(EDITOR, "reorder_album", {"ids": []}, id=t.album)
@@ -108,6 +109,13 @@ def calls(t: Targets) -> dict[str, Call]:
     know(EDITOR, "edit_comment", {"text": "Edited"}, id=t.comment)
     know(EDITOR, "delete_comment", id=t.comment)
     know(EDITOR, "suggest_tags", typed="zq")
+    know(EDITOR, "edit_many", {"where": "has:title", "set": {"rating": 2}} | ids)
+    know(EDITOR, "history item_history manifestations")
+    know(EDITOR, "change undo", id=t.change)
+    know(EDITOR, "join_files", ids, status=400)
+    know(EDITOR, "set_role", {"role": "master"}, file=t.item)
+    know(EDITOR, "show_file original_file", file=t.item)
+    know(EDITOR, "part_file", status=400, file=t.item)
 
     know(ARCHIVIST, "skipped prune check shares accounts access_rules find_collections")
     know(ARCHIVIST, "switch_descriptor", {"enabled": True}, name="palette")
@@ -129,4 +137,12 @@ def calls(t: Targets) -> dict[str, Call]:
     know(ARCHIVIST, "release unrestrict publish unpublish")
     know(ARCHIVIST, "publish_fields", {"fields": ["title", "date"]})
     know(ARCHIVIST, "set_watermark", {"text": None})
+    know(ARCHIVIST, "define_scheme", {"name": "Own", "levels": {"box": []}})
+    know(ARCHIVIST, "delete_scheme", name="Own")
+    know(ARCHIVIST, "create_unit", {"title": "Papers", "level": "fonds"})
+    know(ARCHIVIST, "move_unit", {"to": None}, id=t.unit)
+    know(ARCHIVIST, "file_items", ids | {"under": t.unit})
+    know(ARCHIVIST, "delete_unit", id=t.unit)
+    know(ARCHIVIST, "backup snapshots")
+    know(ARCHIVIST, "restore", status=404, name="none")
     return known

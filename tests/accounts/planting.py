@@ -9,7 +9,6 @@ from fastapi.testclient import TestClient
 from PIL import ExifTags, Image
 
 from findsight import Example, Library
-from findsight.catalogue.nodes import create_node
 from findsight.catalogue.values import Source, set_fields
 from findsight.server.api.shared import Served
 from findsight.server.app import create_app
@@ -31,6 +30,7 @@ class Targets(NamedTuple):
     album: int
     search: int
     comment: int
+    change: int
 
 
 def client_of(library, addresses=None, base_url="http://localhost", **options):
@@ -40,10 +40,8 @@ def client_of(library, addresses=None, base_url="http://localhost", **options):
 
 
 def unit_with(library, title, *files, above=None):
-    with library._workspace.changing(f"Described {title}") as change:
-        unit = create_node(change.db, "unit", above, 0)
-        set_fields(change.db, unit, Source.PERSON, {"title": [title], "level": ["series"]})
-        change.db.executemany("UPDATE nodes SET unit = ? WHERE id = ?", [(unit, f) for f in files])
+    unit = library.units.create(title, "series" if above else "fonds", parent=above).id
+    library.units.file(files, unit)
     return unit
 
 
@@ -82,6 +80,7 @@ def plant(folder):
             album=library.albums.create(f"{SECRET} album", [in_album]).id,
             search=library.searches.save(f"Like {SECRET}", Example(boxed)).id,
             comment=library.comments.add(boxed, SECRET).id,
+            change=library.history.list(k=1)[0].id,
         )
         library.searches.save("Boxed", where=f'in:"{SECRET} box"')
         for name, role in reversed(ROLES.items()):

@@ -139,4 +139,4 @@ def test_uploads_and_downloads_belong_to_their_account(archive):
     for path in (f"/api/uploads/{upload}", f"/api/exports/{export}"):
         assert [http.get(path, headers=who).status_code for who in (ada, eve)] == [200, 404]
     large = http.post("/api/uploads", content=bytes(25_000_001))
-    assert large.json() == {"error": "a guest can send at most 25 MB"}
+    assert large.json()["error"] == "a guest can send at most 25 MB"

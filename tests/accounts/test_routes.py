@@ -28,22 +28,22 @@ def http(archive):
         yield client
 
 
-def walk(http, routes, targets, token=None):
-    known = calls(targets)
+def requests(routes, targets):
+    """By the route's name."""
+    known, made = calls(targets), {}
     for name, method, path in routes:
-        call, in_path = known[name], re.findall("{(.*?)}", path)
-        http.cookies.clear()
-        reply = http.request(
-            method,
-            path.format(**call.parameters),
-            params={n: v for n, v in call.parameters.items() if n not in ("id", *in_path)},
-            headers={"Authorization": f"Bearer {token}"} if token else {},
-            **{"content" if isinstance(call.body, bytes) else "json": call.body},
-        )
-        yield name, call, reply
+        _, body, parameters, _ = known[name]
+        in_path = re.findall("{(.*?)}", path)
+        made[name] = {
+            "method": method,
+            "url": path.format_map({"id": targets.item} | parameters),
+            "params": {key: value for key, value in parameters.items() if key not in in_path},
+            "content" if isinstance(body, bytes) else "json": body,
+        }
+    return made
 
 
-def open_targets(archive, label):
+def open_targets(archive, label, author):
     """Fresh ones, since a walk renames and deletes them."""
     library, item = archive.library, archive.item
     targets = Targets(
@@ -52,7 +52,8 @@ def open_targets(archive, label):
         unit=unit_with(library, f"Series {label}", item),
         album=library.albums.create(f"Album {label}", [item, *archive.hidden]).id,
         search=library.searches.save(f"Search {label}", where="has:title").id,
-        comment=library.comments.add(item, PRIVATE).id,
+        comment=library.seen_by(author).comments.add(item, PRIVATE).id,
+        change=library.edit_many([item], set={"credit": f"By {label}"}).change,
     )
     for collection in (targets.unit, targets.album):
         library.access.publish(collection)
@@ -81,31 +82,44 @@ def test_every_route_is_known_to_the_walk(routes):
 
 @pytest.mark.parametrize("viewer", VIEWERS)
 def test_each_role_gets_its_routes_and_no_secret(archive, http, routes, viewer):
-    rank = VIEWERS[viewer]
-    token = viewer and archive.library.accounts.create_token(viewer, "walk").secret
+    rank, library = VIEWERS[viewer], archive.library
+    token = viewer and library.accounts.create_token(viewer, "walk").secret
     unknown = [SECRET] * (rank < ARCHIVIST) + [PRIVATE] * (rank < EDITOR)
     before, faults, telling = restricted_state(archive), [], set()
 
-    def note(name, call, reply, is_right):
-        is_refused = reply.status_code == (403 if viewer else 401)
-        if not (is_right if rank >= call.least else is_refused):
-            faults.append((name, reply.status_code, reply.text[:200]))
-        faults.extend((name, word) for word in unknown if holds(reply, word))
+    def status_of(name, request):
+        http.cookies.clear()
+        reply = http.request(
+            **request, headers={"Authorization": f"Bearer {token}"} if token else {}
+        )
+        faults.extend(f"{name} tells {word}" for word in unknown if holds(reply, word))
         telling.update([name] * holds(reply, SECRET))
+        return reply.status_code
 
-    for name, call, reply in walk(http, routes, open_targets(archive, rank), token):
-        note(name, call, reply, reply.status_code < 400 or reply.status_code == call.status)
-    if rank < ARCHIVIST:
-        missing = walk(http, routes, Targets(*[888_888] * len(Targets._fields)), token)
-        for name, call, reply in walk(http, routes, archive.secrets, token):
-            # What is restricted is answered like what does not exist.
-            note(name, call, reply, reply.status_code == next(missing)[2].status_code)
-    else:
-        assert {"search", "tree", "fields", "albums", "duplicates", "export", "geotag"} <= telling
-    assert faults == []
+    targets = open_targets(archive, rank, viewer if rank >= EDITOR else "Eve")
+    known = calls(targets)
+    for name, request in requests(routes, targets).items():
+        allowed = (200, 202, 204, 303, known[name].status)
+        expected = allowed if rank >= known[name].least else [403 if viewer else 401]
+        if (status := status_of(name, request)) not in expected:
+            faults.append(f"{name} replies {status}")
+
+    # What is restricted must be answered just like what has been deleted.
+    gone = library.albums.create("Gone").id
+    library.albums.delete(gone)
+    missing = requests(routes, Targets(gone, gone, gone, gone, 999_999, 999_999, 999_999))
+    for name, request in requests(routes, archive.secrets).items():
+        is_telling = ARCHIVIST > rank >= known[name].least and request != missing[name]
+        if is_telling and status_of(name, request) != status_of(name, missing[name]):
+            faults.append(f"{name} tells that something is restricted")
+
+    assert not faults, "\n".join(faults)
     assert restricted_state(archive) == before
+    if rank == ARCHIVIST:  # so the word was there to be found
+        assert {"search", "tree", "fields", "albums", "duplicates", "export", "geotag"} <= telling
 
 
 def test_without_accounts_no_route_asks_who_is_there(library, routes):
-    replies = walk(client_of(library), routes, Targets(*[1] * len(Targets._fields)))
-    assert [name for name, _, reply in replies if reply.status_code in (401, 403)] == []
+    with client_of(library) as http:
+        for name, request in requests(routes, Targets(*[1] * len(Targets._fields))).items():
+            assert http.request(**request).status_code not in (401, 403), name

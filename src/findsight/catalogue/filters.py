@@ -13,7 +13,7 @@ from findsight.catalogue import albums, areas, subtrees
 from findsight.catalogue.comments import finding as comments
 from findsight.catalogue.filter_syntax import Filter, Operand, Term, asks_for, parse_filter
 from findsight.catalogue.keywords import nodes_with_phrase
-from findsight.catalogue.memo import followed_nodes
+from findsight.catalogue.memo import followed_nodes, once
 from findsight.catalogue.node_table import Ids, Mask
 from findsight.catalogue.nodes import KINDS
 from findsight.catalogue.view import View
@@ -40,21 +40,19 @@ def filter_mask(view: View, where: str | None) -> Mask:
 
 def field_names(view: View) -> list[str]:
     """The known fields and those that people have added."""
-    if view.table.withheld is not None:
-        return _names_in_sight(view)
-    return _names_in_use(view)
+    if view.table.withheld is None:
+        return _names_in_use(view)
+    return list(once(view.table, "field names", lambda: _names_in_sight(view)))
 
 
 def _names_in_sight(view: View) -> list[str]:
     """Without those that only withheld items have."""
-    if "field names" not in view.table.memo:
-        view.table.memo["field names"] = [
-            name
-            for name in _names_in_use(view)
-            if name in KNOWN_FIELDS
-            or any(view.sees(node) for (node,) in view.db.execute(_WITH_FIELD, [name]))
-        ]
-    return list(view.table.memo["field names"])
+    return [
+        name
+        for name in _names_in_use(view)
+        if name in KNOWN_FIELDS
+        or view.visible[view.with_heirs(_with_field(view, name, "1"), name)[0]].any()
+    ]
 
 
 def _names_in_use(view: View) -> list[str]:

@@ -12,12 +12,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from findsight.catalogue.lineage import Lineage
-from findsight.catalogue.memo import memo_beside
-from findsight.catalogue.node_table import Mask, NodeTable, parse_ids
+from findsight.catalogue.memo import memo_beside, once
+from findsight.catalogue.node_table import Mask, NodeTable
 from findsight.catalogue.nodes import KINDS
-from findsight.catalogue.view import Catalogue
+from findsight.catalogue.view import Catalogue, View
 from findsight.core.accounts import Account
-from findsight.store.database import Database, get_setting, scalar
+from findsight.store.database import Database, get_setting
 from findsight.store.guests import is_for_guests
 
 _KEPT_TABLES = 16
@@ -26,9 +26,7 @@ _CLOSED = """
     SELECT collection FROM restrictions
     EXCEPT SELECT collection FROM admitted WHERE account = ? ORDER BY 1
 """
-_COVERED = """
-    SELECT group_concat(node) FROM json_each(?) CROSS JOIN restricted ON collection = value
-"""
+_COVERED = "SELECT node FROM json_each(?) CROSS JOIN restricted ON collection = value"
 
 
 @dataclass(frozen=True)
@@ -46,13 +44,12 @@ class Scopes:
 
     def __init__(self, whole: Catalogue) -> None:
         self._whole = whole
-        self._lineage = Lineage()
         self._tables: dict[_Scope, NodeTable] = {}
         self._basis: tuple[NodeTable | None, int] = None, 0
         self._working = threading.Lock()
 
     def table_for(self, db: sqlite3.Connection, account: Account, shared: int | None) -> NodeTable:
-        # Under the lock, snapshots come in their order, and the lineage never has to go back.
+        # Under the lock, snapshots come in their order, so that no table is made twice.
         with self._working:
             whole = self._whole.table_for(db)
             closed = tuple(collection for (collection,) in db.execute(_CLOSED, [account.id]))
@@ -69,11 +66,13 @@ class Scopes:
             return table
 
     def _narrowed(self, db: sqlite3.Connection, whole: NodeTable, scope: _Scope) -> NodeTable:
-        lineage = self._lineage = self._lineage.refreshed(db, whole)
-        withheld = lineage.within(db, parse_ids(scalar(db, _COVERED, [str(list(scope.closed))])))
+        view = View(db, whole)
+        lineage = once(whole, "lineage", lambda: Lineage(view))
+        withheld = lineage.within(view, view.ids(_COVERED, [str(list(scope.closed))]))
         if scope.is_guest:
-            published = parse_ids(scalar(db, "SELECT group_concat(node) FROM published"))
-            withheld |= ~lineage.within(db, published if scope.shared is None else [scope.shared])
+            published = view.ids("SELECT node FROM published")
+            offered = published if scope.shared is None else np.array([scope.shared])
+            withheld |= ~lineage.within(view, offered)
         # A folder that holds nothing for this viewer would only give its name away.
         is_folder: Mask = np.equal(whole.kind, KINDS.index("folder"))
         withheld |= is_folder & ~lineage.holding(whole.shown & ~withheld & ~is_folder)

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from findsight.catalogue.filter_syntax import Operand, quote
-from findsight.catalogue.memo import once
+from findsight.catalogue.memo import Columns, Reading, followed, once
 from findsight.catalogue.node_table import Ids, Mask, parse_ids
 from findsight.catalogue.unit_names import units_named
 from findsight.catalogue.view import View
@@ -78,6 +78,8 @@ class Outline(Hierarchy):
             for node, path, name in view.db.execute(_BRANCHES, [str(with_parts.tolist())])
         }
         folders = np.where(view.table.units, 0, parents_of(view))
+        if view.table.withheld is not None:  # a published folder is on top for guests
+            folders[view.table.withheld[folders]] = 0
         super().__init__(folders, np.fromiter(self.paths, np.int64))
 
     def filter_for(self, branch: int) -> str:
@@ -120,8 +122,13 @@ def outline_of(view: View) -> Outline:
 
 def parents_of(view: View) -> Ids:
     """By node id. Only a file that is filed under a unit has another node above it."""
-    query = "SELECT group_concat(id), group_concat(parent) FROM nodes WHERE unit NOT NULL"
-    filed, folders = map(parse_ids, view.db.execute(query).fetchone())
+
+    def read(reading: Reading) -> Columns:
+        joined = "group_concat(id), group_concat(ifnull(parent, 0))"
+        rows = view.db.execute(f"SELECT {joined} FROM {reading.nodes} WHERE unit NOT NULL")
+        return tuple(map(parse_ids, rows.fetchone()))
+
+    filed, folders = followed(view.db, view.table, "filed", read)
     parents = view.table.above.copy()
     parents[filed] = folders
     return parents

@@ -380,6 +380,11 @@ OR old.target IN (SELECT collection FROM restrictions)) BEGIN
     EXCEPT SELECT node, collection FROM restricted WHERE node = old.source;
     UPDATE settings SET value = value + 1 WHERE name = 'access';
 END;
+CREATE TRIGGER member_is_replaced AFTER UPDATE OF source ON links WHEN old.type = 'member' BEGIN
+    INSERT INTO restricted SELECT old.source, collection FROM restricted WHERE node = old.target
+    EXCEPT SELECT node, collection FROM restricted WHERE node = old.source;
+    UPDATE settings SET value = value + 1 WHERE name = 'access';
+END;
 CREATE TRIGGER member_joins AFTER INSERT ON links
 WHEN new.type = 'member' AND (new.target IN (SELECT node FROM published)
 OR new.target IN (SELECT node FROM shares)

@@ -1,7 +1,7 @@
 """Naming the folders, units and albums that can be restricted or published."""
 
 import os
-from typing import Protocol, TypeAlias
+from typing import Protocol, SupportsInt, TypeAlias
 
 import numpy as np
 
@@ -46,7 +46,7 @@ def find_collection(view: View, given: AnyCollection, listed: list[int]) -> Coll
     if isinstance(given, str) and given[:1] == "#" and given[1:19].isdecimal():
         given = int(given[1:19])
     if not isinstance(given, str | os.PathLike):
-        found = collection_of(view, int(getattr(given, "id", given)))
+        found = collection_of(view, int(given) if isinstance(given, SupportsInt) else given.id)
         if found.kind == "deleted" and found.id not in listed:
             raise NotFoundError(f"there is no collection #{found.id}")
         return found

@@ -85,6 +85,7 @@ class Albums:
 
     def rename(self, album: AnyAlbum, name: str) -> Album:
         """Saved searches that filter by the album follow it."""
+        album = self.get(album)  # which refuses one that is restricted
         with self._changing("") as change:
             names = album_names(db := change.db)
             id = _id(album, names)
@@ -96,6 +97,7 @@ class Albums:
 
     def delete(self, album: AnyAlbum) -> None:
         """Its pictures stay in the library."""
+        album = self.get(album)
         with self._changing("") as change:
             names = album_names(change.db)
             change.db.execute("DELETE FROM nodes WHERE id = ?", [id := _id(album, names)])
@@ -134,6 +136,7 @@ class Albums:
         verb: str,
         arrange: Callable[[builtins.list[int]], builtins.list[int]],
     ) -> Album:
+        album = self.get(album)
         with self._changing("") as change:
             id = _id(album, names := album_names(change.db))
             set_members(change.db, id, arrange(members(change.db, id).tolist()))

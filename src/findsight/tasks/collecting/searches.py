@@ -10,12 +10,14 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from findsight.catalogue.filter_syntax import TERM, Term, parse_filter, quote
+from findsight.catalogue.view import View
 from findsight.core.items import Hits
 from findsight.core.text import name_key
 from findsight.search.query import Query
 from findsight.store.database import scalar
 from findsight.tasks.collecting.names import id_named, id_of, new_name
 from findsight.tasks.collecting.requests import Request
+from findsight.tasks.collecting.sight import is_in_sight
 from findsight.tasks.workspace import Workspace
 
 
@@ -40,12 +42,12 @@ class Searches:
 
     def list(self) -> builtins.list[SavedSearch]:
         with self._catalogue.view() as view:
-            searches = [_load(view.db, id) for id in _names(view.db)]
+            searches = [_load(view.db, id) for id in _in_sight(view)]
         return sorted(searches, key=lambda search: name_key(search.name))
 
     def get(self, search: AnySearch) -> SavedSearch:
         with self._catalogue.view() as view:
-            return _load(view.db, _id(view.db, search))
+            return _load(view.db, _id(search, _in_sight(view)))
 
     def save(
         self, name: str, query: str | Query | None = None, *, replace: bool = False, **options: Any
@@ -58,9 +60,10 @@ class Searches:
         with self._catalogue.view() as view:
             request.changed(k=0).find(self._engine, view)  # what cannot run is refused now
             text = json.dumps(request.as_json(view))
+            own = _in_sight(view)
         with self._changing(f"Saved the search “{name}”") as change:
             names = _names(db := change.db)
-            id = id_named(name, names) if replace else None
+            id = id_named(name, own) if replace else None
             row = [id, new_name(name, names, "a saved search", of=id), text]
             return _load(db, scalar(db, "REPLACE INTO searches VALUES (?, ?, ?) RETURNING id", row))
 
@@ -79,17 +82,19 @@ class Searches:
         return ids
 
     def rename(self, search: AnySearch, name: str) -> SavedSearch:
+        search = self.get(search)
         with self._changing(f"Renamed a saved search to “{name}”") as change:
-            id = _id(db := change.db, search)
+            id = _id(search, _names(db := change.db))
             name = new_name(name, _names(db), "a saved search", of=id)
             db.execute("UPDATE searches SET name = ? WHERE id = ?", [name, id])
             return _load(db, id)
 
     def delete(self, search: AnySearch) -> None:
         """The history keeps it, with any picture that it held, until that is cleared."""
+        search = self.get(search)
         with self._changing("") as change:
             query = "DELETE FROM searches WHERE id = ? RETURNING name"
-            name = scalar(change.db, query, [_id(change.db, search)])
+            name = scalar(change.db, query, [_id(search, _names(change.db))])
             change.summary = f"Deleted the saved search “{name}”"
 
 
@@ -110,10 +115,13 @@ def _names(db: sqlite3.Connection) -> dict[int, str]:
     return dict(db.execute("SELECT id, name FROM searches"))
 
 
-def _id(db: sqlite3.Connection, search: AnySearch) -> int:
-    return id_of(
-        search.id if isinstance(search, SavedSearch) else search, _names(db), "saved search"
-    )
+def _in_sight(view: View) -> dict[int, str]:
+    rows = view.db.execute("SELECT id, name, request FROM searches").fetchall()
+    return {id: name for id, name, request in rows if is_in_sight(view, request)}
+
+
+def _id(search: AnySearch, names: dict[int, str]) -> int:
+    return id_of(search.id if isinstance(search, SavedSearch) else search, names, "saved search")
 
 
 def _load(db: sqlite3.Connection, id: int) -> SavedSearch:

@@ -10,6 +10,7 @@ from findsight.catalogue.history.rows import tables_changed
 from findsight.catalogue.history.values import Span
 from findsight.catalogue.node_table import Ids
 from findsight.catalogue.view import View
+from findsight.tasks.collecting.sight import is_in_sight
 from findsight.tasks.workspace import Workspace
 
 # Any editor could write these back by hand. Comments, imports and the like are their authors'.
@@ -17,6 +18,10 @@ _COMMON = {"nodes", "links", "searches", "manifestations"}
 _TARGETS = """
     SELECT DISTINCT json_extract(ifnull(after, before), '$.target') AS node FROM changed_rows
     WHERE change = ? AND table_name = 'links'
+"""
+_REQUESTS = """
+    SELECT json_extract(before, '$.request'), json_extract(after, '$.request') FROM changed_rows
+    WHERE change = ? AND table_name = 'searches'
 """
 _DELETED = "SELECT value AS node FROM json_each(?) WHERE value NOT IN (SELECT id FROM nodes)"
 _DELETED_BY = """
@@ -38,8 +43,10 @@ class Sight:
         view = self._view
         if view.table.withheld is None:
             return True
-        return not self._hides_any(
-            np.append(nodes_touched(view.db, span), view.ids(_TARGETS, [span.id]))
+        nodes = np.append(nodes_touched(view.db, span), view.ids(_TARGETS, [span.id]))
+        requests = view.db.execute(_REQUESTS, [span.id]).fetchall()
+        return not self._hides_any(nodes) and all(
+            is_in_sight(view, request) for pair in requests for request in pair if request
         )
 
     def may_undo(self, change: int, author: str | None) -> bool:
