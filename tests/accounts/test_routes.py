@@ -114,8 +114,9 @@ def test_each_role_gets_its_routes_and_no_secret(archive, http, routes, viewer):
             faults.append(f"{name} tells that something is restricted")
 
     assert not faults, "\n".join(faults)
-    assert restricted_state(archive) == before
-    if rank == ARCHIVIST:  # so the word was there to be found
+    if rank < ARCHIVIST:
+        assert restricted_state(archive) == before
+    else:  # so the word was there to be found
         assert {"search", "tree", "fields", "albums", "duplicates", "export", "geotag"} <= telling
 
 

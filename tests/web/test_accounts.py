@@ -27,7 +27,7 @@ def test_the_first_archivist_publishes_and_a_visitor_sees_only_that(
         fold.get_by_role("button").filter(has=page.get_by_text(name, exact=True)).click()
         expect(fold).not_to_have_attribute("open", "")
     dialog.get_by_text("Fields").click()
-    dialog.get_by_label("Title").check()
+    dialog.get_by_label("Title", exact=True).check()
     expect(dialog.locator("summary", has_text="Fields")).to_contain_text("Title")
     window.expect_accessible()
     page.keyboard.press("Escape")

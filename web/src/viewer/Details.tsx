@@ -72,14 +72,17 @@ function Facts({ item }: { item: Item }) {
       <Fact label="Folder">
         <PlaceInTree item={item} />
       </Fact>
-      <Fact label="Path">
-        <Path of={item.path} />
-      </Fact>
-      {item.companions?.map((path) => (
-        <Fact key={path} label="Comes with">
-          <Path of={path} />
+      {may.value.edit && (
+        <Fact label="Path">
+          <Path of={item.path} />
         </Fact>
-      ))}
+      )}
+      {may.value.edit &&
+        item.companions?.map((path) => (
+          <Fact key={path} label="Comes with">
+            <Path of={path} />
+          </Fact>
+        ))}
     </dl>
   );
 }
