@@ -34,7 +34,8 @@ class Scheme:
             return f"the scheme {self.name} {fault}; its levels are {', '.join(self.levels)}"
         if known in self.levels_below(parent):
             return None
-        places = " or ".join(map(_place, self.levels[known]))
+        *others, last = map(_place, self.levels[known])
+        places = f"{', '.join(others)} or {last}" if others else last
         return f"in the scheme {self.name}, {known!r} belongs {places}, not {_place(parent)}"
 
 
