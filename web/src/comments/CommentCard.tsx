@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { may } from "../accounts/account";
+import { account, may } from "../accounts/account";
 import type { Item } from "../api/types";
 import { Confirm } from "../library/Confirm";
 import { equalTo } from "../state/query";
@@ -22,6 +22,7 @@ interface Props {
 export function CommentCard({ item, comment, number }: Props) {
   const [doing, setDoing] = useState<"edit" | "delete" | null>(null);
   const { id, text, author, created, edited, span } = comment;
+  const isOwn = may.value.edit && (account.value === null || account.value.name === author);
   const close = () => setDoing(null);
   const light = () => {
     lit.value = id;
@@ -34,11 +35,11 @@ export function CommentCard({ item, comment, number }: Props) {
         <small class="muted" title={new Date(created).toLocaleString()}>
           {listed(author, day(created), edited && "edited")}
         </small>
-        {may.value.edit && (
-          <>
-            <IconButton icon="pen" label="Change the comment" onClick={() => setDoing("edit")} />
-            <IconButton icon="bin" label="Delete the comment" onClick={() => setDoing("delete")} />
-          </>
+        {isOwn && (
+          <IconButton icon="pen" label="Change the comment" onClick={() => setDoing("edit")} />
+        )}
+        {(isOwn || may.value.manage) && (
+          <IconButton icon="bin" label="Delete the comment" onClick={() => setDoing("delete")} />
         )}
       </header>
       {span && (span.current !== span.quote || span.quote !== comment.name) && (
