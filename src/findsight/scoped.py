@@ -35,7 +35,16 @@ _FOR_EDITORS = (
 )
 _FOR_ARCHIVISTS = (
     *("add", "include", "watch", "remove", "prune", "check", "skipped", "export", "clip"),
-    *("accounts", "access", "shares", "crawl", "import_metadata", "seen_by", "write_sidecars"),
+    *(
+        "accounts",
+        "access",
+        "shares",
+        "crawl",
+        "import_metadata",
+        "import_upload",
+        "seen_by",
+        "write_sidecars",
+    ),
     *("backup", "backing_up", "restore", "recover", "snapshots"),
 )
 

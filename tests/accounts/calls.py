@@ -145,4 +145,5 @@ def calls(t: Targets) -> dict[str, Call]:
     know(ARCHIVIST, "delete_unit", id=t.unit)
     know(ARCHIVIST, "backup snapshots")
     know(ARCHIVIST, "restore", status=404, name="none")
+    know(ARCHIVIST, "import_catalogue", b"file,title\nstaff.jpg,Staff\n", dry_run=True)
     return known

@@ -1,4 +1,5 @@
 from io import BytesIO
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
@@ -6,7 +7,8 @@ from PIL import Image
 
 from findsight import FilterError, ForbiddenError, InputError, LimitError, NotFoundError
 from findsight.catalogue.filters import filter_mask
-from tests.accounts.planting import PRIVATE, SECRET, client_of
+from findsight.core.plain import to_json
+from tests.accounts.planting import PRIVATE, SECRET, client_of, unit_with
 
 
 @pytest.fixture
@@ -30,6 +32,22 @@ def test_a_guest_sees_only_what_is_published(archive, guest):
     for id in (archive.staff, *archive.hidden):
         with pytest.raises(NotFoundError):
             guest.preview(id)
+
+
+def test_a_published_album_tells_nothing_of_its_pictures_folders_or_units(archive, guest):
+    library, staff = archive.library, archive.staff
+    album, unit = library.albums.create("Shown", [staff]), unit_with(library, PRIVATE, staff)
+    library.access.publish(album)
+    library.access.publish_fields("date")
+    try:
+        assert [shown.name for shown in guest.albums.list()] == ["Shown"]
+        assert guest.browse.place(staff) == guest.units.structure(staff).above == []
+        told = guest.browse.around(staff, order="file"), guest.units.description(staff)
+        assert PRIVATE not in to_json([*told, guest.browse.tree(of="units"), guest.search()])
+    finally:
+        library.access.publish_fields(["title", "date"])
+        library.albums.delete(album)
+        library.units.delete(unit)
 
 
 @pytest.mark.parametrize(
@@ -125,6 +143,20 @@ def test_in_python_too_a_role_binds(archive, guest):
             refused()
     with pytest.raises(LimitError):
         guest.search(k=10_001)
+
+
+@pytest.mark.parametrize("format", ["json", "zip", "jsonl", "xmp", "dc", "ead", "mpeg7", "didl"])
+def test_an_editors_export_holds_nothing_restricted(archive, format):
+    def exported(library):
+        asked = [archive.item, *archive.hidden, archive.secrets.unit]
+        content = b"".join(library.exporting(asked, format=format))
+        if not content.startswith(b"PK"):
+            return content
+        with ZipFile(BytesIO(content)) as files:
+            return b"".join(name.encode() + files.read(name) for name in files.namelist())
+
+    assert SECRET.encode() in exported(archive.library)
+    assert SECRET.encode() not in exported(archive.library.seen_by("Eve"))
 
 
 def test_uploads_and_downloads_belong_to_their_account(archive):

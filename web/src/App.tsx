@@ -34,7 +34,7 @@ export function App() {
         <SearchBox />
         <Ways />
         <div class="top-end">
-          {may.value.manage && <LibraryButton />}
+          {may.value.edit && <LibraryButton />}
           <AccountButton />
         </div>
       </header>

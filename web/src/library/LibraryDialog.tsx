@@ -2,6 +2,7 @@ import "./library.css";
 import "./settings.css";
 import { useState } from "preact/hooks";
 import { AccessSection } from "../accounts/AccessDialog";
+import { may } from "../accounts/account";
 import { Annotators } from "../annotations/Annotators";
 import type { Status } from "../api/types";
 import { Evaluate } from "../collecting/Evaluate";
@@ -34,6 +35,15 @@ export function LibraryButton() {
 }
 
 function LibraryDialog({ status, onClose }: { status: Status; onClose: () => void }) {
+  if (!may.value.manage) {
+    return (
+      <Sheet label="Library" class="library" onClose={onClose}>
+        <p class="muted">{counted(status.items, "picture")}</p>
+        <HistorySection />
+        <Evaluate />
+      </Sheet>
+    );
+  }
   return (
     <Sheet label="Library" class="library" onClose={onClose}>
       <p class="muted">

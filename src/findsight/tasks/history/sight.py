@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from findsight.catalogue.history.changes import nodes_touched
-from findsight.catalogue.history.rows import tables_changed
+from findsight.catalogue.history.rows import steps_of, tables_changed
 from findsight.catalogue.history.values import Span
 from findsight.catalogue.node_table import Ids
 from findsight.catalogue.view import View
@@ -18,10 +18,6 @@ _COMMON = {"nodes", "links", "searches", "manifestations"}
 _TARGETS = """
     SELECT DISTINCT json_extract(ifnull(after, before), '$.target') AS node FROM changed_rows
     WHERE change = ? AND table_name = 'links'
-"""
-_REQUESTS = """
-    SELECT json_extract(before, '$.request'), json_extract(after, '$.request') FROM changed_rows
-    WHERE change = ? AND table_name = 'searches'
 """
 _DELETED = "SELECT value AS node FROM json_each(?) WHERE value NOT IN (SELECT id FROM nodes)"
 _DELETED_BY = """
@@ -44,9 +40,14 @@ class Sight:
         if view.table.withheld is None:
             return True
         nodes = np.append(nodes_touched(view.db, span), view.ids(_TARGETS, [span.id]))
-        requests = view.db.execute(_REQUESTS, [span.id]).fetchall()
-        return not self._hides_any(nodes) and all(
-            is_in_sight(view, request) for pair in requests for request in pair if request
+        if self._hides_any(nodes):
+            return False
+        has_searches = "searches" in tables_changed(view.db, span.id)
+        return all(
+            is_in_sight(view, row["request"])
+            for table, _, *rows in (steps_of(view.db, span.id) if has_searches else ())
+            for row in rows
+            if row and table.name == "searches"
         )
 
     def may_undo(self, change: int, author: str | None) -> bool:
