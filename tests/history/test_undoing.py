@@ -90,7 +90,7 @@ def test_an_item_s_history_has_old_and_new_values_and_skips_what_changed_nothing
         ("title", ["One"], ["Two"], ["From the file"]),
         ("title", None, ["One"], ["From the file"]),
     ]
-    assert len(library.history.list()) == 4
+    assert [change.about for change in library.history.list()] == [None, None, "Two", "Two"]
     assert [change.id for change in library.history.list(a, k=1, before=2)] == [1]
 
 

@@ -12,7 +12,7 @@ def test_pictures_are_edited_together_rated_and_undone(
     page = window.open(own_server).page
     for name in ("a.jpg", "b.jpg"):
         window.tile(name).click(modifiers=["Control"])
-    window.button("Edit all").click()
+    window.button("Bulk edit").click()
     form = page.get_by_role("dialog", name="Edit 2 pictures")
     form.get_by_role("radio", name="4 stars").check()
     form.get_by_label("A tag to add").fill("boats")

@@ -181,8 +181,9 @@ def snapshots(clear: bool, library: Path | None, as_json: bool) -> None:
 
 def _lines(change: "Change", *, with_items: bool = False) -> Iterator[str]:
     author = f"  {change.author}:" if change.author else " "
+    about = f" ({change.about})" if change.about else ""
     undone = f" (undone by {change.undone_by})" if change.undone_by else ""
-    yield f"{change.id:>6}  {_local(change.time)}{author} {change.summary}{undone}"
+    yield f"{change.id:>6}  {_local(change.time)}{author} {change.summary}{about}{undone}"
     for edit in change.edits:
         before, after = (_values(side, edit.otherwise) for side in (edit.before, edit.after))
         whose = f"{edit.label}, " if with_items and edit.label else ""

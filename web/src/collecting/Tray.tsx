@@ -64,7 +64,7 @@ function Selection({ ids }: { ids: number[] }) {
           <Action icon="stack" label="Catalogue" onClick={() => openSheet(<Filing ids={ids} />)} />
         )}
         {may.value.edit && (
-          <Action icon="pen" label="Edit all" onClick={() => openSheet(<BulkEdit ids={ids} />)} />
+          <Action icon="pen" label="Bulk edit" onClick={() => openSheet(<BulkEdit ids={ids} />)} />
         )}
         <Action
           icon="download"

@@ -144,7 +144,7 @@ function Lines({ lines, onChange }: { lines: Line[]; onChange: (lines: Line[]) =
           <input
             class="field"
             aria-label="Field"
-            placeholder="Field, such as creator"
+            placeholder="Field"
             autocapitalize="none"
             list={list}
             required={!!line.value && takesValue(line)}

@@ -57,7 +57,7 @@ function Entry({ change, isOfItem }: { change: Change; isOfItem: boolean }) {
     <span>
       <b>{summary}</b>
       <small class="muted">
-        {listed(change.author, moment(change.time), undone_by && "Undone")}
+        {listed(change.about, change.author, moment(change.time), undone_by && "Undone")}
       </small>
     </span>
   );

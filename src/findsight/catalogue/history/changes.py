@@ -39,6 +39,12 @@ def nodes_touched(db: sqlite3.Connection, span: Span) -> Ids:
     )
 
 
+def sole_node(db: sqlite3.Connection, span: Span) -> int | None:
+    """The node whose values the change wrote, if there was only one."""
+    nodes = db.execute(f"SELECT DISTINCT node FROM ({TOUCHED}) LIMIT 2", span._asdict()).fetchall()
+    return nodes[0][0] if len(nodes) == 1 else None
+
+
 def changes_of(db: sqlite3.Connection, node: int) -> list[int]:
     """Latest first. Some may have left the node as it was."""
     found = {change for (change,) in db.execute(_OF_NODE, {"node": node})}

@@ -1,10 +1,11 @@
 """The history as one viewer reads it."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from findsight.catalogue.arrivals import ATTACHED
-from findsight.catalogue.history.changes import changes_of, span_of, undone_by
+from findsight.catalogue.history.changes import changes_of, sole_node, span_of, undone_by
 from findsight.catalogue.history.rows import tables_changed
 from findsight.catalogue.view import View
 from findsight.core.errors import NotFoundError
@@ -45,8 +46,9 @@ class Reader:
     def of_library(self, before: int | None) -> Iterator[Change]:
         query = "SELECT id FROM changes WHERE id < ? ORDER BY id DESC"
         for (id,) in self._db.execute(query, [float(before or "inf")]).fetchall():
-            if self._sight.shows(span_of(self._db, id)):
-                yield self.change(id)
+            if self._sight.shows(span := span_of(self._db, id)):
+                change, name = self.change(id), self.wording.label(sole_node(self._db, span))
+                yield change if name in change.summary else replace(change, about=name)
 
     def of_item(self, node: int, before: int | None) -> Iterator[Change]:
         for id in changes_of(self._db, node):

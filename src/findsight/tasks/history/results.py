@@ -29,6 +29,7 @@ class Change:
     can_undo: bool  # by this viewer
     edits: list[Edit]  # of one item's history, and in `history.get`
     more: int = 0  # items that `edits` leaves out
+    about: str | None = None  # in the library's history: the name of its only item
 
 
 @dataclass(frozen=True)
