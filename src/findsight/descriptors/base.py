@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from findsight.core.drawing import Drawing
 from findsight.core.encoding import Encoding
 from findsight.core.layout import Layout
+from findsight.core.models import OtherModel
 from findsight.core.tolerance import Tolerance
 
 if TYPE_CHECKING:
@@ -59,10 +60,10 @@ class Descriptor(ABC):
     label: ClassVar[str]  # in plain words
     version: ClassVar[int] = 1  # raise it, and stored rows are made again
     dtype: ClassVar[str] = "<f4"
-    shape: ClassVar[tuple[int, ...]]
+    shape: tuple[int, ...]
     reads: ClassVar[Literal["preview", "sound", "frames"]] = "preview"  # else see `recorded`
     needs_encoder: ClassVar[bool] = False
-    model: ClassVar[str | None] = None  # `core.encoding.DINOV2`, if that encoder is not SigLIP
+    model: str | OtherModel | None = None  # of that encoder, such as `DINOV2`; None is SigLIP 2
 
     answers: ClassVar[Mapping[str, float]] = {"example": 0}
     """Of "text", "example", "sketch", "paint" and "colour", each with its default weight."""

@@ -3,10 +3,11 @@
 import pkgutil
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 
 from findsight.core.errors import InputError
+from findsight.core.models import OtherModel
 from findsight.descriptors import methods
 from findsight.descriptors.base import Descriptor
 
@@ -26,7 +27,10 @@ def register(kind: type[Descriptor]) -> bool:
     return True
 
 
-def descriptor_named(name: str) -> Descriptor:
+def descriptor_named(name: str, model: OtherModel | None = None) -> Descriptor:
+    """As it is in a library that has this `model`."""
+    if model and name == "subject":
+        return _other_subject(model)
     return _own(name) if name in OWN else _plugins()[name]
 
 
@@ -34,11 +38,11 @@ def all_names() -> list[str]:
     return list(dict.fromkeys([*DEFAULTS, *OWN, *_plugins()]))
 
 
-def switched_on(choices: Mapping[str, bool]) -> list[Descriptor]:
+def switched_on(choices: Mapping[str, bool], model: OtherModel | None = None) -> list[Descriptor]:
     """The default descriptors, changed by a library's `choices`."""
     chosen = dict.fromkeys(DEFAULTS, True) | dict(choices)
     return [
-        descriptor_named(name)
+        descriptor_named(name, model)
         for name, is_on in chosen.items()
         if is_on and (name in OWN or name in _plugins())
     ]
@@ -50,6 +54,13 @@ def _own(name: str) -> Descriptor:
     module = import_module(f"{methods.__name__}.{name}")
     kind: type[Descriptor] = getattr(module, name.title().replace("_", ""))
     return kind()
+
+
+@lru_cache(maxsize=16)
+def _other_subject(model: OtherModel) -> Descriptor:
+    from findsight.descriptors.other_subject import OtherSubject
+
+    return OtherSubject(model)
 
 
 @cache

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from findsight.core.encoding import DINOV2
+from findsight.core.models import OtherModel
 from findsight.encoders.dinov2 import Dinov2
 from findsight.encoders.siglip import Siglip
 
@@ -15,9 +16,12 @@ class Encoders:
         self.siglip = Siglip(folder, notify=notify)
         self.dinov2 = Dinov2(folder, notify=notify)
 
-    def named(self, model: str | None) -> Siglip | Dinov2:
+    def named(self, model: str | OtherModel | None) -> Siglip | Dinov2:
         """The one that a descriptor's `model` stands for."""
         return self.dinov2 if model == DINOV2 else self.siglip
+
+    def for_text(self, model: str | OtherModel | None) -> Siglip:
+        return self.siglip
 
     def close(self) -> None:
         self.siglip.close()

@@ -31,10 +31,13 @@ _log = logging.getLogger("findsight")
 class Background:
     """A context manager. `paused` may be set at any time."""
 
-    def __init__(self, store: Store, model: Path | None, rescan_seconds: float) -> None:
+    def __init__(
+        self, store: Store, model: Path | None, rescan_seconds: float, device: str | None = None
+    ) -> None:
         self.paused = False
         self._store = store
         self._model = model
+        self._device = device
         self._rescan_seconds = rescan_seconds  # network shares do not report their changes
         self._due: set[str] = set()  # roots
         self._running: set[str] = set()
@@ -95,7 +98,7 @@ class Background:
     def _index(self, roots: set[str]) -> bool:
         """Returns False if the run had to give way."""
         command = [sys.executable, "-P", "-m", "findsight.ingest.worker", str(os.getpid())]
-        command += [str(self._store.folder), str(self._model or "")]
+        command += [str(self._store.folder), str(self._model or ""), self._device or ""]
         with subprocess.Popen(command, stdin=subprocess.PIPE) as worker:
             assert worker.stdin is not None
             with worker.stdin:

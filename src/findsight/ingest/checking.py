@@ -5,9 +5,8 @@ from pathlib import Path
 
 from findsight.core.progress import OnProgress
 from findsight.core.reports import CheckReport
-from findsight.encoders.siglip import MODEL_ID
 from findsight.ingest import indexing
-from findsight.ingest.describing import descriptors_of
+from findsight.ingest.describing import layouts_of
 from findsight.ingest.entries import decode_again
 from findsight.ingest.job import Job
 from findsight.ingest.removal import collect_garbage
@@ -16,8 +15,10 @@ from findsight.store.folder import Store
 from findsight.store.previews import PICTURE_KEYS
 
 
-def check(store: Store, model: Path | None, on_progress: OnProgress | None) -> CheckReport:
-    job = Job(store, on_progress)
+def check(
+    store: Store, model: Path | None, on_progress: OnProgress | None, device: str | None = None
+) -> CheckReport:
+    job = Job(store, on_progress, device)
     repaired: list[str] = []
     problems = []
     with job.running():
@@ -33,9 +34,9 @@ def check(store: Store, model: Path | None, on_progress: OnProgress | None) -> C
             repaired.append("emptied the damaged cache of keypoints")
         stored = store.previews.keys()
         store.previews.delete([key for key in stored if store.previews.get(key) is None])
-        for descriptor in descriptors_of(store):
-            if rows := store.columns.drop_damaged(descriptor.layout(MODEL_ID)):
-                repaired.append(f"dropped {rows:,} damaged rows of {descriptor.name!r}")
+        for layout in layouts_of(store):
+            if rows := store.columns.drop_damaged(layout):
+                repaired.append(f"dropped {rows:,} damaged rows of {layout.name!r}")
         collect_garbage(store, thoroughly=True)
         lost = queue_lost_previews(store, store.catalogue)
         with store.catalogue.write() as db:

@@ -14,6 +14,7 @@ from findsight.descriptors.registry import all_names, descriptor_named, register
 from findsight.ingest.describing import descriptors_of
 from findsight.store.database import get_setting, set_setting
 from findsight.store.folder import Store
+from findsight.store.models import Models
 
 
 class Descriptors:
@@ -24,18 +25,19 @@ class Descriptors:
         self._catch_up = catch_up
 
     def list(self) -> list[DescriptorInfo]:
-        switched_on = descriptors_of(self._store)
+        switched_on = {descriptor.name for descriptor in descriptors_of(self._store)}
         with self._store.catalogue.read() as db:
             chosen = get_setting(db, "annotators", {})
+            model = Models.read(db).answering
         return [
             DescriptorInfo(
                 descriptor.name,
                 descriptor.label,
-                enabled=descriptor in switched_on,
+                enabled=descriptor.name in switched_on,
                 answers=dict(descriptor.answers),
                 options=dataclasses.asdict(descriptor.Options()),
             )
-            for descriptor in map(descriptor_named, all_names())
+            for descriptor in (descriptor_named(name, model) for name in all_names())
         ] + [
             DescriptorInfo(name, a.label, chosen.get(name, False), {}, {}, a.field, a.lack())
             for name, a in OPTIONAL.items()

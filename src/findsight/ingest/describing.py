@@ -1,5 +1,7 @@
 """Filling the descriptor columns from the stored previews, for new pictures and old alike."""
 
+import math
+import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from itertools import compress, tee
@@ -10,7 +12,10 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from findsight.catalogue.node_table import Ids, parse_ids
+from findsight.core.encoding import DINOV2
 from findsight.core.errors import ModelError
+from findsight.core.layout import Layout
+from findsight.core.models import OtherModel
 from findsight.core.threads import map_ahead
 from findsight.descriptors.base import Descriptor, Picture
 from findsight.descriptors.registry import switched_on
@@ -21,8 +26,10 @@ from findsight.media.previews import open_preview
 from findsight.store.database import get_setting, scalar
 from findsight.store.disk import require_space
 from findsight.store.folder import Store
+from findsight.store.models import Models
 from findsight.store.previews import PreviewKey
 
+_Model = str | OtherModel | None
 _Opened = tuple[int, Image.Image, dict[str, NDArray[Any]]]
 
 
@@ -33,17 +40,20 @@ class _Described(NamedTuple):
 
 
 class Describer:
-    def __init__(self, job: Job, encoders: Encoders, choices: dict[str, bool]) -> None:
+    def __init__(self, job: Job, encoders: Encoders, descriptors: Sequence[Descriptor]) -> None:
         self._job = job
         self._store = job.store
         self._encoders = encoders
         self._last_picture = 0
         self._has_missed = self._has_looked_again = False
-        self.descriptors = switched_on(choices)
+        self.descriptors = descriptors
         self._usable = [d for d in self.descriptors if d.reads == "preview"]
 
-    def catch_up(self) -> bool:
-        """Describe what has arrived since the last call, and say whether there was anything."""
+    def catch_up(self, until: float = math.inf) -> bool:
+        """Describe what has arrived since the last call, and say whether there was anything.
+
+        What is left at the monotonic time `until` waits for the next call.
+        """
         pictures = picture_ids(self._store, after=self._last_picture)
         if not (len(pictures) and self._usable):
             return False
@@ -55,7 +65,9 @@ class Describer:
             descriptors = list(compress(self._usable, pattern))
             if not all(map(self._loads, _models_of(descriptors))):
                 return True  # the next call does without that model
-            self._fill(pictures[(lacking == pattern).all(axis=1)], descriptors)
+            self._fill(pictures[(lacking == pattern).all(axis=1)], descriptors, until)
+            if time.monotonic() > until:
+                return True
         self._last_picture = int(pictures[-1])
         return True
 
@@ -66,24 +78,21 @@ class Describer:
         self._has_looked_again, self._last_picture = True, 0
         return True
 
-    def _loads(self, model: str | None) -> bool:
+    def _loads(self, model: _Model) -> bool:
         """If it does not, its descriptors are given up. Without SigLIP, DINOv2's are too."""
         try:
             _ = self._encoders.named(model).precision
         except ModelError as error:
-            self._job.is_blind = is_blind = model is None
-            harm = (
-                "" if is_blind else "Searching for details is less exact without a second model: "
-            )
-            self._job.report.notice = f"{harm}{error}"
+            self._job.is_blind |= model is None
+            harm = "Searching for details is less exact without a second model: "
+            self._job.report.notice = f"{harm if model == DINOV2 else ''}{error}"
             self._job.say("The model is unavailable")
-            self._usable = [
-                d for d in self._usable if not (d.needs_encoder if is_blind else d.model)
-            ]
+            lost = (model,) if model else (None, DINOV2)
+            self._usable = [d for d in self._usable if not (d.needs_encoder and d.model in lost)]
             return False
         return True
 
-    def _fill(self, pictures: Ids, descriptors: Sequence[Descriptor]) -> None:
+    def _fill(self, pictures: Ids, descriptors: Sequence[Descriptor], until: float) -> None:
         with closing(self._describe(pictures, descriptors)) as stream:
             for batch in in_batches(stream, self._job, most=2048, seconds=2):
                 keys = np.array([described.picture for described in batch])
@@ -93,6 +102,8 @@ class Describer:
                     require_space(self._store.folder, 2 * rows.nbytes)
                     with self._job.writing():
                         self._store.columns.append(descriptor.layout(MODEL_ID), keys, rows)
+                if time.monotonic() > until:
+                    return
 
     def _describe(self, pictures: Ids, descriptors: Sequence[Descriptor]) -> Generator[_Described]:
         plain = [d for d in descriptors if not d.needs_encoder]
@@ -116,7 +127,7 @@ class Describer:
                 yield _Described(picture, None, rows)
 
     def _encoded(
-        self, stream: Iterator[_Opened], model: str | None, descriptors: Sequence[Descriptor]
+        self, stream: Iterator[_Opened], model: _Model, descriptors: Sequence[Descriptor]
     ) -> Iterator[_Opened]:
         """`stream`, with the rows of the `descriptors` that this model feeds."""
         ahead, behind = tee(stream)
@@ -126,14 +137,22 @@ class Describer:
             yield picture, image, rows
 
 
-def _models_of(descriptors: Sequence[Descriptor]) -> list[str | None]:
+def _models_of(descriptors: Sequence[Descriptor]) -> list[_Model]:
     """SigLIP, which is None, comes first."""
     return sorted({d.model for d in descriptors if d.needs_encoder}, key=bool)
 
 
 def descriptors_of(store: Store) -> list[Descriptor]:
     with store.catalogue.read() as db:
-        return switched_on(get_setting(db, "descriptors", {}))
+        return switched_on(get_setting(db, "descriptors", {}), Models.read(db).answering)
+
+
+def layouts_of(store: Store) -> list[Layout]:
+    """Of all columns that the library keeps, the one that a change of model is filling included."""
+    with store.catalogue.read() as db:
+        choices = get_setting(db, "descriptors", {})
+        models = [model for model in Models.read(db) if not model or model.calibration]
+    return list({d.layout(MODEL_ID): None for m in models for d in switched_on(choices, m)})
 
 
 def picture_ids(store: Store, after: int = 0) -> Ids:

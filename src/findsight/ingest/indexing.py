@@ -39,10 +39,14 @@ _log = logging.getLogger("findsight")
 
 
 def index(
-    store: Store, model: Path | None, paths: Sequence[str], on_progress: OnProgress | None
+    store: Store,
+    model: Path | None,
+    paths: Sequence[str],
+    on_progress: OnProgress | None,
+    device: str | None = None,
 ) -> AddReport:
     """Bring the library up to date with `paths`, and finish whatever earlier runs left."""
-    job = Job(store, on_progress)
+    job = Job(store, on_progress, device)
     with job.running():
         run(job, model, paths)
     with store.catalogue.read() as db:
@@ -188,12 +192,12 @@ def _describe(job: Job, model: Path | None, all_read: threading.Event) -> None:
     encoders = Encoders(model, job.say)
     try:
         from findsight.descriptors.registry import OWN
-        from findsight.ingest.describing import Describer
+        from findsight.ingest.describing import Describer, descriptors_of, layouts_of
         from findsight.ingest.excerpts import describe_recordings
 
         with job.store.catalogue.read() as db:
             choices = get_setting(db, "descriptors", {})
-        describer = Describer(job, encoders, choices)
+        describer = Describer(job, encoders, descriptors_of(job.store))
         while not job.failure:
             job.pictures_arrived.clear()
             is_last_round = all_read.is_set()
@@ -206,7 +210,7 @@ def _describe(job: Job, model: Path | None, all_read: threading.Event) -> None:
             describe_recordings(job, describer.descriptors)
         if job.failure or job.is_blind:
             return
-        job.store.columns.keep_only([d.layout(MODEL_ID) for d in describer.descriptors])
+        job.store.columns.keep_only(layouts_of(job.store))
         if job.described:
             encoders.close()
             encoders.siglip.prepare_text()  # so that the first search is as quick as any other

@@ -25,8 +25,11 @@ class Stopped(Exception):  # noqa: N818 - not an error of the stage that gets it
 
 
 class Job:
-    def __init__(self, store: Store, on_progress: OnProgress | None) -> None:
+    def __init__(
+        self, store: Store, on_progress: OnProgress | None, device: str | None = None
+    ) -> None:
         self.store = store
+        self.device = device  # on which PyTorch runs the models, in place of OpenVINO
         self.report = AddReport()
         self.gone: set[int] = set()  # nodes; a file leaves it by turning up elsewhere
         self.is_blind = False  # SigLIP is unavailable

@@ -13,8 +13,7 @@ from findsight.catalogue.values import Source, is_edited
 from findsight.core.errors import InputError, NotFoundError
 from findsight.core.paths import IN_SUBTREE, PathLike, subtree
 from findsight.core.reports import RemoveReport
-from findsight.encoders.siglip import MODEL_ID
-from findsight.ingest.describing import descriptors_of, picture_ids
+from findsight.ingest.describing import layouts_of, picture_ids
 from findsight.ingest.entries import count_unread
 from findsight.ingest.files import drop_pictures, follow_copy, mark_gone
 from findsight.ingest.scope import leave_out, locate
@@ -78,7 +77,7 @@ def collect_garbage(store: Store, *, thoroughly: bool) -> None:
     store.keypoints.delete(orphans)
     if orphans or thoroughly:
         store.playback.clear()
-    layouts = [descriptor.layout(MODEL_ID) for descriptor in descriptors_of(store)]
+    layouts = layouts_of(store)
     living = picture_ids(store)
     for layout in layouts:
         store.columns.compact(layout, living, tolerated=0 if thoroughly else _DEAD_SHARE)

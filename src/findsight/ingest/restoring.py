@@ -6,15 +6,14 @@ from pathlib import Path
 
 from findsight.catalogue.nodes import LEAF_KINDS
 from findsight.core.paths import PathLike, checked
-from findsight.encoders.siglip import MODEL_ID
 from findsight.ingest.checking import damage_in, queue_lost_previews
-from findsight.ingest.describing import descriptors_of
+from findsight.ingest.describing import layouts_of
 from findsight.store.backups import unpacked
 from findsight.store.database import DamagedError, get_setting, scalar, set_setting
 from findsight.store.folder import Store
 from findsight.store.previews import PICTURE_KEYS
 
-_OF_THIS_COMPUTER = ("model_folder", "removals")
+_OF_THIS_COMPUTER = ("model_folder", "models", "removals")
 _STALE = ("described", "copies", "progress", "notice")
 _PICTURE_COLUMNS = """
     SELECT name, "from" FROM main.sqlite_schema, pragma_foreign_key_list(name)
@@ -53,8 +52,8 @@ def restore(store: Store, source: PathLike) -> RestoreReport:
             store.catalogue.discard()
             store.catalogue.replace_with(staged)
         if not is_sound:  # the backup's own segments are good wherever their checksums hold
-            for descriptor in descriptors_of(store):
-                store.columns.drop_damaged(descriptor.layout(MODEL_ID))
+            for layout in layouts_of(store):
+                store.columns.drop_damaged(layout)
         store.catalogue.flush_log()
     return RestoreReport(items, unread, snapshot.name)
 

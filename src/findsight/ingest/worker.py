@@ -22,7 +22,7 @@ else:
     _LOW_PRIORITY = 15
 
 
-def main(parent: str, library: str, model: str) -> None:
+def main(parent: str, library: str, model: str, device: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server decides when this ends
     # Before any thread starts, since on Linux each has its own priority.
     with suppress(psutil.AccessDenied):  # it is lower already
@@ -31,7 +31,7 @@ def main(parent: str, library: str, model: str) -> None:
     roots = [os.fsdecode(root) for root in sys.stdin.buffer.read().split(b"\0")]
     try:
         with closing(Store(library)) as store:
-            index(store, Path(model) if model else None, roots, on_progress=None)
+            index(store, Path(model) if model else None, roots, None, device or None)
     except FindsightError as error:
         print(f"findsight: {error}", file=sys.stderr)
         sys.exit(REFUSED)

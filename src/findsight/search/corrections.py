@@ -93,7 +93,7 @@ def by_movement(
     embeddings = probes.embeddings(view)
     stay, towards, away = _ROCCHIO
     pulls = [
-        (weight, Subject.like(embeddings.of(nodes).mean(axis=0)))
+        (weight, embeddings.descriptor.like(embeddings.of(nodes).mean(axis=0)))
         for weight, marked in ((towards, relevant), (-away, irrelevant))
         if len(nodes := embeddings.described(marked))
     ]

@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike, NDArray
 from findsight.catalogue.filters import filter_mask
 from findsight.catalogue.node_table import Ids
 from findsight.catalogue.view import View
-from findsight.descriptors.base import Descriptor
 from findsight.descriptors.methods.subject import Subject
 from findsight.store.column import Column
 
@@ -20,7 +19,7 @@ _WORTH_OF_THE_SHIPPED_CENTRE = 20  # rows
 @dataclass(frozen=True)
 class Embeddings:
     view: View
-    descriptor: Descriptor
+    descriptor: Subject
     column: Column
 
     def described(self, nodes: ArrayLike) -> Ids:
@@ -39,7 +38,7 @@ class Embeddings:
         if memo.get("centre", (None,))[0] is not self.column:
             nodes = np.flatnonzero(filter_mask(self.view, None))
             sample = self.of(self.described(nodes[:: 1 + len(nodes) // _SAMPLE]))
-            total = sample.sum(axis=0) + _WORTH_OF_THE_SHIPPED_CENTRE * Subject.mean_photo()
+            total = sample.sum(axis=0) + _WORTH_OF_THE_SHIPPED_CENTRE * self.descriptor.mean_photo()
             memo["centre"] = self.column, total / (len(sample) + _WORTH_OF_THE_SHIPPED_CENTRE)
         centre: NDArray[np.float32] = memo["centre"][1]
         return centre

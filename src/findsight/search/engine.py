@@ -52,7 +52,7 @@ class Found(NamedTuple):
 class Engine:
     def __init__(self, store: Store, encoders: Encoders) -> None:
         self._store = store
-        self._encoder = encoders.siglip
+        self._encoders = encoders
         self.probes = Probes(store, encoders)
 
     @cached_property
@@ -75,8 +75,8 @@ class Engine:
                 or recorded.backlog(view, comparisons)
             )
             if tree and isinstance(query, Text):
-                sees = bool(tree.leaves[query].comparisons)
-                is_word = self._encoder.is_word if sees else lambda _: False
+                seeing = [c.descriptor.model for c in tree.leaves[query].comparisons]
+                is_word = self._encoders.for_text(seeing[0]).is_word if seeing else lambda _: False
                 hits.suggestion = respell(view, query.text, is_word)
         if not (hits.total or view.visible.any()) and view.table.withheld is None:
             hits.notice = f"The library {self._store.folder} is empty; add a folder to it."

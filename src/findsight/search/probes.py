@@ -11,10 +11,12 @@ import numpy as np
 from findsight.catalogue.items import load_item
 from findsight.catalogue.view import View
 from findsight.core.drawing import Drawing
-from findsight.core.encoding import Encoding
+from findsight.core.encoding import DINOV2, Encoding
 from findsight.core.errors import ModelError, StorageError
 from findsight.core.items import Item
+from findsight.core.models import OtherModel
 from findsight.descriptors.base import Context, Descriptor, Picture
+from findsight.descriptors.methods.subject import Subject
 from findsight.encoders.models import Encoders
 from findsight.search import recorded
 from findsight.search.comparison import Comparison
@@ -41,7 +43,9 @@ class Probes:
     def __init__(self, store: Store, encoders: Encoders) -> None:
         self.store = store
         self._encoders = encoders
-        self.text_embedding = lru_cache(maxsize=2048)(encoders.siglip.encode_text)
+        self._text_embedding = lru_cache(maxsize=2048)(
+            lambda model, text: encoders.for_text(model).encode_text(text)
+        )
         self._encodings: dict[Hashable, Encoding] = {}
 
     def columns(self, view: View) -> dict[Descriptor, Column]:
@@ -49,17 +53,20 @@ class Probes:
 
     def embeddings(self, view: View) -> Embeddings:
         [use] = uses(self.columns(view), "example", "subject")
+        assert isinstance(use.descriptor, Subject)
         return Embeddings(view, use.descriptor, use.column)
 
     def for_text(self, view: View, text: str) -> list[Comparison]:
         """Empty while nothing is described, which spares loading the model."""
         return [
-            Comparison(
-                descriptor, column, [descriptor.probe_text(self.text_embedding(text))], weight
-            )
+            Comparison(descriptor, column, [self.text_probe(descriptor, text)], weight)
             for descriptor, column, weight, _ in uses(self.columns(view), "text", None)
             if len(column)
         ]
+
+    def text_probe(self, descriptor: Descriptor, text: str) -> Any:
+        """Made by the text tower of the model that made the descriptor's rows."""
+        return descriptor.probe_text(self._text_embedding(descriptor.model, text))
 
     def for_example(self, view: View, example: Example) -> list[Comparison]:
         source = in_library(view, example.source)
@@ -132,13 +139,15 @@ class Probes:
             try:
                 probes = [probe(use, context, *p) for p in _poses(query, use.descriptor.tolerates)]
             except ModelError:
-                if use.descriptor.model and comparisons and query.using is None:
+                if use.descriptor.model == DINOV2 and comparisons and query.using is None:
                     continue  # the first model does without the second
                 raise
             comparisons.append(Comparison(use.descriptor, use.column, probes, use.weight))
         return comparisons
 
-    def _encode(self, model: str | None, images: Sequence[Image.Image]) -> list[Encoding]:
+    def _encode(
+        self, model: str | OtherModel | None, images: Sequence[Image.Image]
+    ) -> list[Encoding]:
         keys = [(model, image.size, image.tobytes()) for image in images]
         known = self._encodings  # replaced and never changed, so threads need no lock
         new = {key: image for key, image in zip(keys, images, strict=True) if key not in known}

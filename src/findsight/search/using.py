@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from findsight.catalogue.filters import not_among
+from findsight.core.encoding import DINOV2
 from findsight.core.errors import InputError
 from findsight.descriptors.base import Descriptor
 from findsight.descriptors.registry import all_names, descriptor_named
@@ -42,8 +43,10 @@ def backlog(columns: Mapping[Descriptor, Column], descriptor: Descriptor) -> int
 
     Until it has caught up, it is no default, or it would keep those pictures out of the hits.
     """
-    first = [len(column) for d, column in columns.items() if d.needs_encoder and not d.model]
-    return max(max(first, default=0) - len(columns[descriptor]), 0) if descriptor.model else 0
+    if descriptor.model != DINOV2:
+        return 0
+    first = [len(column) for d, column in columns.items() if d.needs_encoder and d.model != DINOV2]
+    return max(max(first, default=0) - len(columns[descriptor]), 0)
 
 
 def settings_of(

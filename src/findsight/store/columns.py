@@ -1,6 +1,6 @@
 """Descriptor columns: which segments make up each, and how that changes safely.
 
-Everything but `open` needs the job lock.
+Everything but `open` and `count` needs the job lock.
 """
 
 import json
@@ -43,6 +43,10 @@ class Columns:
                     # Unless a compaction has just replaced the files, they are really damaged.
                     if set(segments) <= set(self._segments(layout)):
                         raise
+
+    def count(self, layout: Layout) -> int:
+        """How many rows it has, without opening it."""
+        return sum(segment.length for segment in self._segments(layout))
 
     def append(self, layout: Layout, keys: NDArray[np.int64], rows: NDArray[Any]) -> None:
         while len(keys):
@@ -120,6 +124,8 @@ class Columns:
 
     def _map(self, layout: Layout, segments: list[Segment]) -> Column:
         earlier, column = self._open.get(layout.name, ([], Column(layout, [])))
+        if column.layout != layout:  # the library has changed its model
+            earlier, column = self._open[layout.name] = [], Column(layout, [])
         if segments != earlier:
             mapped = dict(zip(earlier, column.segments, strict=True))
             arrays = [mapped.get(s) or s.map() for s in segments]

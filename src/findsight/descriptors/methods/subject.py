@@ -15,10 +15,6 @@ SKETCH_FILE = Path(__file__).with_name("sketch_embeddings.npz")
 
 _UNIT = 32767  # a unit vector in 16-bit integers: half the size of floats, and quick to widen
 
-# The cosines that have the strengths 0 and 1. A good match then starts at 0.087 for words and at
-# 0.77 for pictures, which fewer than 1 in 100 unrelated pairs of photos reach.
-_TEXT_COSINES = 0.01, 0.12
-_PICTURE_COSINES = 0.60, 0.84
 _SKETCH_SPAN = 0.28  # how far a sketch's cosine to its photo lies above that to the mean photo
 
 
@@ -29,6 +25,11 @@ class Subject(LinearDescriptor):
     shape = (768,)
     needs_encoder = True
     answers: ClassVar = {"text": 1, "example": 1, "sketch": 0.5}
+
+    # The cosines that have the strengths 0 and 1. A good match then starts at 0.087 for words and
+    # at 0.77 for pictures, which fewer than 1 in 100 unrelated pairs of photos reach.
+    text_cosines = 0.01, 0.12
+    picture_cosines = 0.60, 0.84
 
     def describe(self, picture: Picture) -> NDArray[Any]:
         assert picture.encoding is not None
@@ -41,7 +42,7 @@ class Subject(LinearDescriptor):
         return _text_axis()
 
     def probe_text(self, embedding: NDArray[np.float32]) -> Projection:
-        return _between(embedding, *_TEXT_COSINES)
+        return _between(embedding, *self.text_cosines)
 
     def probe_example(self, row: NDArray[Any], context: Context) -> Projection:
         return self.like(self.export(row))
@@ -54,17 +55,15 @@ class Subject(LinearDescriptor):
     def export(self, rows: NDArray[Any]) -> NDArray[np.float32]:
         return rows.astype(np.float32) / np.float32(_UNIT)
 
-    @staticmethod
-    def like(embedding: NDArray[np.float32]) -> Projection:
-        return _between(embedding, *_PICTURE_COSINES)
+    def like(self, embedding: NDArray[np.float32]) -> Projection:
+        return _between(embedding, *self.picture_cosines)
 
     @staticmethod
     def along(direction: NDArray[np.floating], offset: float) -> Projection:
         """The probe whose strengths are `embeddings @ direction + offset`."""
         return Projection((direction / _UNIT).astype(np.float32), offset)
 
-    @staticmethod
-    def mean_photo() -> NDArray[np.float32]:
+    def mean_photo(self) -> NDArray[np.float32]:
         return _sketch_statistics()[1]
 
 

@@ -43,6 +43,7 @@ class Atlas:
 
     def __init__(self) -> None:
         self._map: _Map | None = None
+        self._descriptor: object = None
         self._working = threading.Lock()
 
     def place(self, embeddings: Embeddings, nodes: Ids) -> Placement:
@@ -55,6 +56,8 @@ class Atlas:
         founders = embeddings.view.table.picture[sample]
         # While indexing has the cores, the threads of BLAS wait for each other: five times slower.
         with self._working, threadpool_limits(1, "blas"):
+            if self._descriptor is not embeddings.descriptor:  # another model, another space
+                self._descriptor, self._map = embeddings.descriptor, None
             if self._map is None or not np.array_equal(self._map.founders, founders):
                 self._map = _Map(founders, embeddings.of(sample))
             return self._map.place(embeddings, nodes)

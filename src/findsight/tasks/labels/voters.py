@@ -1,5 +1,6 @@
 """Who votes on a picture's label: its nearest labelled neighbours, or a list of words."""
 
+from functools import cache
 from typing import Any, Protocol
 
 import numpy as np
@@ -8,7 +9,7 @@ from findsight.catalogue.filters import filter_mask
 from findsight.catalogue.node_table import Ids, Mask
 from findsight.catalogue.view import View
 from findsight.core.errors import InputError
-from findsight.descriptors.base import Context, LinearDescriptor
+from findsight.descriptors.base import Context, Descriptor, LinearDescriptor
 from findsight.descriptors.methods.subject import Subject
 from findsight.search import ranking
 from findsight.search.engine import Engine
@@ -100,15 +101,20 @@ class Words:
             raise InputError("words needs at least one label that is not empty")
         self.hierarchy = hierarchy_of(self._words, method.hierarchy)
         captions = [Text(_PROMPT.format(self._name_in(word))) for word in self._words]
-        subject = Subject()
-        probes = [subject.probe_text(self._probes.text_embedding(one.text)) for one in captions]
-        self._directions, self._offsets = map(np.array, zip(*probes, strict=True))
+
+        @cache  # by descriptor, since the library's model can change during a long job
+        def projections(subject: Descriptor) -> list[Floats]:
+            probes = [engine.probes.text_probe(subject, one.text) for one in captions]
+            return list(map(np.array, zip(*probes, strict=True)))
+
+        self._projections = projections
 
     def poll(self, source: Any, barred: Ids) -> Poll:
         [comparison] = self._probes.for_example(self._view, Example(source, using=Subject.name))
         embedding = comparison.probes[0].direction
         row = Subject().quantise(embedding / np.linalg.norm(embedding))
-        strengths = self._directions @ row + self._offsets
+        directions, offsets = self._projections(comparison.descriptor)
+        strengths = directions @ row + offsets
         order = np.argsort(-strengths, kind="stable")
         odds = np.exp((strengths[order] - strengths.max()) / _TEMPERATURE)
         ballots = [[self._words[index]] for index in order]
