@@ -73,10 +73,11 @@ def _fit_to(db: sqlite3.Connection, live: sqlite3.Connection) -> None:
     db.executemany("INSERT INTO sqlite_sequence VALUES (?, ?)", last_ids.items())
     for name in _OF_THIS_COMPUTER:
         set_setting(db, name, get_setting(live, name))
-    if scalar(live, "SELECT 1 FROM accounts"):  # a token that has been revoked stays so
-        valid = set(live.execute("SELECT digest FROM credentials"))
-        revoked = set(db.execute("SELECT digest FROM credentials")) - valid
-        db.executemany("DELETE FROM credentials WHERE digest = ?", revoked)
+    if scalar(live, "SELECT 1 FROM accounts"):  # a token or a link that was revoked stays so
+        for table, secret in (("credentials", "digest"), ("shares", "key")):
+            query = f"SELECT {secret} FROM {table}"
+            revoked = set(db.execute(query)).difference(live.execute(query))
+            db.executemany(f"DELETE FROM {table} WHERE {secret} = ?", revoked)
 
 
 def _renumber_pictures(db: sqlite3.Connection, live: sqlite3.Connection) -> None:
