@@ -607,6 +607,11 @@ class Library:
     def snapshots(self) -> Snapshots:
         return self._store.snapshots
 
+    @staticmethod
+    def snapshots_at(path: PathLike | None) -> Snapshots:
+        """`snapshots`, for the library at `path` even if it is too damaged to open."""
+        return Store(path or default_library(), may_be_damaged=True).snapshots
+
     def fields(self) -> list[str]:
         """The names that filters, facets and sorting understand."""
         from findsight.catalogue.filters import field_names

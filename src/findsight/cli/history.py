@@ -165,14 +165,10 @@ def snapshots(clear: bool, library: Path | None, as_json: bool) -> None:
 
     Example: findsight snapshots
     """
-    from findsight.store.disk import default_library
-    from findsight.store.folder import Store
-
-    # Not through a Library, which refuses to open when its catalogue is damaged.
-    store = Store(library or default_library(), may_be_damaged=True)
-    found = store.snapshots.list()
+    kept = Library.snapshots_at(library)
+    found = kept.list()
     if clear:
-        tell(f"{counted(store.snapshots.clear(), 'snapshot')} deleted.")
+        tell(f"{counted(kept.clear(), 'snapshot')} deleted.")
     elif not (found or as_json):
         tell("There are none yet.")
     lines = [f"{_local(each.time)}  {each.size / 1e6:>8,.1f} MB  {each.name}" for each in found]

@@ -8,17 +8,15 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Literal, cast, get_args
+from typing import cast, get_args
 
 from findsight.core.errors import NotFoundError, StorageError
 from findsight.core.replacing import replacing
+from findsight.core.snapshots import Occasion, Snapshot
 from findsight.store.database import Database, exclusive, scalar
 from findsight.store.disk import has_space
-
-Occasion = Literal["daily", "import", "prune", "restore", "damaged"]
 
 KEPT_DAILY = 7
 KEPT_OF_OTHERS = 3  # for each occasion, so that a run of imports pushes out nothing else
@@ -31,15 +29,6 @@ _STAMP = "%Y%m%dT%H%M%S.%fZ"
 _NAME = re.compile(rf"(\d{{8}}T\d{{6}}\.\d{{6}}Z)-({'|'.join(get_args(Occasion))})\.sqlite")
 
 _log = logging.getLogger("findsight")
-
-
-@dataclass(frozen=True)
-class Snapshot:
-    name: str
-    time: datetime
-    occasion: Occasion  # what it was taken before; "damaged" is a catalogue that was replaced
-    size: int  # in bytes
-    path: Path
 
 
 class Snapshots:

@@ -9,10 +9,10 @@ from fastapi.responses import StreamingResponse
 from pydantic import Field
 
 from findsight.core.fields import Value
+from findsight.core.snapshots import Snapshot
 from findsight.ingest.restoring import RestoreReport
 from findsight.search.parts import Body
 from findsight.server.api.shared import AsArchivist, AsEditor, Json
-from findsight.store.snapshots import Snapshot
 from findsight.tasks.editing import MAX_EDITED, EditReport
 from findsight.tasks.history.results import Change, UndoReport
 
