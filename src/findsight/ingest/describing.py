@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import compress, tee
 from typing import Any, NamedTuple
@@ -33,9 +33,13 @@ _Model = str | OtherModel | None
 _Opened = tuple[int, Image.Image, dict[str, NDArray[Any]]]
 
 
-class _Described(NamedTuple):
+class Preview(NamedTuple):
     picture: int
-    image: Image.Image | None
+    jpeg: bytes
+
+
+class Described(NamedTuple):
+    picture: int
     rows: dict[str, NDArray[Any]]
 
 
@@ -81,7 +85,10 @@ class Describer:
     def _loads(self, model: _Model) -> bool:
         """If it does not, its descriptors are given up. Without SigLIP, DINOv2's are too."""
         try:
-            _ = self._encoders.named(model).precision
+            if crew := self._job.crew:
+                crew.load(self._job, model)
+            else:
+                _ = self._encoders.named(model).precision
         except ModelError as error:
             self._job.is_blind |= model is None
             harm = "Searching for details is less exact without a second model: "
@@ -105,36 +112,55 @@ class Describer:
                 if time.monotonic() > until:
                     return
 
-    def _describe(self, pictures: Ids, descriptors: Sequence[Descriptor]) -> Generator[_Described]:
-        plain = [d for d in descriptors if not d.needs_encoder]
-
-        def open_and_describe(picture: int) -> _Described:
-            with self._store.catalogue.read() as db:
-                preview = self._store.previews.get(PreviewKey.of(db, picture))
-            if preview is None:  # `check` makes it again
-                self._has_missed = True
-                return _Described(picture, None, {})
-            image = open_preview(preview)
-            return _Described(picture, image, {d.name: d.describe(Picture(image)) for d in plain})
-
-        with closing(map_ahead(open_and_describe, map(int, pictures))) as opened:
-            stream: Iterator[_Opened] = ((p, image, rows) for p, image, rows in opened if image)
-            for model in _models_of(descriptors):
-                fed = [d for d in descriptors if d.needs_encoder and d.model == model]
-                stream = self._encoded(stream, model, fed)
-            for picture, _, rows in stream:
+    def _describe(self, pictures: Ids, descriptors: Sequence[Descriptor]) -> Generator[Described]:
+        previews = self._previews(pictures)
+        if crew := self._job.crew:
+            stream = crew.describe(self._job, previews, descriptors)
+        else:
+            stream = describe_previews(previews, descriptors, self._encoders)
+        with closing(stream):
+            for described in stream:
                 self._job.described += 1
-                yield _Described(picture, None, rows)
+                yield described
 
-    def _encoded(
-        self, stream: Iterator[_Opened], model: _Model, descriptors: Sequence[Descriptor]
-    ) -> Iterator[_Opened]:
-        """`stream`, with the rows of the `descriptors` that this model feeds."""
-        ahead, behind = tee(stream)
-        encodings = self._encoders.named(model).encode_pictures(image for _, image, _ in ahead)
-        for encoding, (picture, image, rows) in zip(encodings, behind, strict=True):
-            rows |= {d.name: d.describe(Picture(image, encoding)) for d in descriptors}
-            yield picture, image, rows
+    def _previews(self, pictures: Ids) -> Iterator[Preview]:
+        for picture in map(int, pictures):
+            with self._store.catalogue.read() as db:
+                jpeg = self._store.previews.get(PreviewKey.of(db, picture))
+            if jpeg is None:  # `check` makes it again
+                self._has_missed = True
+            else:
+                yield Preview(picture, jpeg)
+
+
+def describe_previews(
+    previews: Iterable[Preview], descriptors: Sequence[Descriptor], encoders: Encoders
+) -> Generator[Described]:
+    """The describe step. It touches no library, so a cluster's workers run it too."""
+    plain = [d for d in descriptors if not d.needs_encoder]
+
+    def open_and_describe(preview: Preview) -> _Opened:
+        image = open_preview(preview.jpeg)
+        return preview.picture, image, {d.name: d.describe(Picture(image)) for d in plain}
+
+    with closing(map_ahead(open_and_describe, previews)) as opened:
+        stream: Iterator[_Opened] = opened
+        for model in _models_of(descriptors):
+            fed = [d for d in descriptors if d.needs_encoder and d.model == model]
+            stream = _encoded(stream, encoders, model, fed)
+        for picture, _, rows in stream:
+            yield Described(picture, rows)
+
+
+def _encoded(
+    stream: Iterator[_Opened], encoders: Encoders, model: _Model, descriptors: Sequence[Descriptor]
+) -> Iterator[_Opened]:
+    """`stream`, with the rows of the `descriptors` that this model feeds."""
+    ahead, behind = tee(stream)
+    encodings = encoders.named(model).encode_pictures(image for _, image, _ in ahead)
+    for encoding, (picture, image, rows) in zip(encodings, behind, strict=True):
+        rows |= {d.name: d.describe(Picture(image, encoding)) for d in descriptors}
+        yield picture, image, rows
 
 
 def _models_of(descriptors: Sequence[Descriptor]) -> list[_Model]:

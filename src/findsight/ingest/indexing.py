@@ -22,6 +22,7 @@ from findsight.core.version import VERSION
 from findsight.encoders.models import Encoders
 from findsight.encoders.siglip import MODEL_ID
 from findsight.ingest.annotating import annotate
+from findsight.ingest.crew import Crew
 from findsight.ingest.entries import Entry, State, count_unread, list_skipped, queued
 from findsight.ingest.job import Job, Stopped, in_batches
 from findsight.ingest.walk import Walk
@@ -44,9 +45,11 @@ def index(
     paths: Sequence[str],
     on_progress: OnProgress | None,
     device: str | None = None,
+    crew: Crew | None = None,
 ) -> AddReport:
     """Bring the library up to date with `paths`, and finish whatever earlier runs left."""
     job = Job(store, on_progress, device)
+    job.crew = crew
     with job.running():
         run(job, model, paths)
     with store.catalogue.read() as db:

@@ -11,6 +11,7 @@ from typing import TypeVar
 from findsight.core.errors import StorageError
 from findsight.core.progress import OnProgress, Progress
 from findsight.core.reports import AddReport
+from findsight.ingest.crew import Crew
 from findsight.store.database import get_setting, set_setting
 from findsight.store.folder import Store
 
@@ -30,6 +31,7 @@ class Job:
     ) -> None:
         self.store = store
         self.device = device  # on which PyTorch runs the models, in place of OpenVINO
+        self.crew: Crew | None = None  # other machines, which then read and describe
         self.report = AddReport()
         self.gone: set[int] = set()  # nodes; a file leaves it by turning up elsewhere
         self.is_blind = False  # SigLIP is unavailable

@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
@@ -31,6 +31,8 @@ STILL_WRITTEN = "it is still being written"
 
 _LARGEST_IN_MEMORY = 64 << 20
 
+LookUp = Callable[[bytes], str | None]  # such as `known_fields`
+
 
 @dataclass(frozen=True)
 class Opened:
@@ -51,7 +53,12 @@ def read_entries(job: Job, entries: Iterable[Entry]) -> None:
     store = job.store
     with store.catalogue.read() as db:
         patient_fields = get_setting(db, "patient_fields", False)
-    with closing(map_ahead(partial(_try_open, store, patient_fields), entries)) as outcomes:
+    if job.crew:
+        outcomes = job.crew.open(job, entries, patient_fields)
+    else:
+        known = partial(known_fields, store)
+        outcomes = map_ahead(partial(try_open, known, patient_fields), entries)
+    with closing(outcomes):
         for batch in in_batches(outcomes, job, most=256):
             previews = [
                 (PreviewKey(opened.hash, position), page.preview)
@@ -69,9 +76,17 @@ def read_entries(job: Job, entries: Iterable[Entry]) -> None:
             job.pictures_arrived.set()
 
 
-def _try_open(store: Store, patient_fields: bool, entry: Entry) -> Opened | Refused:
+def known_fields(store: Store, digest: bytes) -> str | None:
+    """As JSON, if the library has read these bytes before."""
+    with store.catalogue.read() as db:
+        fields: str | None = scalar(db, "SELECT fields FROM contents WHERE hash = ?", [digest])
+    return fields
+
+
+def try_open(look_up: LookUp, patient_fields: bool, entry: Entry) -> Opened | Refused:
+    """It touches no library, so a cluster's workers run it too."""
     try:
-        return _open(store, patient_fields, entry)
+        return _open(look_up, patient_fields, entry)
     except (InputError, OSError) as error:
         return refusal(entry, error)
 
@@ -82,7 +97,7 @@ def refusal(entry: Entry, error: InputError | OSError) -> Refused:
     return Refused(entry, State.BLOCKED, readable(error.strerror or str(error)).lower())
 
 
-def _open(store: Store, patient_fields: bool, entry: Entry) -> Opened | Refused:
+def _open(look_up: LookUp, patient_fields: bool, entry: Entry) -> Opened | Refused:
     path = entry.path
     stat = path.stat()
     with path.open("rb") as file:
@@ -99,12 +114,11 @@ def _open(store: Store, patient_fields: bool, entry: Entry) -> Opened | Refused:
         file.seek(0)
         data = file.read() if stat.st_size <= _LARGEST_IN_MEMORY else None
         digest = (hashlib.sha256(data) if data else hashlib.file_digest(file, "sha256")).digest()
-    with store.catalogue.read() as db:
-        known = scalar(db, "SELECT fields FROM contents WHERE hash = ?", [digest])
+    known = look_up(digest)
     reading = None if known else read(data or path, path.name, patient_fields=patient_fields)
     if identity_of(path.stat()) != identity_of(stat):
         return Refused(entry, State.BLOCKED, STILL_WRITTEN)
-    fields = fields_at(entry, stat, reading.fields if reading else json.loads(known))
+    fields = fields_at(entry, stat, reading.fields if reading else json.loads(known or "{}"))
     return Opened(entry, digest, identity_of(stat), fields, reading)
 
 
