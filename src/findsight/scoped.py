@@ -100,7 +100,10 @@ class ScopedLibrary(Library):
         if options.get("exact"):
             self._account.require("editor")
         self._limit(options.get("k", 0))
-        return super().search(query, **options)
+        hits = super().search(query, **options)
+        if self._account.role == "guest":
+            hits.notice = None  # it is about indexing, and may name a path
+        return hits
 
     def items(self, ids: Sequence[int]) -> list[Item]:
         self._limit(len(ids))

@@ -81,6 +81,20 @@ def test_nor_do_words_spelling_or_the_map(archive, guest):
     assert (own.places.map().located, guest.places.map().located) == (4, 0)
 
 
+def test_an_editors_counts_leave_out_what_is_restricted(archive):
+    def counts(library):
+        return (
+            library.status().items,
+            library.explore.overview().total,
+            library.places.map().located,
+            len(library.duplicates()),
+            next(field.labels for field in library.labels.fields() if field.name == "tag"),
+        )
+
+    assert counts(archive.library) == (5, 5, 4, 1, 2)
+    assert counts(archive.library.seen_by("Eve")) == (2, 2, 1, 0, 1)
+
+
 def test_the_names_of_hidden_fields_and_collections_are_not_suggested(archive, guest):
     editor = archive.library.seen_by("Eve")
     assert f"{PRIVATE}_donor" in set(editor.fields()) - set(guest.fields())

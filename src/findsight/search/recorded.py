@@ -11,7 +11,7 @@ from findsight.catalogue.filters import filter_mask
 from findsight.catalogue.items import load_item
 from findsight.catalogue.node_table import Mask
 from findsight.catalogue.nodes import KINDS
-from findsight.catalogue.timeline import length_of, timeline
+from findsight.catalogue.timeline import length_of
 from findsight.catalogue.view import View
 from findsight.core.errors import InputError, NotFoundError
 from findsight.core.excerpt import Excerpt
@@ -63,7 +63,7 @@ def with_sound_files(
 def backlog(view: View, comparisons: Iterable[Comparison]) -> str | None:
     """Only shots count, since stills never get such rows."""
     for comparison in (c for c in comparisons if c.descriptor.reads != "preview"):
-        held = comparison.column.holds(view.table.picture[timeline(view).nodes])
+        held = comparison.column.holds(view.table.picture[view.table.shots & view.visible])
         if not held.all():
             return (
                 f"the {comparison.descriptor.name} of {(~held).sum():,} shots is not yet described"

@@ -42,7 +42,7 @@ export function AccountButton() {
 
 function Entry({ icon, label, run }: { icon: IconName; label: string; run: () => void }) {
   return (
-    <button type="button" class="button" popovertarget={MENU} onClick={run}>
+    <button type="button" class="button" popovertarget={MENU} popovertargetaction="hide" onClick={run}>
       <Icon name={icon} />
       {label}
     </button>

@@ -1,6 +1,7 @@
 /** Who is looking, and what they may do. */
 
 import { computed, signal } from "@preact/signals";
+import { keepPicturesApartFor } from "../api/client";
 import { status } from "../state/status";
 import { type Account, sessionApi } from "./requests";
 
@@ -21,7 +22,8 @@ let isSwitching = false;
 /** The page is built for one viewer. For another it starts again, so that nothing is left over. */
 export async function learnWhoIsLooking(): Promise<void> {
   account.value = await sessionApi.get().catch(() => VISITOR);
-  const viewer = (one: Account | null) => `${one?.id} ${one?.role}`;
+  const viewer = (one: Account | null) => (one ? `-${one.role}-${one.id}` : "");
+  keepPicturesApartFor(viewer(account.value));
   status.subscribe((latest) => {
     const isOther = latest && viewer(latest.account) !== viewer(account.peek());
     if (isOther && !isSwitching) location.reload();

@@ -78,7 +78,14 @@ export const api = {
 
 type Versioned = Pick<Api.Item, "id" | "sha256">;
 
-const version = ({ sha256 }: Versioned) => (sha256 ? `?v=${sha256}` : "");
+let viewer = "";
+
+/** Viewers get different pictures, and a browser's cache must not show them each other's. */
+export function keepPicturesApartFor(name: string): void {
+  viewer = name;
+}
+
+const version = ({ sha256 }: Versioned) => (sha256 ? `?v=${sha256}${viewer}` : "");
 
 export const address = {
   preview: (item: Versioned & { moment?: number | null }) =>

@@ -15,7 +15,7 @@ export function numberOf(item: Item, field: string): number | undefined {
 export const nameOf = (item: Item): string =>
   textOf(item, "title") ||
   textOf(item, "name") ||
-  item.path ||
+  (item.kind === "folder" && item.path) ||
   textOf(item, "identifier") ||
   "Untitled";
 

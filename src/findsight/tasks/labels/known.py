@@ -14,6 +14,7 @@ from findsight.catalogue.view import View
 from findsight.core.errors import InputError
 from findsight.core.fields import canonical
 from findsight.core.text import name_key, readable
+from findsight.store.database import scalar
 from findsight.tasks.labels.hierarchies import common_start
 
 PLACES = ("folder", "path")
@@ -47,6 +48,8 @@ class Known:
 def known_labels(view: View, field: str) -> Known:
     if ("labels", field) not in view.table.memo:
         owners = _folders_by_path(view) if field == "path" else _owners_by_value(view, field)
+        if (withheld := view.table.withheld) is not None:
+            owners = {label: nodes for label, nodes in owners.items() if not withheld[nodes].all()}
         numbers = np.repeat(np.arange(len(owners)), [len(nodes) for nodes in owners.values()])
         nodes = np.concatenate([np.empty(0, np.int64), *owners.values()])
         nodes, origins = view.with_heirs(nodes, field)
@@ -57,6 +60,12 @@ def known_labels(view: View, field: str) -> Known:
         view.table.memo["labels", field] = known
     remembered: Known = view.table.memo["labels", field]
     return remembered
+
+
+def count_labels(view: View, field: str) -> int:
+    if view.table.withheld is not None:
+        return len(known_labels(view, field).labels)
+    return int(scalar(view.db, f"SELECT count(DISTINCT value) {FACTS}", [field]))
 
 
 def existing_field(view: View, name: str) -> str:

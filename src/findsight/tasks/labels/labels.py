@@ -15,11 +15,10 @@ from findsight.core.errors import InputError, NotFoundError
 from findsight.core.fields import canonical, field_named
 from findsight.core.paths import PathLike
 from findsight.core.progress import OnProgress, Progress
-from findsight.store.database import scalar
 from findsight.tasks.labels import accepting, sources, validation
 from findsight.tasks.labels.hierarchies import hierarchy_of, says_nothing
 from findsight.tasks.labels.irma import CodeTree
-from findsight.tasks.labels.known import FACTS, PLACES, existing_field, known_labels
+from findsight.tasks.labels.known import PLACES, count_labels, existing_field, known_labels
 from findsight.tasks.labels.options import Choices, HierarchyName, Method
 from findsight.tasks.labels.results import (
     Acceptance,
@@ -169,7 +168,7 @@ class Labels:
         """The text fields that have values and could serve as labels."""
         with self._workspace.catalogue.view() as view:
             counts = {
-                name: scalar(view.db, f"SELECT count(DISTINCT value) {FACTS}", [name])
+                name: count_labels(view, name)
                 for name in field_names(view)
                 if field_named(name).type == "text" and name not in _NOT_LABELS
             }
