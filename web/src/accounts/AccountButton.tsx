@@ -42,7 +42,13 @@ export function AccountButton() {
 
 function Entry({ icon, label, run }: { icon: IconName; label: string; run: () => void }) {
   return (
-    <button type="button" class="button" popovertarget={MENU} popovertargetaction="hide" onClick={run}>
+    <button
+      type="button"
+      class="button"
+      popovertarget={MENU}
+      popovertargetaction="hide"
+      onClick={run}
+    >
       <Icon name={icon} />
       {label}
     </button>
