@@ -17,7 +17,10 @@ import numpy as np
 from benchmarks.setting import Result, Setting
 from benchmarks.synthetic import write_library
 from findsight import Library
+from findsight.catalogue.many_values import set_many_fields
+from findsight.catalogue.values import Source
 from findsight.descriptors.registry import descriptor_named
+from findsight.store.folder import Store
 
 ROWS = 100_000
 
@@ -27,9 +30,7 @@ _HEADINGS = "filename identifier title description creator date place subject ri
 def run(setting: Setting) -> Result:
     table = setting.scratch / "catalogue.csv"
     write_catalogue(table, setting.rows)
-    small = descriptor_named("colour_layout")
-    descriptors = {small.name: np.zeros((setting.rows, *small.shape), small.dtype)}
-    write_library(setting.scratch / "matched", descriptors)
+    write_files(setting.scratch / "matched", setting.rows)
     peer = min(
         _timed(lambda n=n: bare_insert(table, setting.scratch / f"{n}.sqlite")) for n in range(2)
     )
@@ -50,6 +51,17 @@ def run(setting: Setting) -> Result:
         "seconds": {name: round(run[0], 2) for name, run in runs.items()},
         "peer_seconds": round(peer[0], 2),
     }
+
+
+def write_files(folder: Path, count: int) -> None:
+    """A library of 1.jpg, 2.jpg and so on, each with the fields that every file has."""
+    small = descriptor_named("colour_layout")
+    write_library(folder, {small.name: np.zeros((count, *small.shape), small.dtype)})
+    own = {"folder": ["scans"], "format": ["jpeg"], "height": [480], "size": [80_000]}
+    with closing(Store(folder)) as store, store.catalogue.write() as db:
+        db.execute("UPDATE files SET name = CAST(node || '.jpg' AS BLOB)")
+        fields = {node: {"name": [f"{node}.jpg"], **own} for node in range(1, count + 1)}
+        set_many_fields(db, Source.FILE, fields)
 
 
 def write_catalogue(path: Path, rows: int) -> None:

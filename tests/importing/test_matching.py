@@ -1,6 +1,8 @@
 import pytest
 
 from findsight import InputError
+from findsight.interchange.importing.engine import import_records
+from findsight.interchange.records import Record
 from tests.importing.looking import fields_of, kinds, titles
 from tests.support import listed, save
 
@@ -78,3 +80,18 @@ def test_rows_wait_for_their_scans_and_bring_their_edits(library, photos, table,
     (photos / "One.jpg").rename(photos / "renamed.jpg")
     library.add(photos)
     assert library.import_metadata(path).change is None
+
+
+def test_a_span_describes_the_shots_that_it_overlaps(archive):
+    [film] = archive.search(where="name:a.jpg")
+    with archive._store.catalogue.write() as db:  # three shots of ten seconds, without a video
+        db.execute("UPDATE nodes SET kind = 'video' WHERE id = ?", [film.id])
+        for place, picture in enumerate((1, 2, 3)):
+            db.execute("INSERT INTO shots VALUES (?, ?, ?)", [picture, 10 * place, 10 * place + 10])
+            insert = "INSERT INTO nodes (kind, parent, position, picture) VALUES ('shot', ?, ?, ?)"
+            db.execute(insert, [film.id, place, picture])
+    spans = [Record({"tag": ["ore"]}, start=5, end=20), Record({"tag": ["pit"]}, start=12, end=13)]
+    import_records(archive._workspace, [Record({"title": ["Mine"]}, None, ["a"], spans)], "source")
+    shots = archive.search(where="title:mine AND has:tag")
+    assert {hit.start: hit.fields["tag"] for hit in shots} == {0: ["ore"], 10: ["ore", "pit"]}
+    assert titles(archive, "kind:unit") == []

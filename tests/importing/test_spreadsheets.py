@@ -13,7 +13,7 @@ from tests.importing.looking import fields_of, kinds, titles
     [
         'filename,title,latitude\ncafé.jpg,"Zoë, 1",46.5\n'.encode(),
         "\ufeffMines;;\r\n;;\r\nFile name;Title;Lat\r\n\r\nCAFÉ.JPG;Zoë, 1;46,5\r\n".encode(),
-        "sep=;\nfilename;title;latitude\ncafé.jpg ; Zoë, 1 ;46,5;;\n".encode("cp1252"),
+        "sep=;\nfilename;title;latitude\ncafé.jpg ; Zoë, 1 ;46,5;;\nTotal;;46,5".encode("cp1252"),
         "dc:title\tfilename\tlatitude\nZoë, 1\tcafé\t46.5".encode("utf-16"),
     ],
 )

@@ -81,8 +81,10 @@ class FileNames:
         # Most names are just a file's own, and need none of the care that `_search` takes.
         stems = {_stem(name.casefold()) for name in names} & self._stems
         files = self._files(stems)
-        plain = {own[0][2]: own[0][0] for own in files.values() if len(own) == 1}
-        found = {name: Match([plain[name]], EXACT) for name in names if name in plain}
+        sole = {own[0][2]: own[0][0] for own in files.values() if len(own) == 1}
+        if not sole.keys() >= {*names}:
+            sole |= {_stem(name): node for name, node in sole.items()}
+        found = {name: Match([sole[name]], EXACT) for name in names if name in sole}
         return found | self._search([name for name in names if name not in found], files)
 
     def _search(self, names: list[str], files: dict[str, list[_File]]) -> dict[str, Match]:
@@ -168,7 +170,7 @@ def _steps(name: str) -> list[str]:
 def _stem(last: str) -> str:
     """Only a known extension is dropped, since identifiers such as PG.89.12 have dots too."""
     stem, _, suffix = last.rpartition(".")
-    return stem if stem and suffix in _SUFFIXES else last
+    return stem if stem and suffix.lower() in _SUFFIXES else last
 
 
 def _plain(name: str) -> str:

@@ -15,13 +15,16 @@ _MARK = re.compile(r"[;|\n,']")
 _COMMA = re.compile(r"\s*,\s*")
 
 
-def names_in(cell: str) -> list[str]:
-    """A comma parts names only where each of them has an extension."""
+def names_in(cell: str, files: FileNames) -> list[str]:
+    """A comma parts names only where each has an extension, and nothing parts a file's own name."""
     if not _MARK.search(cell):
         return [cell] if cell else []
-    names = list(filter(None, _SEPARATOR.split(unshielded(cell))))
-    if len(names) == 1 and "," in cell and all(map(looks_like_file, _COMMA.split(cell))):
-        return _COMMA.split(cell)
+    cell = unshielded(cell)
+    if _MARK.search(re.split(r"[/\\]", cell)[-1]) and files.count_known([cell]):
+        return [cell]
+    names = list(filter(None, _SEPARATOR.split(cell)))
+    if len(names) == 1 and all(map(looks_like_file, listed := _COMMA.split(cell))):
+        return listed
     return names
 
 
@@ -56,4 +59,4 @@ def _share_found(sample: list[str], cells: list[str], files: FileNames) -> float
     if not len(files):
         return 0
     tried = sample if len(files) > len(cells) / 10 else cells
-    return files.count_known(name for cell in tried for name in names_in(cell)) / len(tried)
+    return files.count_known(name for cell in tried for name in names_in(cell, files)) / len(tried)

@@ -9,6 +9,8 @@ from findsight.core.fields import KNOWN_FIELDS
 from findsight.core.text import fold
 from findsight.interchange.importing.cleaning import field_name, set_aside
 
+OF_RECORDINGS = ("duration", "frame_rate", "codec")  # which playing them relies on
+
 # Best first, and compared without case, accents, spaces or punctuation.
 _MEANINGS = {
     "title": "titel titre titulo titolo objecttitle itemtitle unittitle name",
@@ -27,7 +29,7 @@ _MEANINGS = {
 _FILES = "path filepath filename filenames file files sourcefile dateiname datei fichier image "
 _FILES += "images imagefile photo picture scan scans digitalobjectpath"
 _KEYS = ("legacyid", "objectid", "id")
-_PARENTS = ("parentid", "parent", "parentidentifier", "qubitparentslug")
+_PARENTS = ("parentfindsight", "parentid", "parent", "parentidentifier", "qubitparentslug")
 _LISTS = re.compile(r"date|subjects?(_.*)?")
 _PREFIX = re.compile(r"\s*(?:dc|dcterms|dct|dublin core) ?[.:_]\s*(?=\w)", re.IGNORECASE)
 _KNOWN = {*KNOWN_FIELDS, *" ".join(_MEANINGS.values()).split(), *_FILES.split()}
@@ -61,12 +63,9 @@ def parent_columns(headings: list[str]) -> tuple[int | None, list[int]]:
     return parent, [gists.index(name) for name in (*_KEYS, "identifier") if name in gists]
 
 
-def fields_of(
-    headings: list[str], chosen: Mapping[int, str | None], unstored: set[int]
-) -> list[str | None]:
+def fields_of(headings: list[str], chosen: Mapping[int, str | None]) -> list[str | None]:
     """The field of each column. Unless they are `chosen` so, no two meanings share a field."""
     fields = {column: editable(name) if name else None for column, name in chosen.items()}
-    fields |= dict.fromkeys(unstored - fields.keys())
     taken = set(fields.values())
     gists = list(map(gist, headings))
 
@@ -86,7 +85,7 @@ def fields_of(
     for column, heading in enumerate(headings):
         if column not in fields:
             name = field_name(_without_prefix(heading))
-            name = set_aside(gists[column]) if name in taken else name
+            name = set_aside(gists[column]) if name in (*taken, *OF_RECORDINGS) else name
             give(column, f"{name[:58]}_{column + 1}" if name in taken else name)
     return [fields[column] for column in range(len(headings))]
 

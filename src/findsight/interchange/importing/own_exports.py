@@ -1,6 +1,8 @@
 """What is particular to the tables that Findsight itself exports."""
 
 from findsight.catalogue.edits import FROM_THE_FILE
+from findsight.interchange.importing.cleaning import field_name
+from findsight.interchange.importing.headings import OF_RECORDINGS
 from findsight.interchange.importing.sheets import Sheet
 from findsight.interchange.tables import unshielded
 
@@ -11,22 +13,23 @@ def is_export(sheet: Sheet) -> bool:
     return sheet.headings[:2] == ["id", "path"] and sheet.headings[-1].startswith("sha256")
 
 
-def derived_columns(sheet: Sheet) -> set[int]:
-    """Those that another library works out for itself."""
+def fields_of(sheet: Sheet) -> dict[int, str | None]:
+    """Each column is the field of its name, unless another library works that out for itself."""
     marked = [
         f"{own} (Findsight)" if f"{own} (Findsight)" in sheet.headings else own for own in _OWN
     ]
-    derived = {*marked, *FROM_THE_FILE}
+    derived = {*marked, *FROM_THE_FILE, *OF_RECORDINGS}
     return {
-        number
-        for number, heading in enumerate(sheet.headings)
+        number: None
         if heading in derived or heading.startswith("guessed_")
+        else field_name(heading)
+        for number, heading in enumerate(sheet.headings)
     }
 
 
 def with_parts(sheet: Sheet, paths: tuple[str, ...]) -> tuple[str, ...]:
-    """The path of each row, with its page or shot. A unit has none."""
-    names = ["" if path == "." else path for path in paths]
+    """The path of each row, with its page or shot."""
+    names = list(map(unshielded, paths))
     for part in {"page", "shot"}.intersection(sheet.headings):
         numbers = sheet.columns[sheet.headings.index(part)]
         pairs = zip(names, numbers, strict=True)

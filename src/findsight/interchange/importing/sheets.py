@@ -1,5 +1,6 @@
 """The header and the columns of a table, among the titles and empty rows that people add."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -18,6 +19,7 @@ MAX_ROWS = 2_000_000
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _SAMPLE_CHARACTERS = 500_000
+_TOTAL = re.compile(r"(grand )?totals?:?|summe:?", re.IGNORECASE)
 _UNKNOWN = "{} is in no format that can be imported"
 
 Row = tuple[int, list[str]]
@@ -89,6 +91,9 @@ def _sheet(source: str, name: str | None, rows: Iterable[Row]) -> Sheet | None:
             )
         lines.append(line)
         cells.append(row)
+    for end in (0, -1):
+        if cells and _is_filler(cells[end], is_last=bool(end)):
+            del cells[end], lines[end]
     used = [
         (column[0] or f"column {number}", column[1:])
         for number, column in enumerate(zip_longest(header, *cells, fillvalue=""), start=1)
@@ -99,6 +104,12 @@ def _sheet(source: str, name: str | None, rows: Iterable[Row]) -> Sheet | None:
     if not lines and not any(map(is_known, header)):
         return None
     return Sheet(name, [heading for heading, _ in used], lines, [column for _, column in used])
+
+
+def _is_filler(cells: list[str], *, is_last: bool) -> bool:
+    """A rule of dashes below the header, or the sums below the last row."""
+    first = next(filter(None, cells))
+    return not re.search(r"\w", "".join(cells)) or (is_last and bool(_TOTAL.fullmatch(first)))
 
 
 def _bounded(source: str, rows: Iterator[Row]) -> Iterator[Row]:

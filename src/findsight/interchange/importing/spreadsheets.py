@@ -48,7 +48,7 @@ def read_table(batch: Batch, path: Path, files: FileNames, options: ImportOption
     chosen = chosen or [max(matches, key=lambda pair: len(pair[0].lines))]
     for sheet, match in matches:
         if any(sheet is other for other, _ in chosen):
-            batch.records += _records(batch, sheet, match, options)
+            batch.records += _records(batch, sheet, match, files, options)
         else:
             batch.report.notices.append(f"The sheet {sheet.name} names no files, and is left out.")
 
@@ -59,17 +59,19 @@ def _matching(sheet: Sheet, files: FileNames, heading: str | None) -> int | None
     return next(iter(headings.columns_headed(sheet.headings, heading) if heading else []), None)
 
 
-def _records(batch: Batch, sheet: Sheet, match: int | None, options: ImportOptions) -> list[Record]:
+def _records(
+    batch: Batch, sheet: Sheet, match: int | None, files: FileNames, options: ImportOptions
+) -> list[Record]:
     is_export = own_exports.is_export(sheet)
-    chosen = {
+    chosen = own_exports.fields_of(sheet) if is_export else {}
+    if match is not None and _holds_file_names(sheet, match):
+        chosen[match] = None
+    chosen |= {
         column: field
         for heading, field in options.columns.items()
         for column in headings.columns_headed(sheet.headings, heading)
     }
-    unstored = own_exports.derived_columns(sheet) if is_export else set()
-    if match is not None and _holds_file_names(sheet, match):
-        unstored.add(match)
-    fields = headings.fields_of(sheet.headings, chosen, unstored)
+    fields = headings.fields_of(sheet.headings, chosen)
     reported = {column.heading for column in batch.report.columns}
     batch.report.columns += (
         ImportColumn(heading, field, number == match, _examples(cells))
@@ -89,7 +91,12 @@ def _records(batch: Batch, sheet: Sheet, match: int | None, options: ImportOptio
     keys = sheet.columns[fields.index("identifier")] if "identifier" in fields else blank
     keys = sheet.columns[0] if is_export else keys
     records = [
-        Record(row, key or None, names_in(name), origin=sheet.origin(number))
+        Record(
+            row,
+            key or None,
+            [name] if is_export and name else names_in(name, files),
+            origin=sheet.origin(number),
+        )
         for number, (row, key, name) in enumerate(zip(rows, keys, names, strict=True))
     ]
     return _nested(batch, sheet, records)
