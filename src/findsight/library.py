@@ -287,7 +287,7 @@ class Library:
     ) -> ImportReport:
         """Like `import_metadata`, for a file that is given as bytes. Nothing is fetched."""
         from findsight.core.imports import ImportOptions
-        from findsight.interchange.importing.engine import import_upload
+        from findsight.interchange.importing.sources import import_upload
 
         return import_upload(self._workspace, content, file_name, ImportOptions(**choices))
 

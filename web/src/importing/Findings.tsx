@@ -16,7 +16,7 @@ const KINDS: Record<string, Kind> = {
     choice: [
       "day_first",
       "Read 01/02/1891 as",
-      { "": "Undecided: keep the wording", true: "1 February", false: "2 January" },
+      { "": "Undecided", true: "1 February", false: "2 January" },
     ],
   },
   repeated: {

@@ -43,7 +43,7 @@ export function ImportDialog({ file, onClose }: { file: File; onClose: () => voi
       const result = await sendCatalogue(file, choices, false);
       setTried({ choices, result });
       setChange(result.report.change ?? null);
-      setOutcome("Imported. You can search by these fields now.");
+      setOutcome("Imported.");
       refresh();
     });
 

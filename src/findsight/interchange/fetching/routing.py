@@ -9,7 +9,7 @@ from findsight.core.fetching import FetchOptions, is_address
 from findsight.core.imports import ImportOptions, ImportReport
 from findsight.core.paths import PathLike
 from findsight.core.reports import AddReport
-from findsight.interchange.importing.engine import import_files
+from findsight.interchange.importing.sources import import_files
 from findsight.tasks.workspace import Workspace
 
 

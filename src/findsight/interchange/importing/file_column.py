@@ -10,6 +10,7 @@ from findsight.interchange.tables import unshielded
 
 _SAMPLE = 500
 _LONGEST_NAME = 100  # on average; longer cells are descriptions
+_BENEFIT_OF_HEADING = 1.5  # a few wrong file names are to be reported, not worked around
 _SEPARATOR = re.compile(r"\s*[;|\n]\s*")
 _MARK = re.compile(r"[;|\n,']")
 _COMMA = re.compile(r"\s*,\s*")
@@ -49,7 +50,7 @@ def file_column(sheet: Sheet, files: FileNames) -> int | None:
         found = _share_found(sample, filled, files)
         if is_likely or found > min(1, len(files) / len(filled)) / 2:
             is_plain = is_headed or has_extensions
-            count = found * len(filled)
+            count = found * len(filled) * (_BENEFIT_OF_HEADING if is_headed else 1)
             merits[number] = (found > 0 and is_plain, count, is_plain, is_headed, not is_counter)
     return max(merits, key=merits.__getitem__, default=None)
 

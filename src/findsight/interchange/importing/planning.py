@@ -26,8 +26,8 @@ _BESIDE = f"""
     AND NOT EXISTS (SELECT 1 FROM statements WHERE node = files.node) ORDER BY path, name
 """
 _CONTESTED = f"""
-    SELECT node, name, source, value FROM fields
-    WHERE node IN {_LISTED} AND source >= {Source.IMPORT:d} ORDER BY id
+    SELECT node, name, source, fields.value FROM json_each(?) AS listed CROSS JOIN fields
+    ON node = listed.value WHERE source >= {Source.IMPORT:d} ORDER BY fields.id
 """
 
 
@@ -148,7 +148,7 @@ class Planning:
         plan = self._plan
         standing = defaultdict(list)
         old = self._wanted.keys() - {node for node, _, _ in plan.new_units}
-        for node, name, source, value in self._db.execute(_CONTESTED, [str(list(old))]):
+        for node, name, source, value in self._db.execute(_CONTESTED, [str(sorted(old))]):
             is_news = node not in self._before and not field_named(name).many
             if name in self._wanted[node].fields and (source == Source.PERSON or is_news):
                 standing[node, name, source].append(value)
