@@ -15,7 +15,7 @@ def test_the_command_and_http_try_import_and_correct(archive, table):
     path = table("file,Taken on,notes", "a.jpg,01/02/1891,x", "0042,1891,", "lost.jpg,1892,")
     words = ["import", str(path), "--library", str(archive.path), "--map", "Taken on=date"]
     tried = CliRunner().invoke(findsight, [*words, "--dry-run"])
-    assert "Records: 3. Files matched: 2. Units: 1." in tried.stdout
+    assert "Records: 3. Files: 2. Units: 1." in tried.stdout
     assert "row 2: “01/02/1891” may be 1891-01-02 or 1891-02-01" in tried.stderr
     done = CliRunner().invoke(findsight, [*words, "--month-first", "--json"])
     assert json.loads(done.stdout)["added"] == 3

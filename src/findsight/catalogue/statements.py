@@ -87,7 +87,7 @@ def restate(
     before = statements_about(db, said)
     changes: dict[int, Mapping[str, list[Value] | None]]
     changes = {node: statement.fields for node, statement in said.items() if statement}
-    shared = {}  # what the other catalogues say, which the fields will no longer show
+    shared: dict[tuple[int, int], Fields] = {}  # what others say, which the fields stop showing
     for node, standing in before.items():
         others = {(node, by): one.fields for by, one in standing.items() if by != catalogue}
         old = merged(one.fields for one in standing.values())
@@ -165,7 +165,8 @@ def _file(
     before: Mapping[int, Mapping[int, Statement]],
 ) -> None:
     """Move the nodes whose place in the catalogue has changed. What people have moved stays."""
-    files, units, unfiled = [], [], []
+    files: list[tuple[int, int | None, int]] = []
+    units, unfiled = files.copy(), []
     for node, statement in said.items():
         earlier = before[node].get(catalogue) if node in before else None
         if statement and statement.unit:

@@ -4,9 +4,11 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields
+from itertools import chain
 from typing import get_args
 
 from findsight.catalogue.file_names import FileNames
+from findsight.catalogue.filter_syntax import parse_filter
 from findsight.catalogue.filters import filter_mask
 from findsight.catalogue.many_values import set_many_fields
 from findsight.catalogue.node_table import Mask
@@ -80,6 +82,7 @@ def _check(options: ImportOptions) -> None:
 def _among(workspace: Workspace, options: ImportOptions) -> Mask | None:
     if not options.where:
         return None
+    parse_filter(options.where)  # by itself, so that a fault is shown at its own position
     with workspace.catalogue.view() as view:
         return filter_mask(view, f"{_FILES} AND ({options.where})")
 
@@ -119,8 +122,8 @@ def _apply(db: sqlite3.Connection, plan: Plan) -> None:
     for other, withdrawn in plan.withdrawn_elsewhere.items():
         restate(db, other, withdrawn)
     set_many_fields(db, Source.PERSON, plan.overruled)
-    for said in (plan.said, *plan.withdrawn_elsewhere.values()):
-        drop_unused_units(db, [node for node, statement in said.items() if statement is None])
+    withdrawn_here = [node for node, statement in plan.said.items() if statement is None]
+    drop_unused_units(db, chain(withdrawn_here, *plan.withdrawn_elsewhere.values()))
 
 
 def _total(plans: list[Plan], options: ImportOptions, change: int | None) -> ImportReport:

@@ -182,5 +182,6 @@ def _key_of(record: Record, above: Entry | None) -> str:
         return readable(record.files[0])
     else:
         fields = record.fields
-        own = str((fields.get("identifier") or fields.get("title") or [*fields.values(), ""])[0])
+        named = fields.get("identifier") or fields.get("title")
+        own = str(named[0] if named else fields)
     return f"{above.key}/{own}"[-300:] if above else own[:300]

@@ -44,7 +44,7 @@ def read_table(batch: Batch, path: Path, files: FileNames, options: ImportOption
         if not headings.columns_headed(every_heading, heading or ""):
             raise headings.no_such_column(batch.name, heading or "", every_heading)
     matches = [(sheet, _matching(sheet, files, options.match)) for sheet in sheets]
-    chosen = [(sheet, match) for sheet, match in matches if match is not None]
+    chosen = [pair for pair in matches if pair[1] is not None]
     chosen = chosen or [max(matches, key=lambda pair: len(pair[0].lines))]
     for sheet, match in matches:
         if any(sheet is other for other, _ in chosen):
@@ -153,7 +153,7 @@ def _read_plainly(cells: set[str], is_list: bool) -> dict[str, list[Value]]:
         and is_normalized("NFC", cell)
     ]
     if not is_list:
-        return {cell: [cell] for cell in plain} | {"": []}
+        return {cell: [cell] if cell else [] for cell in plain}
     parts = (map(str.strip, _SEPARATOR.split(cell)) for cell in plain)
     return {
         cell: [*dict.fromkeys(filter(None, own))] for cell, own in zip(plain, parts, strict=True)
@@ -168,7 +168,7 @@ def _nested(batch: Batch, sheet: Sheet, records: list[Record]) -> list[Record]:
     parents = sheet.columns[parent_column]
     keys = max((sheet.columns[c] for c in key_columns), key=lambda own: len({*own} & {*parents}))
     by_key = {key: record for key, record in zip(keys, records, strict=True) if key}
-    tops = []
+    tops: list[Record] = []
     for record, parent in zip(records, parents, strict=True):
         (by_key[parent].parts if parent in by_key else tops).append(record)
     reached = list(tops)
