@@ -121,7 +121,7 @@ def _dates(unit: Element, found: Collector) -> None:
             found.add("date", normal)
             found.add("date_note", text)
         else:
-            found.add("date", text if terms.normal(text) else _without_stop(text))
+            found.add("date", _without_stop(text))
     if not any(terms.normal(str(date)) for date in found.fields.get("date", [])):
         for element in within(unit, "did/unitdatestructured//*"):
             if name_of(element) in ("datesingle", "daterange"):
