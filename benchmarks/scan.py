@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
+from typing import NamedTuple
 
 import faiss
 import numpy as np
@@ -32,7 +33,14 @@ Search = Callable[[np.ndarray], np.ndarray]
 _QUERIES = 200
 _RECALL = 0.99
 _SHARES = {"": 1, "_filter_50": 0.5, "_filter_1": 0.01}
-_DEPTHS = (250, 500, 1000, 1500, 2000, 3000, 4000, 6000, 8000, 16_000)
+_DEPTHS = (250, 500, 1000, 1500, 2000, 3000, 4000, 6000, 8000, 16_000, 32_000, 64_000)
+
+
+class Peer(NamedTuple):
+    ms: float
+    recall: float
+    name: str
+    search: Search
 
 
 def run(setting: Setting) -> Result:
@@ -44,7 +52,7 @@ def run(setting: Setting) -> Result:
     queries = np.stack([encoder.encode_text(c[0]) for c in list(captions.values())[:_QUERIES]])
     products = np.concatenate([queries @ part.T for part in np.array_split(vectors, 50)], axis=1)
     note("Building the indexes")
-    indexes = _faiss_indexes(vectors)
+    indexes = faiss_indexes(vectors)
 
     result: Result = {"ratio": None, "rows": setting.rows}
     with closing(Store(setting.scratch / "synthetic")) as store:
@@ -53,22 +61,33 @@ def run(setting: Setting) -> Result:
             mask = np.random.default_rng(1).random(len(vectors)) < share
             rows = np.flatnonzero(mask)
             truth = [rows[np.argpartition(-row[rows], 10)[:10]] for row in products]
-            reached = []
-            for ladder in _faiss_ladders(indexes, vectors, mask):
-                for name, search in ladder:
-                    ms, recall = _measure(search, queries, truth)
-                    note(f"{share:.0%} pass, {name}: {ms:.1f} ms, recall {recall:.3f}")
-                    if recall >= _RECALL:
-                        reached.append((ms, recall, name))
-                    if recall >= _RECALL or (reached and ms > min(reached)[0]):
-                        break
-            peer_ms, peer_recall, peer = min(reached)
+            peer_ms, peer_recall, peer, _ = fastest(indexes, vectors, mask, queries, truth)
             ms, recall = _measure(ours(mask), queries, truth)
             figures = {"ratio": round(peer_ms / ms, 2), "ms": ms, "peer_ms": peer_ms}
             figures |= {"recall": recall, "peer_recall": peer_recall}
             result |= {name + suffix: value for name, value in figures.items()}
             result["peer" + suffix] = peer
     return result | {"published_bit_matrix": _published(vectors, queries, products)}
+
+
+def fastest(
+    indexes: dict[str, faiss.Index],
+    vectors: np.ndarray,
+    mask: np.ndarray,
+    queries: np.ndarray,
+    truth: list[np.ndarray],
+) -> Peer:
+    """Of the FAISS settings that reach the recall."""
+    reached: list[Peer] = []
+    for ladder in _faiss_ladders(indexes, vectors, mask):
+        for name, search in ladder:
+            ms, recall = _measure(search, queries, truth)
+            note(f"{mask.mean():.0%} pass, {name}: {ms:.1f} ms, recall {recall:.3f}")
+            if recall >= _RECALL:
+                reached.append(Peer(ms, recall, name, search))
+            if recall >= _RECALL or any(ms > other.ms for other in reached):
+                break
+    return min(reached, key=lambda peer: peer.ms)
 
 
 def _published(vectors: np.ndarray, queries: np.ndarray, products: np.ndarray) -> list[Result]:
@@ -115,7 +134,7 @@ def _our_search(store: Store, vectors: np.ndarray) -> Callable[[np.ndarray], Sea
     return lambda mask: lambda query: search(mask, query)
 
 
-def _faiss_indexes(vectors: np.ndarray) -> dict[str, faiss.Index]:
+def faiss_indexes(vectors: np.ndarray) -> dict[str, faiss.Index]:
     indexes = {}
     for recipe in ("Flat", "RR,RaBitQfs", "RR,IVF1024,RaBitQfs"):
         index = faiss.index_factory(vectors.shape[1], recipe, faiss.METRIC_INNER_PRODUCT)

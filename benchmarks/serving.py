@@ -1,0 +1,31 @@
+"""`findsight serve` as a process of its own, on loopback."""
+
+import json
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx2
+import psutil
+
+from benchmarks.setting import FINDSIGHT
+
+
+@contextmanager
+def serving(library: Path) -> Iterator[tuple[httpx2.Client, psutil.Process]]:
+    """Once the server has looked at its folders."""
+    command = [*FINDSIGHT, "serve", "--library", library, "--port", "0", "--no-browser", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
+        try:
+            with client_of(json.loads(server.stdout.readline())["url"]) as http:
+                while http.get("/api/status").json()["busy"]:
+                    time.sleep(0.5)
+                yield http, psutil.Process(server.pid)
+        finally:
+            server.terminate()
+
+
+def client_of(url: object) -> httpx2.Client:
+    return httpx2.Client(base_url=str(url), timeout=300, trust_env=False)
