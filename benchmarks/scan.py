@@ -33,7 +33,7 @@ Search = Callable[[np.ndarray], np.ndarray]
 _QUERIES = 200
 _RECALL = 0.99
 _SHARES = {"": 1, "_filter_50": 0.5, "_filter_1": 0.01}
-_DEPTHS = (250, 500, 1000, 1500, 2000, 3000, 4000, 6000, 8000, 16_000, 32_000, 64_000)
+_DEPTHS = (250, 500, 1000, 1500, 2000, 3000, 4000, 6000, 8000, 16_000, 32_000)
 
 
 class Peer(NamedTuple):
@@ -80,6 +80,8 @@ def fastest(
     """Of the FAISS settings that reach the recall."""
     reached: list[Peer] = []
     for ladder in _faiss_ladders(indexes, vectors, mask):
+        if _measure(ladder[-1][1], queries, truth)[1] < _RECALL:
+            continue  # too few probes, however many are rescored
         for name, search in ladder:
             ms, recall = _measure(search, queries, truth)
             note(f"{mask.mean():.0%} pass, {name}: {ms:.1f} ms, recall {recall:.3f}")

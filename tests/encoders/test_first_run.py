@@ -44,8 +44,8 @@ def run_at_home(run_python, model_folder, tmp_path):
 
 
 def test_a_cached_model_is_tuned_once_and_never_reports_home(run_at_home, tmp_path):
-    notice, result = run_at_home(USE).splitlines()
-    assert notice == "Tuning the model to this processor, once"
+    *notices, result = run_at_home(USE).splitlines()
+    assert notices == [f"Tuning the {m} to this processor, once" for m in ("model", "text model")]
     assert run_at_home(USE) == result
     assert list((tmp_path / "home").iterdir()) == []
 

@@ -45,8 +45,8 @@ def test_float32_text_matches_transformers(exact):
 
 
 def test_default_text_is_close_to_float32(siglip, exact):
-    for text in ("a dog on a beach", "東京タワーの夜景"):
-        assert siglip.encode_text(text) @ exact.encode_text(text) > 0.999
+    for text in ("a dog on a beach", "東京タワーの夜景", "", "🐕 IMG_2041 " * 20):
+        assert siglip.encode_text(text) @ exact.encode_text(text) > 0.997
 
 
 def test_int8_is_close_to_float32(exact, chequerboard):

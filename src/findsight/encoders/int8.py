@@ -1,4 +1,4 @@
-"""Matrix products in 8-bit integers, from statistics fitted in advance."""
+"""Matrix products in 8-bit integers: from statistics fitted in advance, or token by token."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -19,6 +19,7 @@ from findsight.encoders.transformer import (
 
 TOP_CODE = 255
 _FULL_RANGE = 127  # of a weight
+_ZERO_AFTER_GELU = 32  # the code of 0, for values that are never far below it
 
 
 @dataclass(frozen=True)
@@ -85,15 +86,42 @@ class Int8Arithmetic(Arithmetic):
 
     def _multiply_codes(self, codes: Node, linear: Linear, ranges: Ranges) -> Node:
         step, mean = ranges.step.astype(np.float32), ranges.mean.astype(np.float32)
-        weight = linear.weight * step
-        unit = np.abs(weight).max(axis=1) / self._weight_limit
-        weight = np.rint(weight / unit[:, None])
+        weight, unit = _rounded(linear.weight * step, self._weight_limit)
         # The bias absorbs the zero codes, and makes the result exact for the mean input.
         at_mean = unit * (weight @ (mean / step + ranges.zero_code))
         bias = linear.bias + linear.weight @ mean - at_mean
-        if self._weight_limit < _FULL_RANGE:
-            return _convolve(codes, weight, unit, bias)
-        return affine(codes, _scaled_bytes(weight, unit), bias)
+        return _multiply(codes, weight, unit, bias, self._weight_limit)
+
+
+class TokenwiseInt8(Arithmetic):
+    """Scales each token to fill a byte, so that no input is ever clipped.
+
+    Words excite channels that no sample of other words has, so fitted ranges do not suit them.
+    """
+
+    def __init__(self, weight_limit: int) -> None:
+        super().__init__(np.float16)
+        self._weight_limit = weight_limit
+
+    def project(self, site: str, x: Node, linears: Sequence[Linear]) -> list[Node]:
+        # Inputs and weights share the difference between strong columns and weak ones.
+        gains = np.linalg.norm(np.concatenate([linear.weight for linear in linears]), axis=0)
+        balance = np.sqrt(np.maximum(gains, np.median(gains) / 4))
+        x, channels = ops.multiply(x, constant(balance[None])), constant(1, np.int64)
+        zero = _ZERO_AFTER_GELU if site.endswith(".hidden") else (TOP_CODE + 1) // 2
+        step = ops.maximum(
+            ops.multiply(ops.reduce_max(x, channels, True), constant(1 / (TOP_CODE - zero))),
+            ops.multiply(ops.reduce_min(x, channels, True), constant(-1 / zero)),
+        )
+        step = ops.maximum(step, constant(1e-12))
+        limits = (np.full(len(gains), limit) for limit in (-zero, TOP_CODE - zero))
+        codes, results = _to_codes(ops.divide(x, step), *limits), []
+        for linear in linears:
+            weight, unit = _rounded(linear.weight / balance, self._weight_limit)
+            at_zero = zero * unit * weight.sum(axis=1)
+            sums = _multiply(codes, weight, unit, -at_zero, self._weight_limit)
+            results.append(ops.add(ops.multiply(sums, step), constant(linear.bias[None])))
+        return results
 
 
 def safe_weight_limit() -> int:
@@ -119,6 +147,20 @@ def _to_codes(x: Node, low: np.ndarray, high: np.ndarray) -> Node:
         x = reshape(x, 1, *shape)
     limits = [constant(limit) for limit in (low[None], high[None], 0, TOP_CODE)]
     return reshape(ops.fake_quantize(x, *limits, TOP_CODE + 1), *shape)
+
+
+def _rounded(weight: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
+    """Whole numbers up to `limit`, and the unit of each output's."""
+    unit = np.abs(weight).max(axis=1) / limit
+    return np.rint(weight / unit[:, None]), unit
+
+
+def _multiply(
+    codes: Node, weight: np.ndarray, unit: np.ndarray, bias: np.ndarray, limit: int
+) -> Node:
+    if limit < _FULL_RANGE:
+        return _convolve(codes, weight, unit, bias)
+    return affine(codes, _scaled_bytes(weight, unit), bias)
 
 
 def _convolve(codes: Node, weight: np.ndarray, unit: np.ndarray, bias: np.ndarray) -> Node:

@@ -75,10 +75,10 @@ def text_graph(weights: Weights, arithmetic: Arithmetic) -> Model:
     vectors = ops.parameter(list(positions.shape), np.float32)
     tokens = ops.add(vectors, constant(positions))
     for index in range(LAYERS):
-        tokens = encoder_layer(tokens, *_read_layer(weights, "text", index), arithmetic)
-    last = ops.gather(tokens, constant([len(positions) - 1], np.int64), constant(0, np.int64))
+        only = len(positions) - 1 if index == LAYERS - 1 else None
+        tokens = encoder_layer(tokens, *_read_layer(weights, "text", index), arithmetic, only=only)
     head = _read_after_norm(weights, "text_model.head", "text_model.final_layer_norm")
-    return ov.Model([arithmetic.multiply(standardise(last), head)], [vectors])
+    return ov.Model([arithmetic.multiply(standardise(tokens), head)], [vectors])
 
 
 def _read_layer(weights: Weights, tower: str, index: int) -> tuple[Attention, FeedForward]:

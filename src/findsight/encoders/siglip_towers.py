@@ -11,19 +11,23 @@ from PIL import Image
 from findsight.core.encoding import Encoding
 from findsight.encoders import siglip_graphs
 from findsight.encoders.compiling import Recipe
-from findsight.encoders.int8 import Int8Arithmetic
+from findsight.encoders.int8 import Int8Arithmetic, TokenwiseInt8, safe_weight_limit
 from findsight.encoders.precision import Precision
 from findsight.encoders.runtime import (
     CompiledModel,
+    Inputs,
     Model,
     Request,
     Settings,
     fastest_float,
 )
 from findsight.encoders.siglip_files import CHECKPOINT, RANGES_FILE
-from findsight.encoders.tower import Design, Tower, open_cache
+from findsight.encoders.tokenizer import TEXT_TOKENS
+from findsight.encoders.tower import Design, Tower, choose_precision, open_cache
 from findsight.encoders.transformer import Arithmetic
 from findsight.encoders.weights import Weights
+
+_PADDING, _END = 0, 1  # token ids
 
 
 class TextTower:
@@ -32,31 +36,47 @@ class TextTower:
     def __init__(
         self, weights_file: Path, precision: Precision | None, notify: Callable[[str], None]
     ) -> None:
-        self._weights = weights = Weights(weights_file)
-        self._cache = open_cache(CHECKPOINT, notify)
-        # Half-width weights halve the memory and the loading time, and barely move the result.
-        weight_type = "float32" if precision == "float32" else "float16"
-        self._recipe = Recipe(
-            f"text-{weight_type}",
-            lambda: siglip_graphs.text_graph(weights, Arithmetic(weight_type)),
-            Settings("float32" if precision == "float32" else fastest_float()),
-        )
+        self._weights = Weights(weights_file)
+        self._precision, self._notify = precision, notify
+        self._weight_limit = safe_weight_limit()
+        self._cache = open_cache(CHECKPOINT, notify, "text", str(self._weight_limit))
         self._lock = threading.Lock()
         self._model: CompiledModel = None
         self._request: Request = None
 
     def prepare(self) -> None:
-        if not self._cache.has(self._recipe.name):
-            self._recipe.load(self._cache)
+        if not self._cache.has((recipe := self._chosen()).name):
+            recipe.load(self._cache)
 
     def encode(self, ids: Sequence[int]) -> np.ndarray:
         vectors = siglip_graphs.to_token_vectors(self._weights, ids)
         # One text already uses every core, so callers lose nothing by taking turns.
         with self._lock:
             if self._request is None:
-                self._model = self._recipe.load(self._cache)
+                self._model = self._chosen().load(self._cache)
                 self._request = self._model.create_infer_request()
             return _unit(self._request.infer(vectors)[0])
+
+    def _chosen(self) -> Recipe:
+        def probes() -> list[Inputs]:
+            texts = ([*range(1000, 1000 + length), _END] for length in (1, 4, 12, 40))
+            padded = (ids + [_PADDING] * (TEXT_TOKENS - len(ids)) for ids in texts)
+            return [siglip_graphs.to_token_vectors(self._weights, ids) for ids in padded]
+
+        return self._recipe(
+            self._precision
+            or choose_precision(self._cache, "the text model", self._recipe, probes, self._notify)
+        )
+
+    def _recipe(self, precision: Precision) -> Recipe:
+        """Unless float32 is asked for, weights have half the width, which barely moves a result."""
+        name, arithmetic, float_type = "float16", Arithmetic("float16"), fastest_float()
+        if self._precision == "float32":
+            name, arithmetic, float_type = "float32", Arithmetic(), "float32"
+        elif precision == "int8":
+            name, arithmetic, float_type = "int8", TokenwiseInt8(self._weight_limit), "float32"
+        graph = partial(siglip_graphs.text_graph, self._weights, arithmetic)
+        return Recipe(f"text-{name}", graph, Settings(float_type))
 
 
 class PictureTower(Tower):

@@ -60,29 +60,43 @@ class Tower:
         return infer_in_order((self._for_one if alone else self._for_streams).get(), inputs)
 
     def _choose_precision(self, notify: Callable[[str], None]) -> Precision:
-        entry = "precision"
-        if (choice := self._cache.read(entry)) is None:
-            with self._cache.building(entry):
-                if (choice := self._cache.read(entry)) is None:
-                    notify("Tuning the model to this processor, once")
-                    precision = self._compare_precisions()
-                    self._cache.write(entry, precision.encode())
-                    return precision
-        return "int8" if choice.tobytes() == b"int8" else fastest_float()
+        def probes() -> list[Inputs]:
+            return [self._design.to_inputs(picture) for picture in probe_pictures()]
 
-    def _compare_precisions(self) -> Precision:
-        reference = self._recipe(fastest_float()).compile()
-        try:
-            candidate = self._recipe("int8").load(self._cache)
-            probes = [self._design.to_inputs(picture) for picture in probe_pictures()]
-            return "int8" if is_better(candidate, reference, probes) else fastest_float()
-        except RuntimeError:  # OpenVINO has no int8 kernel for some step on this processor.
-            return fastest_float()
+        return choose_precision(self._cache, "the model", self._recipe, probes, notify)
 
     def _recipe(self, precision: Precision) -> Recipe:
         float_type = fastest_float() if precision == "int8" else precision
         build = partial(_build, self._design, precision, self._weight_limit)
         return Recipe(f"pictures-{precision}", build, Settings(float_type, parallel=True))
+
+
+def choose_precision(
+    cache: Cache,
+    model: str,
+    recipe: Callable[[Precision], Recipe],
+    probes: Callable[[], list[Inputs]],
+    notify: Callable[[str], None],
+) -> Precision:
+    """What the first-run check of the `model`, in plain words, has found."""
+    entry = "precision"
+
+    def compare() -> Precision:
+        reference = recipe(fastest_float()).compile()
+        try:
+            candidate = recipe("int8").load(cache)
+            return "int8" if is_better(candidate, reference, probes()) else fastest_float()
+        except RuntimeError:  # OpenVINO has no int8 kernel for some step on this processor.
+            return fastest_float()
+
+    if (choice := cache.read(entry)) is None:
+        with cache.building(entry):
+            if (choice := cache.read(entry)) is None:
+                notify(f"Tuning {model} to this processor, once")
+                precision = compare()
+                cache.write(entry, precision.encode())
+                return precision
+    return "int8" if choice.tobytes() == b"int8" else fastest_float()
 
 
 def open_cache(checkpoint: Checkpoint, notify: Callable[[str], None], *details: str) -> Cache:

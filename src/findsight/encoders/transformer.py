@@ -88,9 +88,18 @@ def encoder_layer(
     feed_forward: FeedForward,
     arithmetic: Arithmetic,
     key_bias: Node | None = None,
+    only: int | None = None,
 ) -> Node:
-    """One layer. `key_bias`, of shape (1, 1, 1, tokens), is added to the attention logits."""
-    tokens = ops.add(tokens, _attend(standardise(tokens), attention, arithmetic, key_bias))
+    """One layer. `key_bias`, of shape (1, 1, 1, tokens), is added to the attention logits.
+
+    With `only`, the result is that one token, and no work is spent on finishing the others.
+    """
+    mixed = _attend(standardise(tokens), attention, arithmetic, key_bias)
+    if only is not None:
+        row, axis = constant([only], np.int64), constant(0, np.int64)
+        tokens, mixed = ops.gather(tokens, row, axis), ops.gather(mixed, row, axis)
+    [heard] = arithmetic.project(f"{attention.name}.mixed", mixed, [attention.output])
+    tokens = ops.add(tokens, heard)
     return ops.add(tokens, arithmetic.feed_forward(standardise(tokens), feed_forward))
 
 
@@ -108,9 +117,7 @@ def _attend(x: Node, block: Attention, arithmetic: Arithmetic, key_bias: Node | 
     if key_bias is not None:
         logits = ops.add(logits, key_bias)
     mixed = ops.matmul(ops.softmax(logits, 3), value, False, False)
-    mixed = reshape(ops.transpose(mixed, swap_heads_and_tokens), count, channels)
-    [result] = arithmetic.project(f"{block.name}.mixed", mixed, [block.output])
-    return result
+    return reshape(ops.transpose(mixed, swap_heads_and_tokens), count, channels)
 
 
 def standardise(x: Node) -> Node:
