@@ -58,7 +58,8 @@ def test_a_library_that_stays_open_answers_like_one_just_opened(folder, monkeypa
                 if turn == 8:
                     with other._store.catalogue.write() as db:
                         delete_file(db, COUNT)
-                assert (now := answers(running)) == answers(other)
+                now = answers(running)
+                assert now == answers(other)
                 found.append(now[0])
     assert all(map(any, zip(*found, strict=True)))  # each filter has matched at times
 

@@ -103,3 +103,23 @@ def test_pruning_waits_until_moved_files_have_been_read(library, photos, private
         library.prune()
     library.add(photos)
     assert listed(library, "title:mine") == ["moved.jpg"]
+
+
+@pytest.mark.usefixtures("without_models")
+def test_the_space_of_removed_items_is_given_back(library, photos):
+    def sizes():
+        library._store.catalogue.flush_log()
+        library._store.previews.database.flush_log()
+        parts = ("findsight.sqlite*", "previews.sqlite*", "descriptors/*")
+        return np.array([sum(f.stat().st_size for f in library.path.glob(p)) for p in parts])
+
+    library.add(save(photos / "kept.jpg", 0).parent)
+    before = sizes()
+    for number in range(1, 13):
+        save(photos / f"many/{number}.jpg", number)
+        write_xmp(photos / f"many/{number}.xmp", " ".join(f"w{number}x{n}" for n in range(900)))
+    library.add(photos)
+    growth = sizes() - before
+    library.remove(photos / "many")
+    assert (growth > 10_000).all()
+    assert (sizes() - before <= growth * [0.2, 0, 0]).all()

@@ -1,5 +1,6 @@
 """Erasing items, and everything that was derived from them."""
 
+import json
 import os
 import sqlite3
 from collections.abc import Callable, Sequence
@@ -88,9 +89,13 @@ def collect_garbage(store: Store, *, thoroughly: bool) -> None:
 
 
 def _delete_unshown(db: sqlite3.Connection) -> list[PreviewKey]:
-    orphans = list(map(PreviewKey._make, db.execute(f"{PICTURE_KEYS} WHERE {_UNSHOWN}")))
+    # Merging two indexes is several times quicker than asking of each picture who shows it.
+    unused = "SELECT id FROM pictures EXCEPT SELECT picture FROM nodes ORDER BY 1"
+    listed = [json.dumps([picture for (picture,) in db.execute(unused)])]
+    unshown = f"pictures.id IN (SELECT value FROM json_each(?)) AND {_UNSHOWN}"
+    orphans = list(map(PreviewKey._make, db.execute(f"{PICTURE_KEYS} WHERE {unshown}", listed)))
     db.executemany("UPDATE contents SET fields = NULL WHERE hash = ?", {k[:1] for k in orphans})
-    db.execute(f"DELETE FROM pictures WHERE {_UNSHOWN}")
+    db.execute(f"DELETE FROM pictures WHERE {unshown}", listed)
     db.execute(
         "DELETE FROM contents WHERE fields IS NULL"
         " AND NOT EXISTS (SELECT 1 FROM files WHERE content = contents.id)"

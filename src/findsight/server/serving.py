@@ -34,6 +34,8 @@ def serve(
     # Whoever reaches it from elsewhere counts on its port.
     port = USUAL_PORT if port is None and addresses.is_public else port
     with _listen(addresses.host, port) as listener, library.watch() as background:
+        # Or each reply's body waits 40 ms for the receipt of its headers. Connections inherit it.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         app = create_app(Served(library, background, Uploads()), addresses)
         config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)
         on_ready(addresses.url(listener.getsockname()[1]))

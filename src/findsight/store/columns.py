@@ -21,6 +21,7 @@ from findsight.store.database import DamagedError, Database, scalar
 from findsight.store.segments import CAPACITY, Arrays, Segment
 
 _MAPPED_BYTES = 128 << 20  # of a column's rows or codes; more are read as they are needed
+_OF_COLUMN = "FROM segments WHERE column_name = ? AND maker = ? ORDER BY id"
 _PIECE = 4096  # rows that a compaction holds at once
 
 
@@ -34,6 +35,11 @@ class Columns:
 
     def open(self, layout: Layout) -> Column:
         """The column as last committed. It stays valid whatever is written later."""
+        earlier, column = self._open.get(layout.name, ([], None))
+        with self._catalogue.read() as db:  # each search asks this of each column
+            lengths = db.execute(f"SELECT id, length {_OF_COLUMN}", [layout.name, layout.maker])
+            if column and [(s.id, s.length) for s in earlier] == lengths.fetchall():
+                return column
         with self._opening:
             while True:
                 segments = [segment for segment in self._segments(layout) if segment.length]
@@ -102,11 +108,8 @@ class Columns:
 
     def _segments(self, layout: Layout) -> list[Segment]:
         with self._catalogue.read() as db:
-            found = db.execute(
-                "SELECT id, length, checksums FROM segments"
-                " WHERE column_name = ? AND maker = ? ORDER BY id",
-                [layout.name, layout.maker],
-            )
+            query = f"SELECT id, length, checksums {_OF_COLUMN}"
+            found = db.execute(query, [layout.name, layout.maker])
             return [
                 Segment(self._folder, layout, number, length, json.loads(checksums))
                 for number, length, checksums in found
