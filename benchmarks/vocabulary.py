@@ -13,7 +13,8 @@ from rdflib import Graph
 from benchmarks.setting import Result, Setting
 from benchmarks.synthetic import write_library
 from findsight import Library
-from findsight.catalogue.values import Source, set_many_fields
+from findsight.catalogue.many_values import set_many_fields
+from findsight.catalogue.values import Source
 from findsight.core.terms import Concept, Label
 from findsight.descriptors.registry import descriptor_named
 from findsight.interchange.skos.writing import write_skos
