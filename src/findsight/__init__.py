@@ -1,6 +1,7 @@
 """Findsight: a search engine for picture collections."""
 
 from findsight.core.errors import (
+    ClusterError,
     FilterError,
     FindsightError,
     ForbiddenError,
@@ -19,6 +20,7 @@ from findsight.search.query import Colour, Example, Paint, Query, Sketch, Text
 __version__ = VERSION
 
 __all__ = [
+    "ClusterError",
     "Colour",
     "Example",
     "FilterError",

@@ -56,5 +56,9 @@ class ModelError(FindsightError):
     """The model is missing or unusable. The message says how to get it."""
 
 
+class ClusterError(FindsightError):
+    """A cluster cannot be reached, or its workers cannot do the job."""
+
+
 class StorageError(FindsightError):
     """The library cannot be opened or written: a full disk, damage, a network share."""

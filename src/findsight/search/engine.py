@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import chain
@@ -54,6 +55,7 @@ class Engine:
         self._store = store
         self._encoders = encoders
         self.probes = Probes(store, encoders)
+        self.spread: Callable[[Taught], ranking.Scorer] = lambda taught: taught  # over a cluster
 
     @cached_property
     def verifier(self) -> Verifier:
@@ -113,7 +115,7 @@ class Engine:
             nodes = sorted_nodes(view, options.sort or "-date", mask) if nodes is None else nodes
             nodes = grouping.firsts(view, nodes) if options.group else nodes
             return Found(nodes[page], np.ones(len(nodes[page])), len(nodes), mask, None)
-        ranked, mask = _rank(view, taught, mask, options)
+        ranked, mask = _rank(view, self.spread(taught), mask, options)
         if options.diverse:
             ranked = diversity.diversified(ranked, self.probes.embeddings(view), page.stop)
         nodes, strengths, total = ranked

@@ -1,5 +1,6 @@
 """Bound every candidate from compact codes, and score exactly only those that may be hits."""
 
+from abc import ABC, abstractmethod
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -34,6 +35,19 @@ class Scorer(Protocol):
         """The strengths of `nodes`."""
 
 
+class Shortlister(ABC):
+    """A scorer whose scan is done elsewhere, so that it pays to bring back only what matters.
+
+    These give what `scan` gives, or less for a node that cannot be a hit.
+    """
+
+    @abstractmethod
+    def scan_for_best(self, mask: Mask, count: int) -> Strengths: ...
+
+    @abstractmethod
+    def scan_from(self, mask: Mask, floor: float) -> Strengths: ...
+
+
 class Ranking(NamedTuple):
     nodes: Ids  # best first
     strengths: Strengths
@@ -48,7 +62,9 @@ def best(scorer: Scorer, mask: Mask, count: int, *, exact: bool = False) -> Rank
         return _strongest(
             nodes, strengths, count, unscored + np.count_nonzero(~np.isnan(strengths))
         )
-    scanned = scorer.scan()
+    scanned = (
+        scorer.scan_for_best(mask, count) if isinstance(scorer, Shortlister) else scorer.scan()
+    )
     # Passes over all nodes are the costly ones. This one usually finds all that matter, and also
     # those of which nothing is known, since NaN is not below anything.
     cut_off = _nth_largest(scanned[::_STRIDE][mask[::_STRIDE]], (_POOL + 8 * count) // _STRIDE)
@@ -56,7 +72,7 @@ def best(scorer: Scorer, mask: Mask, count: int, *, exact: bool = False) -> Rank
     bounds = scanned[nodes]
     total = np.count_nonzero(mask) - np.count_nonzero(np.isnan(bounds))
 
-    first, floor = _floor(scorer, nodes, bounds, count)
+    first, floor = find_floor(scorer, nodes, bounds, count)
     nodes = nodes[bounds >= floor] if floor >= cut_off else _reaching(scanned, floor, mask)
     # Those that set the floor stay in, so that a failed bound cannot leave too few hits.
     nodes = np.sort(np.append(first, _sifted(scorer, nodes, floor)))
@@ -70,7 +86,10 @@ def all_from(scorer: Scorer, mask: Mask, min_score: float, *, exact: bool = Fals
         nodes, _ = _shortlist(scorer, mask, 0, exact)
     else:
         floor = to_strength(min_score) - _ROUNDING
-        nodes = _sifted(scorer, _reaching(scorer.scan(), floor, mask), floor)
+        scanned = (
+            scorer.scan_from(mask, floor) if isinstance(scorer, Shortlister) else scorer.scan()
+        )
+        nodes = _sifted(scorer, _reaching(scanned, floor, mask), floor)
     strengths = scorer.score(nodes)
     passed = to_scores(strengths) >= min_score
     return _strongest(nodes[passed], strengths[passed], len(nodes), total=passed.sum())
@@ -93,7 +112,7 @@ def _shortlist(scorer: Scorer, mask: Mask, count: int, exact: bool) -> tuple[Ids
     return leading, int(np.count_nonzero(~np.isnan(estimates))) - len(leading)
 
 
-def _floor(scorer: Scorer, nodes: Ids, bounds: Strengths, count: int) -> tuple[Ids, float]:
+def find_floor(scorer: Scorer, nodes: Ids, bounds: Strengths, count: int) -> tuple[Ids, float]:
     """`count` strong nodes, and the strength that they and therefore all hits reach."""
     promising = nodes[bounds >= _nth_largest(bounds, _PROMISING + 2 * count)]
     strengths = scorer.score(promising)
