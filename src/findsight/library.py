@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Self, Unpack
 
 from findsight.core.paths import PathLike
 from findsight.encoders.models import Encoders
-from findsight.encoders.siglip import holds_model
+from findsight.encoders.pytorch.devices import checked_device
+from findsight.ingest.model_choice import choose_model
 from findsight.store.disk import default_library
 from findsight.store.folder import Store
 
@@ -69,15 +70,30 @@ if TYPE_CHECKING:
 class Library:
     """An index of picture collections, kept in the folder `path`, which is created when missing.
 
-    Without a path it is the one in FINDSIGHT_LIBRARY, or else in the user's data folder. `model`
-    is a folder with a copy of the model, for computers that cannot download it; the library
-    remembers it. Any number of threads and processes may use one library.
+    Without a path it is the one in FINDSIGHT_LIBRARY, or else in the user's data folder. Any number
+    of threads and processes may use one library.
+
+    `model` is a SigLIP or CLIP checkpoint, as a folder or a name on the Hugging Face Hub, or
+    "default". The library remembers it, and the next `add` or `watch` changes to it. `device`, such
+    as "cuda" or "mps", runs the models there. Both need the extra `torch`, except for a folder with
+    a copy of the default model, for computers that cannot download it.
     """
 
-    def __init__(self, path: PathLike | None = None, *, model: PathLike | None = None) -> None:
+    def __init__(
+        self,
+        path: PathLike | None = None,
+        *,
+        model: PathLike | None = None,
+        device: str | None = None,
+    ) -> None:
+        self._device = checked_device(device)
         self._store = Store(default_library() if path is None else path)
-        self._model = self._store.model_folder(model, holds_model)
-        self._encoders = Encoders(self._model)
+        try:
+            self._model = choose_model(self._store, model)
+        except BaseException:
+            self._store.close()
+            raise
+        self._encoders = Encoders(self._model, device=self._device)
 
     def __enter__(self) -> Self:
         return self
@@ -117,7 +133,7 @@ class Library:
         included = self.include(
             *paths, exclude=exclude, unexclude=unexclude, patient_fields=patient_fields
         )
-        return index(self._store, self._model, included, progress)
+        return index(self._store, self._model, included, progress, self._device)
 
     def include(
         self,
@@ -138,7 +154,7 @@ class Library:
         """A context in which the library follows its folders, indexing at low priority."""
         from findsight.ingest.background import Background
 
-        return Background(self._store, self._model, rescan_seconds)
+        return Background(self._store, self._model, rescan_seconds, self._device)
 
     def search(
         self,
@@ -231,7 +247,8 @@ class Library:
         from findsight.ingest.indexing import index
 
         return Descriptors(
-            self._store, lambda progress: index(self._store, self._model, [], progress)
+            self._store,
+            lambda progress: index(self._store, self._model, [], progress, self._device),
         )
 
     def duplicates(
@@ -642,7 +659,7 @@ class Library:
         """Verify the library, and rebuild the derived parts that are damaged or missing."""
         from findsight.ingest.checking import check
 
-        return check(self._store, self._model, progress)
+        return check(self._store, self._model, progress, self._device)
 
     def remove(self, *paths: PathLike) -> RemoveReport:
         """Erase all that was derived from `paths`, and keep them out until they are added again."""

@@ -78,6 +78,7 @@ class ScopedLibrary(Library):
     ) -> None:
         self._account, self._whole = account, whole
         self._store, self._model, self._encoders = whole._store, whole._model, whole._encoders
+        self._device = whole._device
         self._engine, self._viewers, self.accounts = whole._engine, whole._viewers, whole.accounts
         if account.role == "guest":
             self._store = copy.copy(whole._store)
@@ -114,7 +115,7 @@ class ScopedLibrary(Library):
 
     def status(self) -> Status:
         """Folders and the work on them are the archivist's. Others learn only of their items."""
-        from findsight.encoders.siglip import MODEL_ID
+        from findsight.ingest.status import model_in_use
 
         if self._account.role == "archivist":
             return self._whole.status()
@@ -122,7 +123,7 @@ class ScopedLibrary(Library):
             rules = get_setting(view.db, "access")
             return Status(
                 library=Path(),
-                model=MODEL_ID,
+                model=model_in_use(view),
                 roots=[],
                 items=int(filter_mask(view, None).sum()),
                 undescribed=undescribed(self._store, view),

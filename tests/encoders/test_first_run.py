@@ -2,7 +2,7 @@
 
 import pytest
 
-from findsight.encoders.checkpoint import _hub_cache
+from findsight.encoders.checkpoint import hub_cache
 
 WATCH = """
 import os, sys
@@ -38,7 +38,7 @@ def run_at_home(run_python, model_folder, tmp_path):
         WATCH + code,
         **dict.fromkeys(["HOME", "USERPROFILE", "LOCALAPPDATA"], home),
         **dict.fromkeys(silencers),
-        HF_HUB_CACHE=_hub_cache(),
+        HF_HUB_CACHE=hub_cache(),
         FINDSIGHT_CACHE=tmp_path / "cache",
     )
 

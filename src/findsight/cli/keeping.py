@@ -22,9 +22,15 @@ from findsight.library import Library
 )
 @options.library
 @options.model
+@options.device
 @options.as_json
 def add(
-    paths: tuple[Path, ...], library: Path | None, model: Path | None, as_json: bool, **rules: Any
+    paths: tuple[Path, ...],
+    library: Path | None,
+    model: Path | None,
+    device: str | None,
+    as_json: bool,
+    **rules: Any,
 ) -> None:
     """Index folders or files, or catch up with their changes.
 
@@ -32,7 +38,7 @@ def add(
 
     Example: findsight add ~/Pictures --exclude 'Screenshot*'
     """
-    with Library(library, model=model) as opened, progress_bar() as progress:
+    with Library(library, model=model, device=device) as opened, progress_bar() as progress:
         report = opened.add(*paths, progress=progress, **rules)
     show(report, as_json)
 
@@ -53,13 +59,14 @@ def status(skipped: bool, library: Path | None, as_json: bool) -> None:
 @click.command()
 @options.library
 @options.model
+@options.device
 @options.as_json
-def check(library: Path | None, model: Path | None, as_json: bool) -> None:
+def check(library: Path | None, model: Path | None, device: str | None, as_json: bool) -> None:
     """Verify the library, and rebuild damaged derived parts.
 
     Example: findsight check --library archive.findsight
     """
-    with Library(library, model=model) as opened, progress_bar() as progress:
+    with Library(library, model=model, device=device) as opened, progress_bar() as progress:
         report = opened.check(progress=progress)
     show(report, as_json)
     sys.exit(1 if report.problems else 0)
@@ -97,12 +104,14 @@ def prune(library: Path | None, as_json: bool) -> None:
 @click.option("--disable", multiple=True, metavar="NAME", help="Stop, and free the space.")
 @options.library
 @options.model
+@options.device
 @options.as_json
 def descriptors(
     enable: tuple[str, ...],
     disable: tuple[str, ...],
     library: Path | None,
     model: Path | None,
+    device: str | None,
     as_json: bool,
 ) -> None:
     """List the ways of comparing pictures, or switch them.
@@ -111,7 +120,7 @@ def descriptors(
 
     Example: findsight descriptors --enable angular_radial
     """
-    with Library(library, model=model) as opened:
+    with Library(library, model=model, device=device) as opened:
         with progress_bar() as progress:
             if disable:
                 opened.descriptors.disable(*disable, wait=not enable)

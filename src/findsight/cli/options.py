@@ -15,8 +15,11 @@ library = click.option(
 model = click.option(
     "--model",
     type=PATH,
-    metavar="DIR",
-    help="A copy of the model, used in place of a download. Remembered.",
+    metavar="MODEL",
+    help="A checkpoint's folder or Hub name, or default. Remembered.",
+)
+device = click.option(
+    "--device", metavar="NAME", help="Run the models on cuda, cuda:N, mps or cpu, with PyTorch."
 )
 exclude = click.option(
     "--exclude", multiple=True, metavar="GLOB", help="Leave out what matches. Remembered."

@@ -164,6 +164,10 @@ def _status_lines(status: Status) -> Iterator[str]:
         notes = [f"{root.files:,} files", *["offline"] * root.offline]
         notes += (f"without {pattern}" for pattern in root.excludes)
         yield f"Folder       {root.path} ({', '.join(notes)})"
+    yield f"Model        {status.model}"
+    if change := status.model_change:
+        hint = "" if status.progress else "; `findsight add` goes on"
+        yield f"Changing to  {change.to} ({change.done:,} of {change.total:,} described{hint})"
     yield f"Pictures     {status.items:,}"
     for label, count, hint in (
         ("Unread", status.unread, "`findsight add` reads them"),

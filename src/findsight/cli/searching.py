@@ -37,6 +37,7 @@ from findsight.search.query import Query, query_of
 @options.exclude
 @options.library
 @options.model
+@options.device
 @options.as_json
 def serve(
     folders: tuple[Path, ...],
@@ -47,6 +48,7 @@ def serve(
     exclude: tuple[str, ...],
     library: Path | None,
     model: Path | None,
+    device: str | None,
     as_json: bool,
 ) -> None:
     """Open the search page, and index FOLDERS meanwhile.
@@ -66,7 +68,7 @@ def serve(
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
     addresses = Addresses.of(host, urls)
-    with Library(library, model=model) as opened:
+    with Library(library, model=model, device=device) as opened:
         serving.require_login(opened, addresses)
         opened.include(*folders, exclude=exclude)
         serving.serve(opened, addresses, port, announce)
@@ -107,12 +109,14 @@ def serve(
 @moments.search_options
 @options.library
 @options.model
+@options.device
 @options.as_json
 def search(
     text: tuple[str, ...],
     thumbnails: bool,
     library: Path | None,
     model: Path | None,
+    device: str | None,
     as_json: bool,
     **settings: Any,
 ) -> None:
@@ -123,7 +127,7 @@ def search(
     \b
     Example: findsight search a dog on a beach --where 'date:2019..2021 AND NOT tag:work'
     """
-    with Library(library, model=model) as opened:
+    with Library(library, model=model, device=device) as opened:
         query = take_query(opened, text, settings)
         hits = opened.search(query, **settings)
         show(hits if thumbnails else hits.shown_by(None), as_json)

@@ -62,3 +62,8 @@ class ClusterError(FindsightError):
 
 class StorageError(FindsightError):
     """The library cannot be opened or written: a full disk, damage, a network share."""
+
+
+def first_line(error: BaseException) -> str:
+    """Another library's error, as the cause in one of ours."""
+    return str(error).strip().partition("\n")[0] or type(error).__name__

@@ -57,9 +57,18 @@ class Root:
 
 
 @dataclass(frozen=True)
+class ModelChange:
+    """Until it is complete, the library's old model answers."""
+
+    to: str
+    done: int  # pictures
+    total: int
+
+
+@dataclass(frozen=True)
 class Status:
     library: Path
-    model: str
+    model: str  # that answers searches by subject, with its revision
     roots: list[Root]
     items: int  # pictures and pages that can be found
     undescribed: int  # of these, how many some descriptor has yet to reach
@@ -70,6 +79,7 @@ class Status:
     revision: str  # differs after every change to the items
     progress: Progress | None  # while any process is indexing
     notice: str | None  # what stopped the last indexing short
+    model_change: ModelChange | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)

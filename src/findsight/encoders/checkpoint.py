@@ -6,12 +6,13 @@ import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from findsight.core.errors import ModelError
+from findsight.core.errors import ModelError, first_line
 
 _SAMPLES = 64
 _SAMPLE_BYTES = 16384
-_CONNECT_SECONDS = 4
+CONNECT_SECONDS = 4
 
 
 @dataclass(frozen=True)
@@ -55,15 +56,13 @@ class Checkpoint:
 
 def locate(checkpoint: Checkpoint, folder: Path | None, notify: Callable[[str], None]) -> Path:
     """The folder that holds the checkpoint's files, verified. Downloads them if need be."""
-    cache = _hub_cache()
-    name = f"models--{checkpoint.repository.replace('/', '--')}"
-    snapshot = cache / name / "snapshots" / checkpoint.revision
+    snapshot = snapshot_of(checkpoint.repository, checkpoint.revision)
     if folder is None:
         folder = snapshot
         needed = [file for file in checkpoint.files if file.problem(folder)]
         if not needed:
             return folder
-        _download(checkpoint, needed, cache, notify)
+        _download(checkpoint, needed, hub_cache(), notify)
     elif checkpoint.subfolder:
         folder = folder / checkpoint.subfolder
         # Whoever names a folder wants no download, but a copy that is already here will do.
@@ -86,7 +85,7 @@ def fingerprint(path: Path) -> str:
     return digest.hexdigest()[:16]
 
 
-def _hub_cache() -> Path:
+def hub_cache() -> Path:
     """Where `huggingface_hub` keeps its files. Importing it to ask would slow every search."""
     caches = os.environ.get("XDG_CACHE_HOME", "~/.cache")
     home = os.environ.get("HF_HOME", f"{caches}/huggingface")
@@ -94,12 +93,21 @@ def _hub_cache() -> Path:
     return Path(os.path.expandvars(hub)).expanduser()
 
 
+def snapshot_of(repository: str, revision: str) -> Path:
+    return hub_cache() / f"models--{repository.replace('/', '--')}" / "snapshots" / revision
+
+
+def hub_client() -> Any:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    import huggingface_hub
+
+    return huggingface_hub
+
+
 def _download(
     checkpoint: Checkpoint, files: Sequence[PinnedFile], cache: Path, notify: Callable[[str], None]
 ) -> None:
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    import huggingface_hub as hub
-
+    hub = hub_client()
     repository, revision = checkpoint.repository, checkpoint.revision
     size = sum(file.size for file in files)
     try:
@@ -109,7 +117,7 @@ def _download(
             raise OSError(f"it needs {_amount(size)}, and {cache} has {_amount(free)} free")
         # The download itself retries for minutes before it admits that there is no network.
         url = hub.hf_hub_url(repository, files[0].name, revision=revision)
-        hub.get_hf_file_metadata(url, token=False, timeout=_CONNECT_SECONDS)
+        hub.get_hf_file_metadata(url, token=False, timeout=CONNECT_SECONDS)
         notify(f"Downloading the model ({_amount(size)}), once")
         for file in files:
             hub.hf_hub_download(
@@ -121,10 +129,9 @@ def _download(
                 force_download=True,  # A damaged copy may be in the way.
             )
     except Exception as error:  # The Hub client's transports share no base class.
-        cause = str(error).partition("\n")[0] or type(error).__name__
         raise ModelError(
-            f"cannot download the model ({cause}): connect once, with {_amount(size)} free, "
-            f"or {checkpoint.manual_steps}"
+            f"cannot download the model ({first_line(error)}): connect once, "
+            f"with {_amount(size)} free, or {checkpoint.manual_steps}"
         ) from error
 
 

@@ -26,6 +26,9 @@ class Tokenizer:
         return word != "" and len(self._split(f" {word}")) == 1
 
     def _split(self, text: str) -> list[int]:
-        # Lone surrogates, as in undecodable file names, have no UTF-8 form.
-        text = text[:_MAX_CHARACTERS].lower().encode(errors="replace").decode()
-        return list(self._pieces.encode(text))
+        return list(self._pieces.encode(cleaned(text)))
+
+
+def cleaned(text: str) -> str:
+    # Lone surrogates, as in undecodable file names, have no UTF-8 form.
+    return text[:_MAX_CHARACTERS].lower().encode(errors="replace").decode()

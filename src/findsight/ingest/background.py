@@ -21,6 +21,7 @@ from findsight.ingest.listing import is_vacant
 from findsight.ingest.scope import Scope
 from findsight.ingest.worker import REFUSED
 from findsight.store.folder import Store
+from findsight.store.models import Models
 
 _POLL_SECONDS = 0.2
 _ROOTS_SECONDS = 2
@@ -42,6 +43,7 @@ class Background:
         self._due: set[str] = set()  # roots
         self._running: set[str] = set()
         self._missed_changes = False
+        self._wanted_model = self._read_wanted_model()
         self._lock = threading.Lock()
         self._closing = threading.Event()
         self._threads = [threading.Thread(target=t, daemon=True) for t in (self._work, self._watch)]
@@ -76,6 +78,9 @@ class Background:
                     self.rescan()
                     self._store.snapshots.take_daily()
                     last_full_scan = time.monotonic()
+                if (wanted := self._read_wanted_model()) != self._wanted_model:
+                    self._wanted_model = wanted  # another process has chosen it
+                    self.rescan()
                 if self._due and not (self.paused or self._store.job_lock.is_held()):
                     self._index_what_is_due()
                 rest = _POLL_SECONDS
@@ -155,6 +160,10 @@ class Background:
             for root, is_file in self._scope().roots.items()
             if (os.path.exists(root) if is_file else not is_vacant(root))
         }
+
+    def _read_wanted_model(self) -> str:
+        with self._store.catalogue.read() as db:
+            return str(Models.read(db).wanted)
 
     def _scope(self) -> Scope:
         with self._store.catalogue.read() as db:

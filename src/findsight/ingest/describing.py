@@ -67,7 +67,7 @@ class Describer:
         self._job.to_describe = max(self._job.to_describe, due)
         for pattern in np.unique(lacking[lacking.any(axis=1)], axis=0):
             descriptors = list(compress(self._usable, pattern))
-            if not all(map(self._loads, _models_of(descriptors))):
+            if not all(map(self.loads, _models_of(descriptors))):
                 return True  # the next call does without that model
             self._fill(pictures[(lacking == pattern).all(axis=1)], descriptors, until)
             if time.monotonic() > until:
@@ -82,7 +82,7 @@ class Describer:
         self._has_looked_again, self._last_picture = True, 0
         return True
 
-    def _loads(self, model: _Model) -> bool:
+    def loads(self, model: _Model) -> bool:
         """If it does not, its descriptors are given up. Without SigLIP, DINOv2's are too."""
         try:
             if crew := self._job.crew:

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from findsight.catalogue import place_names
 from findsight.catalogue.arrivals import attach_arrivals
-from findsight.core.errors import StorageError
+from findsight.core.errors import ModelError, StorageError
 from findsight.core.progress import OnProgress
 from findsight.core.reports import AddReport
 from findsight.core.version import VERSION
@@ -29,11 +29,13 @@ from findsight.ingest.walk import Walk
 from findsight.store.database import get_setting, scalar, set_setting
 from findsight.store.disk import require_space
 from findsight.store.folder import Store
+from findsight.store.models import Models
 
 _READ_BETWEEN_LISTINGS = 32  # files; enough to show something while a slow share is walked
 _SECONDS_BETWEEN_LOOKS = 30  # for new pictures, while videos are read
 _WALKS_TO_REST = 20  # so that looking takes a twentieth of the time at most
 _SECONDS_OF_A_TURN = 300
+_SECONDS_OF_A_CHANGE = 60  # of model, before new files get their turn
 _SECONDS_TO_COMMIT = 10  # after an interruption; a download that takes longer is left behind
 
 _log = logging.getLogger("findsight")
@@ -67,15 +69,27 @@ def run(job: Job, model: Path | None, paths: Sequence[str]) -> None:
     leave_notice(job.store, None)
     try:
         is_done = False
-        while not (is_done or job.failure):  # annotating can take days, so new files get turns
+        while not (is_done or job.failure):  # these can take days, so new files get turns
             began = time.monotonic()
             _read_and_describe(job, model, paths)
-            is_done = annotate(job, model, max(_SECONDS_OF_A_TURN, 20 * (time.monotonic() - began)))
-    except StorageError as error:
+            turn = 20 * (time.monotonic() - began)
+            is_done = _change_model(job, model, max(_SECONDS_OF_A_CHANGE, turn)) and annotate(
+                job, model, max(_SECONDS_OF_A_TURN, turn)
+            )
+    except (StorageError, ModelError) as error:
         job.fail(error)
     finally:
-        failure = job.failure if isinstance(job.failure, StorageError) else None
+        failure = job.failure if isinstance(job.failure, StorageError | ModelError) else None
         leave_notice(job.store, str(failure) if failure else job.report.notice)
+
+
+def _change_model(job: Job, model: Path | None, seconds: float) -> bool:
+    with job.store.catalogue.read() as db:
+        if job.failure or not Models.read(db).is_changing:
+            return True
+    from findsight.ingest.model_change import change_model
+
+    return change_model(job, model, seconds)
 
 
 def _read_and_describe(job: Job, model: Path | None, paths: Sequence[str]) -> None:
@@ -192,12 +206,14 @@ def _describing(job: Job, model: Path | None) -> Iterator[Callable[[], None]]:
 
 
 def _describe(job: Job, model: Path | None, all_read: threading.Event) -> None:
-    encoders = Encoders(model, job.say)
+    encoders = Encoders(model, job.say, job.device)
     try:
         from findsight.descriptors.registry import OWN
         from findsight.ingest.describing import Describer, descriptors_of, layouts_of
         from findsight.ingest.excerpts import describe_recordings
+        from findsight.ingest.model_change import change_at_once
 
+        change_at_once(job, encoders)
         with job.store.catalogue.read() as db:
             choices = get_setting(db, "descriptors", {})
         describer = Describer(job, encoders, descriptors_of(job.store))

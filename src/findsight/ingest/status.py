@@ -12,13 +12,15 @@ from findsight.catalogue.subtrees import parents_of
 from findsight.catalogue.view import View
 from findsight.core.paths import IN_SUBTREE, is_within, subtree
 from findsight.core.progress import Progress
-from findsight.core.reports import Root, Status
+from findsight.core.reports import ModelChange, Root, Status
+from findsight.descriptors.registry import descriptor_named
 from findsight.encoders.siglip import MODEL_ID
 from findsight.ingest.entries import count_skipped, count_unread
 from findsight.ingest.listing import is_vacant
 from findsight.ingest.scope import Scope
 from findsight.store.database import get_setting, scalar
 from findsight.store.folder import Store
+from findsight.store.models import Models
 
 _FILE_KINDS = [KINDS.index(kind) for kind in ("picture", "document", "video", "audio")]
 
@@ -45,7 +47,7 @@ def status(store: Store, view: View, undescribed: int) -> Status:
     progress = get_setting(db, "progress")
     return Status(
         library=store.folder,
-        model=MODEL_ID,
+        model=model_in_use(view),
         roots=roots,
         items=int(np.count_nonzero(table.shown & table.leaves)),
         undescribed=undescribed,
@@ -56,7 +58,21 @@ def status(store: Store, view: View, undescribed: int) -> Status:
         revision=f"{table.removals}.{table.revision}",
         progress=Progress(**progress) if progress and store.job_lock.is_held() else None,
         notice=get_setting(db, "notice"),
+        model_change=_model_change(store, view),
     )
+
+
+def model_in_use(view: View) -> str:
+    return str(Models.read(view.db).answering or MODEL_ID)
+
+
+def _model_change(store: Store, view: View) -> ModelChange | None:
+    if not (models := Models.read(view.db)).is_changing:
+        return None
+    done, total = 0, scalar(view.db, "SELECT count(*) FROM pictures")
+    if models.wanted is None or models.wanted.calibration:
+        done = store.columns.count(descriptor_named("subject", models.wanted).layout(MODEL_ID))
+    return ModelChange(str(models.wanted or MODEL_ID), min(done, total), total)
 
 
 def _files_by_folder(view: View, gone: Ids) -> Ids:

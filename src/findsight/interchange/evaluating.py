@@ -16,7 +16,7 @@ from findsight.core.items import Item, Naming, Weights
 from findsight.core.paths import PathLike, checked
 from findsight.core.progress import OnProgress
 from findsight.core.version import VERSION
-from findsight.encoders.siglip import MODEL_ID
+from findsight.ingest.status import model_in_use
 from findsight.interchange import trec
 from findsight.interchange.tables import TextFile
 from findsight.interchange.topics import read_judgements, read_topics
@@ -93,6 +93,7 @@ def evaluate(
         judged, unmatched = join(view, requests, _judgements(judgements, read), documents)
         items = int(filter_mask(view, settings.get("where")).sum())
         notice = _notice(judged, undescribed(store, view), doubts)
+        model = model_in_use(view)
         descriptors: Weights = {}
         for descriptor in workspace.engine.probes.columns(view):
             for kind, weight in descriptor.answers.items():
@@ -107,7 +108,7 @@ def evaluate(
     if run_path:
         with workspace.catalogue.view() as view:
             write_whole(run_path, _run(view, judged, rankings, documents or "name"))
-    return Evaluation(evaluated, unmatched, notice, depth, items, descriptors, MODEL_ID, VERSION)
+    return Evaluation(evaluated, unmatched, notice, depth, items, descriptors, model, VERSION)
 
 
 def _topics(

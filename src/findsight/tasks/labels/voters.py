@@ -103,7 +103,7 @@ class Words:
         captions = [Text(_PROMPT.format(self._name_in(word))) for word in self._words]
 
         @cache  # by descriptor, since the library's model can change during a long job
-        def projections(subject: Descriptor) -> list[Floats]:
+        def projections(subject: Descriptor) -> list[Any]:
             probes = [engine.probes.text_probe(subject, one.text) for one in captions]
             return list(map(np.array, zip(*probes, strict=True)))
 
