@@ -16,6 +16,7 @@ import { Sheet } from "../ui/Modal";
 import { Vocabulary } from "../vocabulary/Vocabulary";
 import { Descriptors } from "./Descriptors";
 import { Folders } from "./Folders";
+import { Model } from "./Model";
 import { SkippedFiles } from "./SkippedFiles";
 
 export function LibraryButton() {
@@ -57,6 +58,7 @@ function LibraryDialog({ status, onClose }: { status: Status; onClose: () => voi
       <Annotators />
       <Vocabulary />
       <Descriptors status={status} />
+      <Model status={status} />
       <Evaluate />
       {status.skipped > 0 && <SkippedFiles count={status.skipped} />}
     </Sheet>

@@ -6,6 +6,7 @@ import { isIndexing, isServerGone, pollStatus, status } from "../state/status";
 import { duration, listed, number, sentence } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { Failure, Note } from "../ui/messages";
+import { changeInWords } from "./Model";
 
 /** Below the pictures, so that its coming and going does not move them. */
 export function StatusBar() {
@@ -34,6 +35,7 @@ function LibraryNews({ status }: { status: Status }) {
         </Note>
       )}
       {status.notice && <Note>{sentence(status.notice)}</Note>}
+      {status.model_change && <Note>{changeInWords(status.model, status.model_change)}</Note>}
       {may.value.manage && (isIndexing(status) || status.paused) && <Indexing status={status} />}
     </>
   );

@@ -48,9 +48,9 @@ export const search = computed((): SearchBody => JSON.parse(searchText.value));
 
 const libraryState = computed(() => {
   if (!status.value) return null;
-  const { revision, undescribed, progress } = status.value;
+  const { revision, model, undescribed, progress } = status.value;
   // Sound and motion are not counted as undescribed, so their progress has to tell.
-  return `${revision} ${undescribed} ${progress?.done} ${isIndexing(status.value)}`;
+  return `${revision} ${model} ${undescribed} ${progress?.done} ${isIndexing(status.value)}`;
 });
 const stateWhenSearched = signal<string | null>(null);
 const isResting = signal(false);
