@@ -34,6 +34,8 @@ _HEDGES = """
 """
 _LOOSE_WORDS = {*_HEDGES.split(), *_MONTH_NUMBERS}
 _SPAN_MARK = re.compile(r" ?(?:\.\.|–|—|/|-| to ) ?")
+_IN_A_YEAR = rf"(?:{_DAY_NUMBER} ?)?(?:([a-z]{{3,}})\.?(?: {_DAY_NUMBER})?)?"
+_YEAR_SHARED = re.compile(rf"{_IN_A_YEAR} ?(?:–|—|-| to ) ?{_IN_A_YEAR},? (\d{{4}})")
 
 
 class DateRange(NamedTuple):
@@ -63,7 +65,23 @@ def parse_date(text: str) -> DateRange | None:
         first, last = _single(text[: mark.start()]), _single(text[mark.end() :])
         if first and last and first.start < last.end:
             return DateRange(first.start, last.end)
-    return _loosely(text)
+    return _sharing_a_year(text) or _loosely(text)
+
+
+def _sharing_a_year(text: str) -> DateRange | None:
+    """A span that names its year once: "Dec. 17-18, 1987", "3 May to 2 June 1901"."""
+    if not (match := _YEAR_SHARED.fullmatch(text)):
+        return None
+    ends = (
+        (match[1] or match[3], match[2] or match[5]),
+        (match[4] or match[6], match[5] or match[2]),
+    )
+    year = int(match[7])
+    first, last = (f"{day or ''} {month}".strip() for day, month in ends)
+    start, end = _single(f"{first} {year}"), _single(f"{last} {year}")
+    if start and end and start.start >= end.end and ends[0][1] != ends[1][1]:  # over New Year
+        start = _single(f"{first} {year - 1}")
+    return DateRange(start.start, end.end) if start and end and start.start < end.end else None
 
 
 def _loosely(text: str) -> DateRange | None:
