@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from findsight import Example
 from findsight.core.excerpt import FRAME_SIDE, SOUND_RATE, Excerpt
 from findsight.descriptors.registry import descriptor_named
+from tests.reels import tone, write_sound
 
 GOOD = 0.7
 MOVES = {
@@ -55,3 +57,16 @@ def test_another_take_of_the_same_kind_is_the_best_match_and_a_good_one(name, kn
     assert strengths.argmax(axis=1).tolist() == list(range(len(rows)))
     assert strengths.diagonal().min() > GOOD > np.median(strengths)
     assert np.isfinite(descriptor.describe_excerpt(Excerpt())).all()
+
+
+def test_a_drive_that_numbers_its_files_anew_still_has_its_sound_described(
+    library, without_models, photos
+):
+    write_sound(photos / "whistle.wav", 0.3 * tone(660))
+    library.add(photos)
+    with library._store.catalogue.write() as db:
+        db.execute("UPDATE files SET identity = '1' || identity")  # which starts with the inode
+    library.descriptors.enable("sound")
+    assert library.status().notice is None
+    [whistle] = library.search(where="kind:audio")
+    assert library.search(Example(whistle))[0].score > 0.9

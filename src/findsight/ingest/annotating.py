@@ -20,7 +20,7 @@ from findsight.core.errors import InputError, ModelError, NotFoundError
 from findsight.core.progress import Progress
 from findsight.core.text import readable
 from findsight.ingest.job import Job, in_batches
-from findsight.ingest.listing import identity_of
+from findsight.ingest.originals import is_as_read
 from findsight.store.database import get_setting, scalar, set_setting
 from findsight.store.disk import require_space
 
@@ -154,7 +154,7 @@ class _Pass:
         path = Path(os.fsdecode(place), os.fsdecode(name))
         beside = [path.parent / sidecar for sidecar in json.loads(sidecars or "[]")]
         try:
-            if offline or not _is_as_read(path, identity) or any(map(is_in_cloud, [path, *beside])):
+            if offline or not is_as_read(path, identity) or any(map(is_in_cloud, beside)):
                 raise FileNotFoundError(path)
             yield from self._of_stills(node, path, format)
             if kind in self._annotator.reels:
@@ -248,8 +248,3 @@ def _reached(db: sqlite3.Connection, picture: int, annotator: str) -> float | No
 
 def _is_offline(db: sqlite3.Connection, folder: int) -> bool:
     return bool(scalar(db, "SELECT offline FROM folders WHERE node = ?", [folder]))
-
-
-def _is_as_read(path: Path, identity: str) -> bool:
-    """Some drives number their files anew at each mount, so the inode does not count."""
-    return identity_of(path.stat()).partition(":")[2] == identity.partition(":")[2]

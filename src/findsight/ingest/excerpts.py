@@ -10,14 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from findsight.core.cloud import is_in_cloud
 from findsight.core.errors import InputError
 from findsight.core.excerpt import Excerpt
 from findsight.descriptors.base import Descriptor
 from findsight.descriptors.recorded import RecordedDescriptor
 from findsight.encoders.siglip import MODEL_ID
 from findsight.ingest.job import Job, in_batches
-from findsight.ingest.listing import identity_at
+from findsight.ingest.originals import is_as_read
 from findsight.store.disk import require_space
 
 _SPANS = """
@@ -109,6 +108,6 @@ def _unchanged_copy(job: Job, content: int) -> Path | None:
         copies = db.execute(_COPIES, [content]).fetchall()
     for folder, name, identity in copies:
         path = Path(os.fsdecode(folder), os.fsdecode(name))
-        if path.is_file() and not is_in_cloud(path) and identity_at(path) == identity:
+        if is_as_read(path, identity):
             return path
     return None

@@ -5,6 +5,7 @@ from pathlib import Path
 from findsight.core.cloud import is_in_cloud
 from findsight.core.errors import InputError, LimitError, NotFoundError
 from findsight.core.items import Item
+from findsight.ingest.listing import identity_at
 
 MAX_SIZE = 8192
 
@@ -13,6 +14,15 @@ def local_file(item: Item) -> Path:
     if not item.file.is_file() or is_in_cloud(item.file):
         raise NotFoundError(f"the file of item {item.id} is not on this computer now")
     return item.file
+
+
+def is_as_read(path: Path, identity: str) -> bool:
+    """Whether it is on this computer, and unchanged since indexing gave it that `identity`.
+
+    Some drives number their files anew at each mount, so the inode does not count.
+    """
+    now = identity_at(path) or ""
+    return now.partition(":")[2] == identity.partition(":")[2] and not is_in_cloud(path)
 
 
 def render_item(item: Item, size: int) -> bytes | None:
