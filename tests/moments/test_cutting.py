@@ -1,3 +1,4 @@
+import errno
 import io
 import zipfile
 
@@ -5,7 +6,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from findsight import Example, InputError
+from findsight import Example, InputError, StorageError
 from findsight.cli.main import findsight
 from findsight.interchange.timecode import Timebase
 from findsight.media.video.clips import write_clip
@@ -40,6 +41,16 @@ def test_a_clip_has_its_own_sound_and_never_replaces_an_original(films, shots, h
         films.clip(shots[0].path.with_name("backward.mp4"), shots[0], overwrite=True)
     with pytest.raises(InputError, match="exists"):
         films.clip(tmp_path / "a.mp4", shots[0])
+
+
+def test_a_full_disk_is_not_blamed_on_the_recording(films, shots, monkeypatch):
+    class Full(io.BytesIO):
+        def write(self, data):
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("tempfile.TemporaryFile", lambda dir: Full())
+    with pytest.raises(StorageError, match="no room for the clip"):
+        films.clipping(shots[0])
 
 
 def test_a_selection_becomes_an_edit_list_or_clips(films, shots, http, tmp_path):

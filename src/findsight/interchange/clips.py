@@ -1,14 +1,16 @@
 """Spans of recordings as files of their own: one clip, or a ZIP of many."""
 
+import errno
 import tempfile
 import zipfile
 from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
 from findsight.catalogue.nodes import KINDS
-from findsight.core.errors import FindsightError, InputError, LimitError
+from findsight.core.errors import FindsightError, InputError, LimitError, StorageError
 from findsight.core.items import Item
 from findsight.core.paths import PathLike
 from findsight.core.text import clock, readable
@@ -37,22 +39,30 @@ class Clip:
 
 
 def cut(workspace: Workspace, item: Item | int, start: float | None, end: float | None) -> Clip:
-    from findsight.media.video.clips import write_clip
-
     item, start, end, _ = Player(workspace).span(item, start, end)
     if end - start > MAX_SECONDS:
         raise LimitError(f"a clip can last at most {MAX_SECONDS // 60} minutes")
     with reading(item) as path:
-        # The system's temporary folder may be in memory.
-        file = tempfile.TemporaryFile(dir=workspace.store.folder)  # noqa: SIM115 - `Clip` closes it
-        try:
-            write_clip(path, file, start, end)
-        except BaseException:
-            file.close()
-            raise
-    file.seek(0)
+        file = _encoded(workspace.store.folder, path, start, end)
     times = f"{clock(start)}-{clock(end)}".replace(":", ".")
     return Clip(portable(f"{path.stem[:60]} {times}{_SUFFIXES[item.kind == 'audio']}"), file)
+
+
+def _encoded(folder: Path, recording: Path, start: float, end: float) -> IO[bytes]:
+    """A temporary file in `folder`, since the system's own folder for those may be in memory."""
+    from findsight.media.video.clips import write_clip
+
+    try:
+        with ExitStack() as on_failure:
+            file = on_failure.enter_context(tempfile.TemporaryFile(dir=folder))
+            write_clip(recording, file, start, end)
+            file.seek(0)
+            on_failure.pop_all()
+    except OSError as error:
+        if error.errno == errno.ENOSPC:
+            raise StorageError(f"the disk that holds {folder} has no room for the clip") from error
+        raise
+    return file
 
 
 def save(
