@@ -70,3 +70,9 @@ def test_names_are_unique_and_what_cannot_run_is_not_saved(kept):
     kept.searches.rename(first, "Blue")
     [only] = kept.searches.list()
     assert (only.name, only.request["query"]["palette"]) == ("Blue", "blue")
+
+
+def test_saved_searches_and_samples_have_thumbnails_like_any_hits(kept, ids):
+    saved = kept.searches.save("Tower", where="name:tower")
+    for hits in kept.searches.run(saved), kept.browse.sample(where="name:tower"):
+        assert hits.preview(hits[0]) == kept.preview(ids["tower"])

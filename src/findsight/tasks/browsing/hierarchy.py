@@ -3,6 +3,7 @@
 import os
 import secrets
 from collections.abc import Collection, Mapping
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -17,6 +18,7 @@ from findsight.core.items import Hits, Item
 from findsight.core.paths import PathLike
 from findsight.search.options import MAX_HITS, Items, SearchOptions, ids_of
 from findsight.search.query import Query
+from findsight.tasks.accounts.previews import preview_for
 from findsight.tasks.browsing.orders import ORDERS, Order, Strip, strip_around
 from findsight.tasks.browsing.timeline import Timeline, timeline_of
 from findsight.tasks.browsing.tree import Branch, CountedTree, FolderTree, Tree
@@ -42,6 +44,7 @@ class Browse:
     def __init__(self, workspace: Workspace) -> None:
         self._catalogue = workspace.catalogue
         self._engine = workspace.engine
+        self._preview = partial(preview_for, workspace)
 
     def tree(
         self,
@@ -119,7 +122,7 @@ class Browse:
         sort = f"random:{secrets.randbits(64) if seed is None else seed}"
         with self._catalogue.view() as view:
             options = SearchOptions(where=where, k=k, offset=offset, sort=sort)
-            return self._engine.search(view, query, options)
+            return self._engine.search(view, query, options).shown_by(self._preview)
 
     def around(self, item: Item | int, *, order: Order | None = None, reach: int = 10) -> Strip:
         """The item with up to `reach` others on either side.

@@ -7,6 +7,7 @@ import json
 import re
 import sqlite3
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeAlias
 
 from findsight.catalogue.filter_syntax import TERM, Term, parse_filter, quote
@@ -15,6 +16,7 @@ from findsight.core.items import Hits
 from findsight.core.text import name_key
 from findsight.search.query import Query
 from findsight.store.database import scalar
+from findsight.tasks.accounts.previews import preview_for
 from findsight.tasks.collecting.names import id_named, id_of, new_name
 from findsight.tasks.collecting.requests import Request
 from findsight.tasks.collecting.sight import is_in_sight
@@ -39,6 +41,7 @@ class Searches:
         self._catalogue = workspace.catalogue
         self._changing = workspace.changing
         self._engine = workspace.engine
+        self._preview = partial(preview_for, workspace)
 
     def list(self) -> builtins.list[SavedSearch]:
         with self._catalogue.view() as view:
@@ -71,7 +74,8 @@ class Searches:
         """Its hits today. `where` narrows them, and any other option replaces the saved one."""
         request = Request.from_json(self.get(search).request).changed(**options)
         with self._catalogue.view() as view:
-            return self._engine.search(view, request.query, request.search_options())
+            hits = self._engine.search(view, request.query, request.search_options())
+        return hits.shown_by(self._preview)
 
     def ids(self, query: str | Query | None = None, **options: Any) -> builtins.list[int]:
         """The ids of the `k` best hits of any search, or without `k` of all its good matches."""
