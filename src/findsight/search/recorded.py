@@ -13,6 +13,7 @@ from findsight.catalogue.node_table import Mask
 from findsight.catalogue.nodes import KINDS
 from findsight.catalogue.timeline import length_of
 from findsight.catalogue.view import View
+from findsight.core.cloud import is_in_cloud
 from findsight.core.errors import InputError, NotFoundError
 from findsight.core.excerpt import Excerpt
 from findsight.core.items import Item
@@ -78,6 +79,8 @@ def _read(view: View, item: Item, reads: str) -> Excerpt | None:
     if not (length := length_of(view, item.id)):
         return None
     try:
+        if is_in_cloud(item.file):  # opening it would start a download
+            raise FileNotFoundError(item.file)
         with Recording(item.file) as recording:
             return excerpt_of(recording, item.start or 0, item.end or length, [reads])
     except OSError:
