@@ -22,7 +22,7 @@ _ORIENTATIONS = {
     (0, -1, -1, 0): 7,
     (0, -1, 1, 0): 8,
 }
-_UNSPECIFIED_MATRIX = 2
+BT709, _BT601, _UNSPECIFIED = 1, 6, 2  # matrices, as in ITU-T H.273 and FFmpeg
 _HIGH_DEFINITION = 720  # lines, from which players take an unnamed matrix to be BT.709
 
 _BT2020_TO_SRGB = np.array(
@@ -42,8 +42,8 @@ class Developer:
     def develop(self, frame: av.VideoFrame, fit: Fit) -> Picture:
         size = max(1, round(frame.width * self._pixel_aspect)), frame.height
         width, height = fit.final(size)
-        is_hdr = frame.color_trc in (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67)
-        is_bt709 = frame.colorspace == _UNSPECIFIED_MATRIX and min(size) >= _HIGH_DEFINITION
+        is_hdr = has_high_range(frame)
+        is_bt709 = frame.colorspace == _UNSPECIFIED and matrix_of(frame, size) == BT709
         with decoding("frame"):
             self._orientation = self._orientation or _orientation_of(frame)
             samples = self._scaler.reformat(
@@ -60,6 +60,17 @@ class Developer:
             if image.height != height:
                 image = image.resize((width, height), Image.Resampling.BICUBIC)
         return finish(image, fit, size=size, orientation=self._orientation)
+
+
+def has_high_range(frame: av.VideoFrame) -> bool:
+    return frame.color_trc in (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67)
+
+
+def matrix_of(frame: av.VideoFrame, size: tuple[int, int]) -> int:
+    """The one that it names, or else the one that players guess from its `size`."""
+    if frame.colorspace != _UNSPECIFIED:
+        return frame.colorspace
+    return BT709 if min(size) >= _HIGH_DEFINITION else _BT601
 
 
 def _orientation_of(frame: av.VideoFrame) -> int:

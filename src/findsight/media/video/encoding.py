@@ -7,11 +7,12 @@ from typing import Any
 import av
 import numpy as np
 from av.container import OutputContainer
-from av.video.reformatter import ColorTrc, VideoReformatter
+from av.video.reformatter import VideoReformatter
 from numpy.typing import NDArray
 
 from findsight.core.errors import UnreadableError
 from findsight.media.pictures import Fit
+from findsight.media.video.developing import BT709, has_high_range, matrix_of
 from findsight.media.video.recording import Frame, Recording
 
 Packets = Iterator[tuple[float, Any]]
@@ -19,9 +20,7 @@ Packets = Iterator[tuple[float, Any]]
 SAMPLE_RATE = 48_000
 TICK = Fraction(1, 90_000)
 
-_BT709, _BT601, _UNSPECIFIED, _LIMITED_RANGE = 1, 6, 2, 1  # as in ITU-T H.273 and FFmpeg
-_HIGH_DEFINITION = 720
-_GAP = 0.05  # seconds; less is only a rounded timestamp
+_LIMITED_RANGE = 1  # as in FFmpeg
 
 
 def encode_pictures(
@@ -39,12 +38,14 @@ def encode_pictures(
     if (first := next(frames, None)) is None:
         raise UnreadableError("none of its frames can be decoded there")
     size = width, height = _even(recording.picture(first, fit).pixels.size)
-    is_plain = _is_plain(recording, first.raw)
+    is_plain = _is_plain(first.raw)
     stream: Any = output.add_stream(codec, recording.video.average_rate or 25, options)
     context, scaler = stream.cctx, VideoReformatter()
     context.width, context.height, context.pix_fmt = width, height, "yuv420p"
     context.time_base = stream.time_base = TICK
-    context.colorspace = _matrix_of(first.raw) if is_plain else _BT709
+    # It is always named, since players would guess it from a size that may be about to change.
+    own_matrix = matrix_of(first.raw, (first.raw.width, first.raw.height))
+    context.colorspace = own_matrix if is_plain else BT709
     context.color_range = first.raw.color_range if is_plain else _LIMITED_RANGE
 
     def converted(frame: Frame) -> av.VideoFrame:
@@ -104,23 +105,14 @@ def encode_sound(
 def _stereo(recording: Recording, start: float, end: float) -> Iterator[NDArray[Any]]:
     """Every sample of the span once, in pieces of the shape (2, count)."""
     done, count = 0, round((end - start) * SAMPLE_RATE)
-    form = resampler = place = None
-    for time, _, frame in recording.sound_frames(start):
-        if form != (form := (frame.format.name, frame.layout.name, frame.sample_rate)):
-            resampler = av.AudioResampler("fltp", "stereo", SAMPLE_RATE)
-        stamped = round((time - start) * SAMPLE_RATE)
-        if place is None or abs(stamped - place) > _GAP * SAMPLE_RATE:
-            place = stamped
+    for place, piece in recording.sound_pieces(start, SAMPLE_RATE, "stereo"):
         if place >= count:
             break
         yield from _silence(place - done)
-        done, frame.pts = max(done, place), None
-        assert resampler
-        for part in resampler.resample(frame):
-            samples = part.to_ndarray()[:, done - place : max(0, count - place)]
-            place, done = place + part.samples, done + samples.shape[1]
-            if samples.size:
-                yield samples
+        done = max(done, place)
+        if (samples := piece[:, done - place : count - place]).size:
+            done += samples.shape[1]
+            yield samples
     yield from _silence(count - done)
 
 
@@ -129,22 +121,14 @@ def _silence(count: int) -> Iterator[NDArray[np.float32]]:
         yield np.zeros((2, min(left, SAMPLE_RATE)), np.float32)
 
 
-def _is_plain(recording: Recording, frame: av.VideoFrame) -> bool:
+def _is_plain(frame: av.VideoFrame) -> bool:
     """Whether its samples can go to the encoder without the detour through RGB."""
-    assert recording.video
     return (
         frame.format.name.startswith("yuv4")
-        and frame.color_trc not in (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67)
+        and not has_high_range(frame)
         and not frame.interlaced_frame
         and frame.side_data.get("DISPLAYMATRIX") is None
     )
-
-
-def _matrix_of(frame: av.VideoFrame) -> int:
-    """Players guess an unnamed one from the size, which may be about to change."""
-    if frame.colorspace != _UNSPECIFIED:
-        return frame.colorspace
-    return _BT709 if min(frame.width, frame.height) >= _HIGH_DEFINITION else _BT601
 
 
 def _even(size: tuple[int, int]) -> tuple[int, int]:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from findsight.core.errors import InputError, UnreadableError
 from findsight.core.excerpt import FRAME_SIDE, SOUND_RATE, Excerpt
 from findsight.media.pictures import Fit
+from findsight.media.previews import with_its_size
 from findsight.media.video.recording import Recording
 from findsight.media.video.waveform import waveform
 
@@ -54,8 +55,7 @@ def example_of(source: str | os.PathLike[str] | bytes) -> bytes:
         excerpt = excerpt_of(recording, 0, length, ("sound", "frames"))
     parts = (32767 * excerpt.sound).astype("<i2"), excerpt.times.astype("<f8"), excerpt.frames
     footer = _FOOTER.pack(len(excerpt.sound), len(excerpt.times), _MARK)
-    jpeg = picture.jpeg(comment="{} x {}".format(*picture.size))
-    return b"".join([jpeg, *(part.tobytes() for part in parts), footer])
+    return b"".join([with_its_size(picture), *(part.tobytes() for part in parts), footer])
 
 
 def attached_to(preview: bytes) -> Excerpt | None:

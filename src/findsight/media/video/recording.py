@@ -28,6 +28,7 @@ _OPTIONS = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "file"}
 _MOST_FAULTS_IN_A_ROW = 500
 _USUAL_FRAME_SECONDS = 0.04
 _SLACK = 0.0005  # seconds; times are stored to the millisecond
+_RUN_UP = 0.2  # seconds
 _GAP_IN_SOUND = 0.05  # seconds; less is only a rounded timestamp
 
 
@@ -98,22 +99,32 @@ class Recording:
         samples = np.zeros(max(0, round((end - start) * rate)), np.float32)
         if not self.audio:
             return samples
-        place = None
-        for time, mono in _resampled(self.sound_frames(start), rate):
-            stamped = round((time - start) * rate)
-            if place is None or abs(stamped - place) > _GAP_IN_SOUND * rate:
-                place = stamped
+        for place, piece in self.sound_pieces(start, rate):
             if place >= len(samples):
                 break
-            part = mono[max(0, -place) : len(samples) - place]
+            part = piece[:, max(0, -place) : len(samples) - place].mean(axis=0)
             samples[max(0, place) :][: len(part)] = part
-            place += len(mono)
         return samples.clip(-1, 1)
 
-    def sound_frames(self, start: float) -> Iterator[tuple[float, float, av.AudioFrame]]:
-        """With their times and ends, and all channels, from shortly before `start`."""
-        # A decoder needs a run-up, and a resampler holds a little back.
-        return self._from(self.audio, start - 0.2)
+    def sound_pieces(
+        self, start: float, rate: int, layout: str | None = None
+    ) -> Iterator[tuple[int, NDArray[Any]]]:
+        """Samples (channels, count), each with its place, counted in samples from `start`.
+
+        They begin a little earlier, since a decoder needs a run-up. They may overlap or leave gaps.
+        """
+        form = resampler = place = None
+        for time, _, frame in self._from(self.audio, start - _RUN_UP):
+            # Broadcasts change their layout midway.
+            if form != (form := (frame.format.name, frame.layout.name, frame.sample_rate)):
+                resampler = av.AudioResampler("fltp", layout or frame.layout, rate)
+            assert resampler
+            stamped, frame.pts = round((time - start) * rate), None
+            if place is None or abs(stamped - place) > _GAP_IN_SOUND * rate:
+                place = stamped
+            for part in resampler.resample(frame):
+                yield place, part.to_ndarray()
+                place += part.samples
 
     @cached_property
     def _developer(self) -> Developer:
@@ -206,17 +217,3 @@ def _open(path: Path) -> av.container.InputContainer:
 def _preference(stream: av.VideoStream) -> tuple[bool, int]:
     size = stream.cctx.width * stream.cctx.height if stream.cctx else 0
     return bool(size and stream.disposition & Disposition.default), size
-
-
-def _resampled(
-    frames: Iterator[tuple[float, float, av.AudioFrame]], rate: int
-) -> Iterator[tuple[float, NDArray[Any]]]:
-    """The time and the mono samples of each frame. Broadcasts change their layout midway."""
-    form = resampler = None
-    for time, _, frame in frames:
-        if form != (form := (frame.format.name, frame.layout.name, frame.sample_rate)):
-            resampler = av.AudioResampler("fltp", frame.layout, rate)
-        assert resampler
-        frame.pts = None
-        for part in resampler.resample(frame):
-            yield time, part.to_ndarray().mean(axis=0)
