@@ -10,7 +10,7 @@ import av
 from av.stream import Discard, Disposition
 
 from findsight.core.annotations import Annotation
-from findsight.media.subtitles.parsing import Cue, as_lines, dialogue_rows
+from findsight.media.subtitles.parsing import RawCue, as_lines, dialogue_rows
 from findsight.media.video.recording import Recording
 
 _USUAL_SECONDS = 3  # for a cue that states no length
@@ -26,7 +26,7 @@ def embedded_subtitles(path: Path) -> list[Annotation]:
             return []
         for stream in container.streams:
             stream.discard = Discard.default if stream in tracks else Discard.all
-        cues: defaultdict[int, list[Cue]] = defaultdict(list)
+        cues: defaultdict[int, list[RawCue]] = defaultdict(list)
         with suppress(av.FFmpegError):  # a damaged tail
             for packet in container.demux(*tracks):
                 cues[packet.stream_index] += _cues(packet, recording.origin)
@@ -34,7 +34,7 @@ def embedded_subtitles(path: Path) -> list[Annotation]:
         return [line for track in tracks for line in as_lines(cues[track.index], _name_of(track))]
 
 
-def _cues(packet: Any, origin: float) -> Iterator[Cue]:
+def _cues(packet: Any, origin: float) -> Iterator[RawCue]:
     if packet.pts is None or not packet.size:
         return
     start = max(0, float(packet.pts * packet.time_base) - origin)

@@ -16,7 +16,7 @@ _ASS_COMMENT = re.compile(r"\{[^{}]*\}")
 _ASS_BREAK = re.compile(r"\\[Nnh]")
 _JOINED = 0.05  # seconds between two cues, up to which a repeated row is the same one
 
-Cue = tuple[float, float, list[str]]
+RawCue = tuple[float, float, list[str]]
 """A start, an end, and the rows on screen."""
 
 
@@ -36,7 +36,7 @@ def dialogue_rows(text: str) -> list[str]:
     return [] if _DRAWING.search(text) else _rows(_ASS_BREAK.sub("\n", _ASS_COMMENT.sub("", text)))
 
 
-def as_lines(cues: Iterable[Cue], track: str) -> list[Annotation]:
+def as_lines(cues: Iterable[RawCue], track: str) -> list[Annotation]:
     """Captions that roll up repeat the last cue's row, and styled ones are drawn in layers."""
     lines: list[Annotation] = []
     earlier: list[str] = []
@@ -51,7 +51,7 @@ def as_lines(cues: Iterable[Cue], track: str) -> list[Annotation]:
     return lines
 
 
-def _arrow_cues(text: str) -> Iterator[Cue]:
+def _arrow_cues(text: str) -> Iterator[RawCue]:
     _, *parts = _TIMING.split(text)
     for start, end, rest in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
         # After an empty line come notes and the next cue's name. Some files leave that line out.
