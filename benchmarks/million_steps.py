@@ -26,7 +26,7 @@ FACETS = ["tag", "person", "country", "city", "creator", "camera", "format"]  # 
 
 _TURNS = 4
 _ONCE = ("region", "geotag", "exact words", "duplicates")  # which take seconds
-_COLOURS = ["navy", "red", "green", "orange"]
+COLOURS = ["navy", "red", "green", "orange"]
 
 Step = Callable[[int], object]
 """Takes the number of the turn, so that no call can repeat the answer of the one before."""
@@ -68,11 +68,11 @@ def steps(library: Library, rows: int, captions: dict[Path, list[str]]) -> dict[
         "example": lambda n: search(Example(item(n))),
         "example file": lambda n: search(Example(photos[n])),
         "region": lambda n: search(Example(photos[n], box=(20, 20, 150, 150))),
-        "sketch": lambda n: search(Sketch(_drawing(n, None))),
-        "paint": lambda n: search(Paint(_drawing(n, _COLOURS[n]))),
-        "colour": lambda n: search(Colour(_COLOURS[n])),
+        "sketch": lambda n: search(Sketch(drawing(n, None))),
+        "paint": lambda n: search(Paint(drawing(n, COLOURS[n]))),
+        "colour": lambda n: search(Colour(COLOURS[n])),
         "feedback": fed_back,
-        "sum": lambda n: search(Sketch(_drawing(n, None)) + Text("dog") - 0.3 * Text("snow")),
+        "sum": lambda n: search(Sketch(drawing(n, None)) + Text("dog") - 0.3 * Text("snow")),
         "both": lambda n: search(Example(item(n)) & Text(words[n])),
         "sequence": lambda n: search(Text(words[n]).then(Text(words[n + 1]), within=10)),
         "grouped": lambda n: search(words[n], group=True),
@@ -84,7 +84,7 @@ def steps(library: Library, rows: int, captions: dict[Path, list[str]]) -> dict[
         "filter for few": lambda n: search(words[n], where=f'folder:="roll {10 * n}"'),
         "filter by place": lambda n: search(words[n], where=f"near:31.2,121.4,{50 + n}km"),
         "filter by path": lambda n: search(where=f'path:"roll {10 * n}"'),
-        "filter by words": lambda n: search(where=f"format:jpeg caption:{_COLOURS[n]}"),
+        "filter by words": lambda n: search(where=f"format:jpeg caption:{COLOURS[n]}"),
         "listing": lambda n: search(sort="-size", offset=1000 * n, k=120),
         "facets": lambda n: search(where=f'NOT in:"box {n}"', facets=[*FACETS, "date"]),
         "tree": lambda n: browse.tree(below=f"box {n}"),
@@ -115,7 +115,7 @@ def load_page(http: TestClient, words: str | None) -> None:
         http.post(f"/api/{path}", json={"query": words, **body}).raise_for_status()
 
 
-def _drawing(turn: int, fill: str | None) -> Image.Image:
+def drawing(turn: float, fill: str | None) -> Image.Image:
     pen = ImageDraw.Draw(canvas := Image.new("RGB", (320, 240), "white"))
     pen.ellipse((40 + 20 * turn, 40, 160 + 20 * turn, 160), fill, fill or "black", 4)
     pen.line((0, 200, 320, 170 + 10 * turn), fill or "black", 4)

@@ -1,6 +1,7 @@
 """`findsight serve` as a process of its own, on loopback."""
 
 import json
+import os
 import subprocess
 import time
 from collections.abc import Iterator
@@ -14,13 +15,17 @@ from benchmarks.setting import FINDSIGHT
 
 
 @contextmanager
-def serving(library: Path) -> Iterator[tuple[httpx2.Client, psutil.Process]]:
-    """Once the server has looked at its folders."""
+def serving(
+    library: Path, *folders: Path, env: dict[str, str] | None = None, wait: bool = True
+) -> Iterator[tuple[httpx2.Client, psutil.Process]]:
+    """With `wait`, once the server has looked at its folders."""
     command = [*FINDSIGHT, "serve", "--library", library, "--port", "0", "--no-browser", "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
+    with subprocess.Popen(
+        [*command, *folders], stdout=subprocess.PIPE, env=os.environ | (env or {})
+    ) as server:
         try:
             with client_of(json.loads(server.stdout.readline())["url"]) as http:
-                while http.get("/api/status").json()["busy"]:
+                while wait and http.get("/api/status").json()["busy"]:
                     time.sleep(0.5)
                 yield http, psutil.Process(server.pid)
         finally:

@@ -32,31 +32,36 @@ from findsight.cli.output import tell
 from findsight.core.errors import FindsightError, InputError
 from findsight.core.version import VERSION
 
-_TOPICS = (
-    searching,
-    explaining,
-    keeping,
-    browsing,
-    exploring,
-    collecting,
-    exporting,
-    moments,
-    duplicates,
-    places,
-    labels,
-    annotations,
-    describing,
-    history,
-    commenting,
-    importing,
-    fetching,
-    iiif,
-    accounts,
-    completion,
+_TOPICS = {
+    "Searching": (searching, explaining),
+    "The library": (keeping,),
+    "Browsing": (browsing, exploring),
+    "Collecting and exporting": (collecting, exporting),
+    "Video and text": (moments, annotations),
+    "Copies, places and labels": (duplicates, places, labels),
+    "The catalogue": (importing, fetching, describing, commenting, history),
+    "Sharing": (accounts, iiif),
+    "The shell": (completion,),
+}
+
+
+class _ByTopic(click.Group):
+    def format_commands(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.commands))
+        for heading, modules in _TOPICS.items():
+            with formatter.section(heading):
+                formatter.write_dl(
+                    (f"{command.name:<{width}}", command.get_short_help_str(100))
+                    for module in modules
+                    for command in module.COMMANDS
+                )
+
+
+@click.group(
+    cls=_ByTopic,
+    commands=[c for modules in _TOPICS.values() for module in modules for c in module.COMMANDS],
+    invoke_without_command=True,
 )
-
-
-@click.group(commands=[c for topic in _TOPICS for c in topic.COMMANDS], invoke_without_command=True)
 @click.version_option(VERSION, message="%(prog)s %(version)s")
 @click.pass_context
 def findsight(context: click.Context) -> None:
