@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Self, Unpack
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
     from findsight.catalogue.edits import Changes
     from findsight.catalogue.view import Catalogue
+    from findsight.cluster.shards import Shards
     from findsight.core.accounts import Account
     from findsight.core.annotations import Annotation, Cue
     from findsight.core.fetching import CrawlChoices, FetchReport, SourceChoices
@@ -119,6 +120,7 @@ class Library:
         exclude: str | Sequence[str] = (),
         unexclude: str | Sequence[str] = (),
         patient_fields: bool | None = None,
+        cluster: str | None = None,
         progress: OnProgress | None = None,
     ) -> AddReport:
         """Index folders or files, and return when all is searchable. Again, it is a sync.
@@ -126,14 +128,20 @@ class Library:
         Without paths it syncs all that were ever added. The glob patterns in `exclude` are
         remembered until they are named in `unexclude`. `patient_fields` sets whether the library
         takes patients' details from DICOM files. `progress` is called twice a second, from
-        another thread, and can cancel the run by raising.
+        another thread, and can cancel the run by raising. `cluster` is the address of a Dask
+        scheduler whose workers see the same files and do the work, or "local".
         """
         from findsight.ingest.indexing import index
 
         included = self.include(
             *paths, exclude=exclude, unexclude=unexclude, patient_fields=patient_fields
         )
-        return index(self._store, self._model, included, progress, self._device)
+        if cluster is None:
+            return index(self._store, self._model, included, progress, self._device)
+        from findsight.cluster.crew import hired
+
+        with hired(cluster, self._model, included) as crew:
+            return index(self._store, self._model, included, progress, self._device, crew)
 
     def include(
         self,
@@ -155,6 +163,12 @@ class Library:
         from findsight.ingest.background import Background
 
         return Background(self._store, self._model, rescan_seconds, self._device)
+
+    def sharded(self, cluster: str) -> AbstractContextManager[Shards]:
+        """A context in which the workers of `cluster`, named as in `add`, scan for the searches."""
+        from findsight.cluster.scanning import sharded
+
+        return sharded(cluster, self._store, self._engine)
 
     def search(
         self,

@@ -45,7 +45,7 @@ _FOR_ARCHIVISTS = (
         "seen_by",
         "write_sidecars",
     ),
-    *("backup", "backing_up", "restore", "recover", "snapshots", "snapshots_at"),
+    *("backup", "backing_up", "restore", "recover", "snapshots", "sharded", "snapshots_at"),
 )
 
 

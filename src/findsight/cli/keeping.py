@@ -20,6 +20,7 @@ from findsight.library import Library
     default=None,
     help="Take patients' details from DICOM files. Remembered.",
 )
+@options.cluster
 @options.library
 @options.model
 @options.device

@@ -21,6 +21,11 @@ model = click.option(
 device = click.option(
     "--device", metavar="NAME", help="Run the models on cuda, cuda:N, mps or cpu, with PyTorch."
 )
+cluster = click.option(
+    "--cluster",
+    metavar="ADDRESS",
+    help="Spread the work over a Dask cluster: its scheduler's address, or local.",
+)
 exclude = click.option(
     "--exclude", multiple=True, metavar="GLOB", help="Leave out what matches. Remembered."
 )

@@ -35,6 +35,7 @@ from findsight.search.query import Query, query_of
 )
 @click.option("--no-browser", is_flag=True, help="Do not open the page.")
 @options.exclude
+@options.cluster
 @options.library
 @options.model
 @options.device
@@ -46,6 +47,7 @@ def serve(
     urls: tuple[str, ...],
     no_browser: bool,
     exclude: tuple[str, ...],
+    cluster: str | None,
     library: Path | None,
     model: Path | None,
     device: str | None,
@@ -57,6 +59,7 @@ def serve(
     """
     import threading
     import webbrowser
+    from contextlib import nullcontext
 
     from findsight.server import serving
     from findsight.server.addresses import Addresses
@@ -71,7 +74,8 @@ def serve(
     with Library(library, model=model, device=device) as opened:
         serving.require_login(opened, addresses)
         opened.include(*folders, exclude=exclude)
-        serving.serve(opened, addresses, port, announce)
+        with nullcontext() if cluster is None else opened.sharded(cluster):
+            serving.serve(opened, addresses, port, announce)
 
 
 @click.command()

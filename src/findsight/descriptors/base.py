@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
@@ -47,6 +47,11 @@ class Context:
     tolerance: Tolerance
     options: Any  # an instance of the descriptor's `Options`
     encode: Callable[[Sequence[Image.Image]], list[Encoding]]  # remembers its last few results
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """In a probe that goes to a cluster's worker, it has only what scoring needs."""
+        allowed = {field.name: getattr(self.tolerance, field.name) for field in fields(Tolerance)}
+        return Context, (Tolerance(**allowed), self.options, None)
 
 
 class Descriptor(ABC):
