@@ -135,6 +135,8 @@ def search(
         query = take_query(opened, text, settings)
         hits = opened.search(query, **settings)
         show(hits if thumbnails else hits.shown_by(None), as_json)
+        if model and not hits.notice and (status := opened.status()).model_change:
+            tell(f"The model is being changed, and {status.model} still answers.")
 
 
 def take_query(library: Library, text: Sequence[str], settings: dict[str, Any]) -> Query | None:
