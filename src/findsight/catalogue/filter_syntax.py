@@ -18,9 +18,11 @@ MAX_DEPTH = 32
 _QUOTES = '"\u201c\u201d\u201e'
 _QUOTED = rf"[{_QUOTES}](?:\\.|[^{_QUOTES}\\])*[{_QUOTES}]"
 _VALUE = rf"(?:{_QUOTED}\*?|(?:(?!\.\.)[^\s(){_QUOTES}])+)"
+NEVER_CLOSED = rf"[{_QUOTES}](?s:.*)\\[{_QUOTES}]"
+"""Where no term starts: a quotation mark, up to the last escaped one, none of which can close."""
 _COMPARISON = r"[<>]=?|="
 TERM = re.compile(
-    rf"(?:(?P<field>[^\W\d]\w*)(?::\s*|\s*(?=[<>=]))(?P<comparison>{_COMPARISON})?\s*)?"
+    rf"(?:(?P<field>[^\W\d]\w*)(?::\s*+|\s*(?=[<>=]))(?P<comparison>{_COMPARISON})?\s*)?"
     rf"(?:(?P<low>{_VALUE})?(?P<dots>\.\.)(?P<high>{_VALUE})?|(?P<value>{_VALUE}))"
 )
 

@@ -24,7 +24,7 @@ from findsight.core.fields import BUILT_IN, KNOWN_FIELDS, canonical, field_named
 from findsight.core.text import fold
 
 _WITH_FIELD = "SELECT node FROM fields WHERE wins AND name = ?"
-_NUMBER = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+))(?:/(0*[1-9]\d*))?(?: ?([kmg])b)?", re.IGNORECASE)
+_NUMBER = re.compile(r"([-+]?(?:\d++\.?\d*|\.\d+))(?:/(0*[1-9]\d*))?(?: ?([kmg])b)?", re.I)
 _FORMATS = {"jpg": "jpeg", "tif": "tiff", "heif": "heic", "dcm": "dicom", "jp 2": "jpeg 2000"}
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9}
 

@@ -3,7 +3,7 @@
 import difflib
 import re
 
-from findsight.catalogue.filter_syntax import MAX_CHARACTERS, TERM
+from findsight.catalogue.filter_syntax import MAX_CHARACTERS, NEVER_CLOSED, TERM
 from findsight.catalogue.filters import field_names
 from findsight.catalogue.view import View
 from findsight.core.errors import LimitError
@@ -11,7 +11,8 @@ from findsight.core.fields import ALIASES, BUILT_IN
 from findsight.core.items import Line
 
 # Inside a line of words, "and", "or" and "not" are operators only when written in capitals.
-_PIECE = re.compile(rf"(?P<joint>\b(?:AND|OR|NOT)\b|[()]|-(?=[^\s\d]))|{TERM.pattern}|\S")
+_JOINT = r"\b(?:AND|OR|NOT)\b|[()]|-(?=[^\s\d])"
+_PIECE = re.compile(rf"(?P<joint>{_JOINT})|{TERM.pattern}|{NEVER_CLOSED}|\S")
 
 
 def split_line(view: View, line: str) -> Line:

@@ -51,7 +51,7 @@ def move_unit(
     if unit in line_of(db, parent):
         raise InputError("a unit cannot be moved into itself, nor into one of its own parts")
     order = [other for other in units_in(db, parent) if other != unit]
-    order.insert(len(order) if index is None else index, unit)
+    order.insert(len(order) if index is None else min(index, len(order)), unit)
     db.executemany(
         "UPDATE nodes SET parent = :parent, position = :position"
         " WHERE id = :unit AND (parent, position) IS NOT (:parent, :position)",

@@ -1,8 +1,23 @@
 """Every error that Findsight raises on purpose. A message is one line and names the cause."""
 
+import re
+
+_CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029]")
+_KEPT = 500  # characters at either end of a message
+
+
+def one_line(message: str) -> str:
+    """Messages quote input, which may be of any length and hold line breaks or terminal codes."""
+    if len(message) > 2 * _KEPT:
+        message = f"{message[:_KEPT]} … {message[-_KEPT:]}"
+    return _CONTROL.sub(lambda control: repr(control[0])[1:-1], message)
+
 
 class FindsightError(Exception):
     """The base of the tree."""
+
+    def __str__(self) -> str:
+        return one_line(super().__str__())
 
 
 class InputError(FindsightError, ValueError):
@@ -22,7 +37,7 @@ class FilterError(InputError):
         self.position = position
 
     def __str__(self) -> str:
-        return f"filter, character {self.position + 1}: {self.problem}"
+        return one_line(f"filter, character {self.position + 1}: {self.problem}")
 
 
 class UnreadableError(InputError):

@@ -19,6 +19,7 @@ _INDIC = "\u0900-\u0963\u0971-\u0dff"  # whose vowel signs are not letters to `r
 _EMOJI = "\u2600-\u27bf\U0001f300-\U0001faff"
 _TOKEN = re.compile(rf"\d+|[{_UNSPACED}{_EMOJI}]|(?:[^\W\d_{_UNSPACED}]|[{_INDIC}])+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_LONG_REFERENCE = re.compile(r"&#[0-9]{100,};?")
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -42,6 +43,13 @@ def readable(text: str) -> str:
 def printable(text: str) -> str:
     """`text` as XML can hold it: a control character becomes a space."""
     return _NOT_IN_XML.sub(" ", _SURROGATE.sub("\ufffd", text))
+
+
+def unescaped(text: str) -> str:
+    """With characters for references such as &eacute;. Python refuses to read a very long one."""
+    from html import unescape
+
+    return unescape(_LONG_REFERENCE.sub("\ufffd", text))
 
 
 def name_key(name: str) -> str:

@@ -111,6 +111,9 @@ class TextFile:
                     yield line, cells
                 line = reader.line_num + 1
         except csv.Error as error:
+            if "field limit" in str(error):
+                problem = "a cell is over 100,000 characters, or a quotation mark is never closed"
+                raise self.fault(line, problem) from None
             raise self.fault(line, f"the quotation marks are out of place ({error})") from None
 
 

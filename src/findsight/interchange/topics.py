@@ -1,12 +1,12 @@
 """Topics and relevance judgements, from TREC's formats and from tables."""
 
-import html
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from findsight.core.errors import FindsightError, InputError
+from findsight.core.text import unescaped
 from findsight.interchange.tables import Row, TextFile
 from findsight.search.query import Colour, Example, Paint, Query, Sketch, query_of
 from findsight.tasks.collecting.judgements import topic_key
@@ -43,8 +43,8 @@ _VERDICTS = {"yes": 1, "y": 1, "true": 1, "relevant": 1, "no": 0, "n": 0, "false
 _VERDICTS |= {"irrelevant": 0, "not relevant": 0}
 _GRADE = re.compile(r"([-+]?\d{1,3})(?:[.,]0*)?")
 _QREL = re.compile(r"(\S+)\s+\S+\s+(\S.*)\s(\S+)")
-_TAGGED = re.compile(r"<(top|topic)\b([^>]*)>(.*?)(?=</?\1\b|\Z)", re.DOTALL | re.IGNORECASE)
-_ELEMENT = re.compile(r"<(\w+)[^>]*>(?:\s*(?:Number|Topic):)?([^<]*)")
+_TAGGED = re.compile(r"<(top|topic)\b([^<>]*)>(.*?)(?=</?\1\b|\Z)", re.DOTALL | re.IGNORECASE)
+_ELEMENT = re.compile(r"<(\w++)[^<>]*>(?:\s*(?:Number|Topic):)?([^<]*)")
 
 FindPicture = Callable[[str, type[Query]], Any]
 """From a picture's name in a topic to a source for that kind of query."""
@@ -129,8 +129,8 @@ def _tagged(file: TextFile) -> Iterator[Row]:
     line, position = 1, 0
     for topic in _TAGGED.finditer(file.text):
         line += file.text.count("\n", position, position := topic.start())
-        elements = [*re.findall(r"(\w+)=[\"']([^\"']*)", topic[2]), *_ELEMENT.findall(topic[3])]
-        given = {tag.lower(): " ".join(html.unescape(text).split()) for tag, text in elements}
+        elements = [*re.findall(r"\b(\w+)=[\"']([^\"']*)", topic[2]), *_ELEMENT.findall(topic[3])]
+        given = {tag.lower(): " ".join(unescaped(text).split()) for tag, text in elements}
         cells = {
             column: given[tag]
             for column, tags in {"topic": ("id", *_TOPIC), **_ASKING}.items()

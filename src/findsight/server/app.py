@@ -16,6 +16,7 @@ from findsight.core.errors import (
     NotFoundError,
     SignInError,
     ThrottledError,
+    one_line,
 )
 from findsight.core.version import VERSION
 from findsight.server.addresses import Addresses
@@ -62,7 +63,7 @@ async def _reply_with_problem(request: Request, error: Exception) -> Response:
             # Of a union's complaints, the deepest is about the branch that was meant.
             first = max(error.errors(), key=lambda complaint: len(complaint["loc"]))
             place = ".".join(str(step) for step in first["loc"] if "[" not in str(step))
-            return Json(Problem(f"{place[-200:]}: {first['msg']}"), 422)
+            return Json(Problem(one_line(f"{place[-200:]}: {first['msg']}")), 422)
         case HTTPException():
             return Json(Problem(error.detail), error.status_code, error.headers)
         case NotFoundError():

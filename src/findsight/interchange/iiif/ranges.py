@@ -9,7 +9,7 @@ from findsight.interchange.records import Record
 
 MAX_DEPTH = 20  # of collections within collections, and of ranges within ranges
 
-_SPAN = re.compile(r"[#&]t=(?:npt:)?(\d+\.?\d*),(\d+\.?\d*)")
+_SPAN = re.compile(r"[#&]t=(?:npt:)?(\d++\.?\d*),(\d++\.?\d*)")
 
 
 class Ranges:

@@ -3,8 +3,11 @@
 import re
 from dataclasses import dataclass, field
 
+from findsight.core.errors import LimitError
 from findsight.core.imports import ImportProblem, ImportReport, ProblemKind
 from findsight.interchange.records import Record
+
+MAX_DEPTH = 64
 
 _ADDRESS = re.compile(r"(oai|urn|hdl|ark|doi|https?):\S+")
 
@@ -20,6 +23,10 @@ class Batch:
 
     def problem(self, kind: ProblemKind, origin: str, message: str) -> ImportProblem:
         return ImportProblem(kind, self.name, origin, message)
+
+    def require_depth(self, depth: int) -> None:
+        if depth > MAX_DEPTH:
+            raise LimitError(f"{self.name}: units can be nested at most {MAX_DEPTH} deep")
 
 
 def is_universal(key: str | None) -> bool:

@@ -1,6 +1,5 @@
 """A catalogue's names and values as Findsight stores them. What does not fit is kept beside."""
 
-import math
 import re
 from collections.abc import Iterable
 from datetime import date
@@ -19,7 +18,8 @@ from findsight.interchange.records import Record
 _DAY_AND_MONTH = re.compile(
     r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})(?:,? (\d\d?:\d\d(?::\d\d)?)| 12:00(?::00)? AM)?"
 )
-_UNDATED = re.compile(r"\W*(n\.? ?d|s\.? ?d|o\.? ?[dj]|undated|unknown|no date|n/a|)\W*", re.I)
+_UNDATED = re.compile(r"\W*+(n\.? ?d|s\.? ?d|o\.? ?[dj]|undated|unknown|no date|n/a|)\W*", re.I)
+_FOREVER = 1e12  # seconds
 _DECIMAL_COMMA = re.compile(r"[-+]?\d+,(\d{1,2}|\d{4,})|[-+]?0,\d+")
 
 
@@ -67,8 +67,11 @@ def clean(name: str, values: Iterable[Value], day_first: bool | None) -> Cleaned
     return Cleaned({name: [*texts]})
 
 
-def clean_records(batch: Batch, records: list[Record], day_first: bool | None) -> None:
+def clean_records(
+    batch: Batch, records: list[Record], day_first: bool | None, depth: int = 0
+) -> None:
     for record in records:
+        batch.require_depth(depth)
         given, record.fields = record.fields, {}
         if len(given) > MAX_FIELDS:
             raise LimitError(f"{batch.name}, {record.origin}: at most {MAX_FIELDS} fields fit")
@@ -81,9 +84,9 @@ def clean_records(batch: Batch, records: list[Record], day_first: bool | None) -
                 record.fields[stored] = record.fields.get(stored, []) + kept
             if problem:
                 batch.report.problems.append(batch.problem(problem[0], record.origin, problem[1]))
-        if not all(math.isfinite(time or 0) for time in (record.start, record.end)):
+        if not all(abs(time or 0) < _FOREVER for time in (record.start, record.end)):
             raise InputError(f"{batch.name}, {record.origin}: its time span is not a number")
-        clean_records(batch, record.parts, day_first)
+        clean_records(batch, record.parts, day_first, depth + 1)
 
 
 def _date(text: str, day_first: bool | None) -> tuple[str, tuple[ProblemKind, str] | None]:

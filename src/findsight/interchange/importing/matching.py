@@ -7,14 +7,11 @@ from dataclasses import dataclass, field
 
 from findsight.catalogue.file_names import EXACT, FileNames, Fit, Match
 from findsight.catalogue.statements import Statement
-from findsight.core.errors import LimitError
 from findsight.core.fields import Fields
 from findsight.core.imports import ImportOptions, ImportReport
 from findsight.core.text import readable
 from findsight.interchange.importing.batch import Batch
 from findsight.interchange.records import Record
-
-MAX_DEPTH = 64
 
 
 @dataclass(slots=True, eq=False)
@@ -41,8 +38,7 @@ def entries_of(batch: Batch) -> list[Entry]:
     uses: Counter[str] = Counter()
 
     def visit(records: list[Record], above: Entry | None, depth: int) -> None:
-        if depth > MAX_DEPTH:
-            raise LimitError(f"{batch.name}: units can be nested at most {MAX_DEPTH} deep")
+        batch.require_depth(depth)
         for position, record in enumerate(records):
             if record.deleted:
                 continue

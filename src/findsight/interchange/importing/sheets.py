@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, islice, zip_longest
+from itertools import chain, compress, islice, zip_longest
 from pathlib import Path
 
 from findsight.catalogue.edits import MAX_FIELDS
@@ -16,6 +16,7 @@ from findsight.interchange.importing.headings import is_known
 from findsight.interchange.tables import DELIMITERS, MAX_BYTES, TITLE_ROWS, TextFile
 
 MAX_ROWS = 2_000_000
+MAX_CELLS = 100_000_000  # with the empty ones
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _SAMPLE_CHARACTERS = 500_000
@@ -95,12 +96,10 @@ def _sheet(source: str, name: str | None, rows: Iterable[Row]) -> Sheet | None:
         if cells and _is_filler(cells[end], is_last=bool(end)):
             del cells[end], lines[end]
     used = [
-        (column[0] or f"column {number}", column[1:])
-        for number, column in enumerate(zip_longest(header, *cells, fillvalue=""), start=1)
+        (column[0] or f"column {number + 1}", column[1:])
+        for number, column in _columns(source, [header, *cells])
         if any(column)
     ]
-    if len(used) > MAX_FIELDS:
-        raise LimitError(f"{source}: a table can have at most {MAX_FIELDS} columns")
     if not lines and not any(map(is_known, header)):
         return None
     return Sheet(name, [heading for heading, _ in used], lines, [column for _, column in used])
@@ -110,6 +109,19 @@ def _is_filler(cells: list[str], *, is_last: bool) -> bool:
     """A rule of dashes below the header, or the sums below the last row."""
     first = next(filter(None, cells))
     return not re.search(r"\w", "".join(cells)) or (is_last and bool(_TOTAL.fullmatch(first)))
+
+
+def _columns(source: str, rows: list[list[str]]) -> Iterator[tuple[int, tuple[str, ...]]]:
+    """By number. Short rows are padded, so one long row must not make all of them long."""
+    numbers: Sequence[int] = range(max(map(len, rows)))
+    if len(numbers) > MAX_FIELDS:
+        numbers = sorted({number for row in rows for number in compress(range(len(row)), row)})
+        if len(numbers) > MAX_FIELDS:
+            raise LimitError(f"{source}: a table can have at most {MAX_FIELDS} columns")
+        rows = [[row[number] for number in numbers if number < len(row)] for row in rows]
+    if len(numbers) * len(rows) > MAX_CELLS:
+        raise LimitError(f"{source}: a table can have at most {MAX_CELLS:,} cells")
+    return zip(numbers, zip_longest(*rows, fillvalue=""), strict=True)
 
 
 def _bounded(source: str, rows: Iterator[Row]) -> Iterator[Row]:

@@ -16,6 +16,10 @@ MAX_CELLS = 50_000_000  # with the empty ones between them
 
 _MAX_RATIO = 200  # real workbooks unpack to about ten times their size
 _SMALL = 20_000_000
+_FEW_CELLS = 5_000_000  # past these, one for each unpacked byte: empty cells take time but no bytes
+_LAST_ROW = 1_048_576  # Excel's
+_STYLES = "xl/styles.xml"
+_LONG_PATTERN = re.compile(rb"""formatCode\s*=\s*(?:"[^"]{2001}|'[^']{2001})""")
 _NOTES = re.compile(r"\[[^\]]*\]|;.*")  # colours, locales, and the form of negative numbers
 _PATTERN_STEP = re.compile(r'"([^"]*)"|\\(.)|(.)')
 _ESCAPE = re.compile(r"_x(00[01][0-9A-F])_")
@@ -26,28 +30,32 @@ Rows = list[tuple[int, list[str]]]
 def worksheets(content: bytes, name: str) -> list[tuple[str, Rows]]:
     """The name and the filled rows of each visible sheet. Formulas give their saved results."""
     try:
-        _check_archive(content, name)
+        size = _unpacked_size(content, name)
         with warnings.catch_warnings(action="ignore"):  # about styles and such that it drops
-            return list(_read(content, name))
+            return list(_read(content, name, min(MAX_CELLS, max(_FEW_CELLS, size))))
     except FindsightError:
         raise
     except Exception as error:  # openpyxl passes on whatever its parsers raise
         raise InputError(f"{name} is a damaged workbook ({str(error)[:100]})") from None
 
 
-def _check_archive(content: bytes, name: str) -> None:
+def _unpacked_size(content: bytes, name: str) -> int:
     """`zipfile` stops at the size that a member declares, so the declared sizes can be trusted."""
     with zipfile.ZipFile(BytesIO(content)) as archive:
         if "[Content_Types].xml" not in archive.namelist():
             raise InputError(f"{name} is not an Excel workbook; save it as .xlsx or CSV UTF-8")
         size = sum(member.file_size for member in archive.infolist())
-    if size > min(MAX_UNPACKED_BYTES, max(_SMALL, _MAX_RATIO * len(content))):
-        raise LimitError(
-            f"{name} unpacks to {size // 10**6:,} MB, which is too much; save it as CSV"
-        )
+        if size > min(MAX_UNPACKED_BYTES, max(_SMALL, _MAX_RATIO * len(content))):
+            raise LimitError(
+                f"{name} unpacks to {size // 10**6:,} MB, which is too much; save it as CSV"
+            )
+        # The time that openpyxl takes over a pattern grows with the square of its length.
+        if _STYLES in archive.namelist() and _LONG_PATTERN.search(archive.read(_STYLES)):
+            raise LimitError(f"{name}: a number format can have at most 2,000 characters")
+    return size
 
 
-def _read(content: bytes, name: str) -> Iterator[tuple[str, Rows]]:
+def _read(content: bytes, name: str, most_cells: int) -> Iterator[tuple[str, Rows]]:
     from openpyxl import load_workbook
 
     book = load_workbook(BytesIO(content), read_only=True, data_only=True, keep_links=False)
@@ -58,8 +66,13 @@ def _read(content: bytes, name: str) -> Iterator[tuple[str, Rows]]:
         sheet.reset_dimensions()  # which many programs state wrongly
         rows = []
         for line, row in enumerate(sheet.iter_rows(), start=1):
-            if (seen := seen + 1 + len(row)) > MAX_CELLS:
-                raise LimitError(f"{name}: a workbook can have at most {MAX_CELLS:,} cells")
+            if (seen := seen + 1 + len(row)) > most_cells:
+                raise LimitError(
+                    f"{name}: a workbook of this size can have at most {most_cells:,} cells, "
+                    "with the empty ones between them; save it as CSV"
+                )
+            if line > _LAST_ROW:
+                raise LimitError(f"{name}: a sheet can have at most {_LAST_ROW:,} rows")
             if any(cells := list(map(_shown, row))):
                 rows.append((line, cells))
         yield sheet.title, rows
@@ -76,10 +89,14 @@ def _shown(cell: Any) -> str:
         case bool():
             return str(value).upper()
         case int() | float():
-            return _number(value, _NOTES.sub("", cell.number_format))
+            return _number(value, _pattern_of(cell))
         case datetime():
-            return _moment(value, _NOTES.sub("", cell.number_format).lower())
+            return _moment(value, _pattern_of(cell).lower())
     return str(value)
+
+
+def _pattern_of(cell: Any) -> str:
+    return _NOTES.sub("", cell.number_format)
 
 
 def _number(value: float, pattern: str) -> str:
@@ -87,12 +104,13 @@ def _number(value: float, pattern: str) -> str:
     digits = format(Decimal(f"{value:.15g}"), "f")
     steps = _PATTERN_STEP.findall(pattern)
     bare = "".join(step[2] for step in steps)
-    if not (digits.isdecimal() and re.fullmatch(r"[-0 _/]*0[-0 _/]*", bare)):
+    if not (digits.isdecimal() and re.fullmatch(r"[- _/]*0[-0 _/]*", bare)):
         return digits
-    left, shown = list(digits.zfill(bare.count("0"))), []
+    zeros = bare.count("0")
+    left, shown = list(digits.zfill(zeros)), []
     for quoted, escaped, letter in steps:
         if letter == "0":
-            surplus = len(left) - bare.count("0") if len(left) > bare.count("0") else 0
+            surplus = max(len(left) - zeros, 0)
             letter = "".join(left[: surplus + 1])
             del left[: surplus + 1]
         shown.append(quoted + escaped + letter)

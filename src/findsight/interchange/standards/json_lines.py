@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from findsight.core.errors import InputError, LimitError
 from findsight.core.fields import DERIVED, Fields, Value, canonical, field_named
@@ -70,7 +70,7 @@ def _objects(path: Path) -> Iterator[tuple[str, Any]]:
     """A list with an item on each line streams too. Any other layout is read at once."""
     try:
         with path.open(encoding="utf-8-sig") as file:
-            lines = ((n, line) for n, text in enumerate(file, 1) if (line := text.strip()))
+            lines = _lines(file, path)
             head = [line for line in (next(lines, None), next(lines, None)) if line]
             is_list = bool(head) and head[0][1] == "["
             if head and not _is_whole(head[is_list][1] if len(head) > is_list else ""):
@@ -88,6 +88,14 @@ def _objects(path: Path) -> Iterator[tuple[str, Any]]:
         raise InputError(f"{path.name} is not in UTF-8, as JSON has to be") from None
     except OSError as error:
         raise InputError(f"cannot read {path.name}: {error.strerror}") from None
+
+
+def _lines(file: TextIO, path: Path) -> Iterator[tuple[int, str]]:
+    for number, text in enumerate(iter(lambda: file.readline(MAX_BYTES + 1), ""), 1):
+        if len(text) > MAX_BYTES:
+            raise LimitError(f"{path.name}, line {number} is over {MAX_BYTES // 10**6} MB")
+        if line := text.strip():
+            yield number, line
 
 
 def _is_whole(line: str) -> bool:

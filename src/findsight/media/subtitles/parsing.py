@@ -1,10 +1,10 @@
 """SubRip, WebVTT and SubStation Alpha, told apart by their content."""
 
-import html
 import re
 from collections.abc import Iterable, Iterator
 
 from findsight.core.annotations import Annotation
+from findsight.core.text import unescaped
 
 _CLOCK = r"(?:\d{1,3}:)?\d{1,2}:\d{1,2}(?:[.,:]\d{1,3})?"
 _TIMING = re.compile(rf"^[ \t]*({_CLOCK})[ \t]*--?>[ \t]*({_CLOCK}).*", re.MULTILINE)
@@ -60,7 +60,7 @@ def _arrow_cues(text: str) -> Iterator[RawCue]:
 
 
 def _rows(text: str) -> list[str]:
-    plain = html.unescape(_MARKUP.sub("", text.replace("<br>", "\n").replace("\\N", "\n")))
+    plain = unescaped(_MARKUP.sub("", text.replace("<br>", "\n").replace("\\N", "\n")))
     return [" ".join(row.split()) for row in plain.split("\n") if row.strip()]
 
 

@@ -14,6 +14,7 @@ from findsight.tasks.history.sight import Sight
 from findsight.tasks.history.wording import Wording
 from findsight.tasks.workspace import Workspace
 
+_LAST = 2**63 - 1  # of the ids that SQLite holds
 _ATTACHMENTS = """
     SELECT id FROM changes WHERE id > :change AND summary = :summary AND EXISTS (
         SELECT 1 FROM changed_rows AS late CROSS JOIN changed_rows AS own USING (table_name, key)
@@ -45,7 +46,7 @@ class Reader:
 
     def of_library(self, before: int | None) -> Iterator[Change]:
         query = "SELECT id FROM changes WHERE id < ? ORDER BY id DESC"
-        for (id,) in self._db.execute(query, [float(before or "inf")]).fetchall():
+        for (id,) in self._db.execute(query, [min(max(before or _LAST, 0), _LAST)]).fetchall():
             if self._sight.shows(span := span_of(self._db, id)):
                 change, name = self.change(id), self.wording.label(sole_node(self._db, span))
                 yield change if name in change.summary else replace(change, about=name)
