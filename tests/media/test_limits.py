@@ -43,6 +43,7 @@ def test_too_many_pages_are_refused():
 def test_a_streamed_picture_is_upright_and_on_white(format, options, monkeypatch):
     for module in ("common", "png"):
         monkeypatch.setattr(f"findsight.media.decoders.{module}.STREAM_ABOVE_PIXELS", 0)
+    monkeypatch.setattr("tests.media.samples.read", read.__wrapped__)  # in this process
     picture = card(1500, 1000).convert("RGBA")
     picture.paste((0, 0, 0, 0), (750, 500, 1500, 1000))
     stored = picture.transpose(Image.Transpose.ROTATE_90)
@@ -56,7 +57,7 @@ def test_a_366_megapixel_scan_takes_less_memory_than_its_pixels(name, tmp_path):
     script = """
 import pathlib, sys
 from findsight.media.reading import read
-(page,) = read(pathlib.Path(sys.argv[1]), "").pages
+(page,) = read.__wrapped__(pathlib.Path(sys.argv[1]), "").pages
 print(page.width, pathlib.Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
 """
     output = subprocess.check_output([sys.executable, "-c", script, next(tmp_path.iterdir())])

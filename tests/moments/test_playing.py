@@ -64,7 +64,7 @@ def test_any_frame_can_be_searched_with(films, shots, http):
 
 
 def test_the_cache_drops_what_was_used_longest_ago(tmp_path, monkeypatch):
-    monkeypatch.setattr(playback, "MAX_BYTES", 25)
+    monkeypatch.setattr(playback, "MAX_BYTES", 35)
     cache = playback.PlaybackCache(tmp_path)
     for key in range(5):
         cache.get(key, lambda: b"0123456789")

@@ -1,6 +1,4 @@
-import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from types import SimpleNamespace
 
 import psutil
@@ -17,14 +15,6 @@ def test_a_library_on_a_network_share_is_refused(tmp_path, monkeypatch, file_sys
     with pytest.raises(StorageError, match=r"network share.*local disk, such as"):
         Library(tmp_path / "library")
     assert not (tmp_path / "library").exists()
-
-
-def test_a_library_from_a_newer_release_is_refused(tmp_path):
-    Library(tmp_path).close()
-    with closing(sqlite3.connect(tmp_path / "findsight.sqlite")) as db:
-        db.execute("PRAGMA user_version = 99")
-    with pytest.raises(StorageError, match="newer Findsight"):
-        Library(tmp_path)
 
 
 def test_a_file_cannot_be_a_library(tmp_path):

@@ -36,7 +36,7 @@ def test_a_moved_or_copied_video_is_not_decoded_again(library, photos, monkeypat
     library.add(photos)
     before = shots(library)
     library.edit(before[1][0], {"title": "second"})
-    monkeypatch.delattr(footage, "Recording")
+    monkeypatch.delattr(footage, "survey")
     (photos / "a.mp4").rename(photos / "b.mp4")
     assert library.add(photos).moved == 1
     assert shots(library) == before
@@ -88,10 +88,11 @@ def test_a_damaged_tail_keeps_the_shots_before_it(library, photos, suffix):
 def test_photos_come_first_and_a_cancelled_video_leaves_no_shots(library, photos, monkeypatch):
     write_reel(photos / "a.mp4", range(5))
     save(photos / "b.jpg", 9)
-    find_shots, messages = footage.find_shots, []
+    survey, messages = footage.survey, []
 
-    def slowly(frames, on_time):
-        for number, found in enumerate(find_shots(frames, on_time)):
+    def slowly(path):
+        stream = (found for found in survey(path) if not isinstance(found, footage.Reached))
+        for number, found in enumerate(stream):
             if number == 1:
                 save(photos / "late.jpg", 10)
             if number == 4:
@@ -99,8 +100,8 @@ def test_photos_come_first_and_a_cancelled_video_leaves_no_shots(library, photos
                 messages.append("midway")
                 while True:
                     time.sleep(0.01)
-                    on_time(2)
-            yield found
+                    yield footage.Reached(2, 5)
+            yield from [found, footage.Reached(2, 5)]
 
     def cancel(progress):
         if messages:
@@ -108,7 +109,7 @@ def test_photos_come_first_and_a_cancelled_video_leaves_no_shots(library, photos
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(footage, "find_shots", slowly)
+        patch.setattr(footage, "survey", slowly)
         patch.setattr(footage, "_PREVIEWS_HELD", 1)
         patch.setattr(indexing, "_SECONDS_BETWEEN_LOOKS", 0)
         patch.setattr(indexing, "_WALKS_TO_REST", 0)

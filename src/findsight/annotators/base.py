@@ -34,10 +34,9 @@ class Still:
 
         if self.moment is None:
             return decode_page(self.path, self.path.name, self.page, Fit.within(longest)).pixels
-        from findsight.media.video.recording import Recording
+        from findsight.media.video.sampling import picture_at
 
-        with Recording(self.path) as recording:
-            return recording.picture_at(self.moment, Fit.within(longest)).pixels
+        return picture_at(self.path, self.moment, Fit.within(longest)).pixels
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The text that pictures, scanned pages and videos show."""
 
-from collections import deque
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import replace
 from functools import cached_property
 from math import inf
@@ -44,30 +44,21 @@ class Ocr(Annotator):
     def of_reel(self, reel: Reel) -> Iterator[Stretch]:
         """Titles come and go within a shot, so it reads a frame a second besides the keyframes."""
         from findsight.media.pictures import Fit
-        from findsight.media.video.recording import Recording
+        from findsight.media.video.sampling import pictures_from
 
-        keyframes = deque(moment for moment in reel.keyframes if moment >= reel.start)
         screens: list[list[Annotation]] = []
-        last_read, due, stretch_end = None, reel.start, reel.start + _STRETCH
-        with Recording(reel.path) as recording:
-            for frame in recording.frames(reel.start):
-                if frame.end <= min(due, keyframes[0] if keyframes else inf):
-                    continue
-                while keyframes and keyframes[0] < frame.end:
-                    keyframes.popleft()
-                if frame.time >= stretch_end:
-                    yield frame.time, [line for screen in screens for line in screen]
-                    screens, last_read, stretch_end = [], None, frame.time + _STRETCH
-                due = frame.time + _EVERY
-                picture = recording.picture(frame, Fit.within(_LONGEST_FRAME))
+        last_read, stretch_end, fit = None, reel.start + _STRETCH, Fit.within(_LONGEST_FRAME)
+        with closing(pictures_from(reel.path, reel.start, _EVERY, reel.keyframes, fit)) as frames:
+            for time, end, picture in frames:
+                if time >= stretch_end:
+                    yield time, [line for screen in screens for line in screen]
+                    screens, last_read, stretch_end = [], None, time + _STRETCH
                 if last_read is None or _differ(last_read, picture.pixels):
-                    last_read, lines = (
-                        picture.pixels,
-                        self._reader.read(picture.pixels, picture.size),
-                    )
+                    last_read = picture.pixels
+                    lines = self._reader.read(picture.pixels, picture.size)
                     if not screens or _words(lines) != _words(screens[-1]):
-                        screens.append([replace(line, start=max(0, frame.time)) for line in lines])
-                screens[-1] = [replace(line, end=frame.end) for line in screens[-1]]
+                        screens.append([replace(line, start=max(0, time)) for line in lines])
+                screens[-1] = [replace(line, end=end) for line in screens[-1]]
         yield inf, [line for screen in screens for line in screen]
 
     @cached_property

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from findsight.annotators.base import Annotator, Reel, Stretch
@@ -21,11 +21,11 @@ class Speech(Annotator):
 
     def of_reel(self, reel: Reel) -> Iterator[Stretch]:
         from findsight.encoders.transcribing import transcribe
-        from findsight.media.video.recording import Recording
+        from findsight.media.video.sampling import sound_of, tracks_of
 
-        with Recording(reel.path) as recording:
-            if recording.audio:
-                yield from transcribe(self._whisper, recording.sound, reel.start, reel.seconds)
+        if tracks_of(reel.path).has_sound:
+            sound = partial(sound_of, reel.path)
+            yield from transcribe(self._whisper, sound, reel.start, reel.seconds)
 
     @cached_property
     def _whisper(self) -> "Whisper":

@@ -73,7 +73,8 @@ def serve(
     addresses = Addresses.of(host, urls)
     with Library(library, model=model, device=device) as opened:
         serving.require_login(opened, addresses)
-        opened.include(*folders, exclude=exclude)
+        if folders or exclude:  # else it may be read-only
+            opened.include(*folders, exclude=exclude)
         with nullcontext() if cluster is None else opened.sharded(cluster):
             serving.serve(opened, addresses, port, announce)
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
-Occasion = Literal["daily", "import", "prune", "restore", "damaged"]
+Occasion = Literal["daily", "import", "prune", "restore", "upgrade", "damaged"]
 
 
 @dataclass(frozen=True)

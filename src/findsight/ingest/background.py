@@ -47,9 +47,12 @@ class Background:
         self._lock = threading.Lock()
         self._closing = threading.Event()
         self._threads = [threading.Thread(target=t, daemon=True) for t in (self._work, self._watch)]
+        if store.is_read_only:
+            self._threads = []
 
     def __enter__(self) -> "Background":
-        self.rescan()
+        if self._threads:
+            self.rescan()
         for thread in self._threads:
             thread.start()
         return self
@@ -65,6 +68,7 @@ class Background:
             return bool(self._due or self._running)
 
     def rescan(self, roots: set[str] | None = None) -> None:
+        self._store.catalogue.require_writable()
         roots = set(self._scope().roots) if roots is None else roots
         with self._lock:
             self._due |= roots

@@ -1,8 +1,10 @@
 """Verifying a library, and rebuilding whatever derived part of it is damaged or missing."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
+from findsight.core.errors import StorageError
 from findsight.core.progress import OnProgress
 from findsight.core.reports import CheckReport
 from findsight.ingest import indexing
@@ -12,20 +14,24 @@ from findsight.ingest.job import Job
 from findsight.ingest.removal import collect_garbage
 from findsight.store.database import DamagedError, Database, scalar, set_setting
 from findsight.store.folder import Store
-from findsight.store.previews import PICTURE_KEYS
+from findsight.store.previews import PICTURE_KEYS, PreviewKey
+from findsight.store.read_only import is_whole
+
+_WORD_INDEXES = {"words": "the word index", "words_of_comments": "the word index of comments"}
 
 
 def check(
     store: Store, model: Path | None, on_progress: OnProgress | None, device: str | None = None
 ) -> CheckReport:
+    if store.is_read_only:
+        return CheckReport([], list(_problems_of_read_only(store)))
     job = Job(store, on_progress, device)
     repaired: list[str] = []
     problems = []
     with job.running():
         repaired += _rebuild_words(store)
         if damage := damage_in(store.catalogue):
-            problem = f"{store.catalogue.path} is damaged ({damage}). {store.catalogue.remedy}"
-            return CheckReport(repaired, [problem])
+            return CheckReport(repaired, [_catalogue_problem(store, damage)])
         if damage_in(store.previews.database):
             store.previews.database.discard()
             repaired.append("replaced the damaged file of previews")
@@ -44,6 +50,7 @@ def check(
         indexing.run(job, model, paths=[])
         if still_lost := queue_lost_previews(store, store.catalogue):
             problems.append(f"{still_lost:,} files lack previews, and cannot be read now")
+        problems += _damaged_snapshots(store)
         if remade := lost - still_lost:
             repaired.append(f"made the previews of {remade:,} files again")
         if job.described:
@@ -65,13 +72,44 @@ def damage_in(database: Database) -> str | None:
 
 
 def _rebuild_words(store: Store) -> Iterator[str]:
-    try:
-        with store.catalogue.write() as db:
-            db.execute("INSERT INTO words (words, rank) VALUES ('integrity-check', 1)")
-    except DamagedError:
-        with store.catalogue.write() as db:
-            db.execute("INSERT INTO words (words) VALUES ('rebuild')")
-        yield "rebuilt the word index"
+    for index, name in _WORD_INDEXES.items():
+        try:
+            with store.catalogue.write() as db:
+                db.execute(f"INSERT INTO {index} ({index}, rank) VALUES ('integrity-check', 1)")
+        except DamagedError:
+            with suppress(DamagedError):  # then the fault lies deeper, and is reported next
+                with store.catalogue.write() as db:
+                    db.execute(f"INSERT INTO {index} ({index}) VALUES ('rebuild')")
+                yield f"rebuilt {name}"
+
+
+def _catalogue_problem(store: Store, damage: str) -> str:
+    return f"{store.catalogue.path} is damaged ({damage}). {store.catalogue.remedy}"
+
+
+def _damaged_snapshots(store: Store) -> Iterator[str]:
+    """Only their length is checked, which takes no time. `restore` checks all of one."""
+    for snapshot in store.snapshots.list():
+        if snapshot.occasion != "damaged" and not is_whole(snapshot.path):
+            yield f"the snapshot {snapshot.path} is cut short and of no use; delete it"
+
+
+def _problems_of_read_only(store: Store) -> Iterator[str]:
+    if damage := damage_in(store.catalogue):
+        yield _catalogue_problem(store, damage)
+        return
+    remedy = "; `findsight check` can repair that in a writable copy"
+    with store.catalogue.read() as db:
+        keys = map(PreviewKey._make, db.execute(PICTURE_KEYS))
+        try:
+            if lost := sum(store.previews.get(key) is None for key in keys):
+                yield f"{lost:,} previews are missing or damaged{remedy}"
+        except StorageError:
+            yield f"the file of previews is missing or damaged{remedy}"
+    for layout in layouts_of(store):
+        if rows := sum(segment.length for segment in store.columns.damaged(layout)):
+            yield f"{rows:,} rows of {layout.name!r} are damaged{remedy}"
+    yield from _damaged_snapshots(store)
 
 
 def queue_lost_previews(store: Store, catalogue: Database) -> int:

@@ -1,7 +1,7 @@
 """Filling the columns of sound and motion from the originals. Stills have no rows in them."""
 
 import os
-from collections.abc import Generator, Sequence
+from collections.abc import Collection, Generator, Sequence
 from contextlib import closing
 from itertools import groupby
 from pathlib import Path
@@ -90,17 +90,26 @@ def _described(job: Job, due: list[_Due]) -> Generator[_Rows]:
 
 
 def _of_file(job: Job, path: Path, spans: list[_Due]) -> Generator[_Rows]:
-    from findsight.media.video.excerpts import excerpt_of
-    from findsight.media.video.recording import Recording
-
-    with Recording(path) as recording:
-        for picture, _, start, end, descriptors in spans:
-            try:
-                excerpt = excerpt_of(recording, start, end, {d.reads for d in descriptors})
-            except InputError:  # damage, which another try would not mend
-                excerpt = Excerpt()
+    wanted = [(span.start, span.end, {d.reads for d in span.descriptors}) for span in spans]
+    with closing(_excerpts(path, wanted)) as excerpts:
+        for excerpt, span in zip(excerpts, spans, strict=True):
             job.described += 1
-            yield picture, {d: d.describe_excerpt(excerpt) for d in descriptors}
+            yield span.picture, {d: d.describe_excerpt(excerpt) for d in span.descriptors}
+
+
+def _excerpts(
+    path: Path, spans: Sequence[tuple[float, float, Collection[str]]]
+) -> Generator[Excerpt]:
+    from findsight.media.isolation.errors import DecoderError
+    from findsight.media.video.excerpts import excerpts_of
+
+    left = len(spans)
+    try:
+        for excerpt in excerpts_of(path, spans):
+            left -= 1
+            yield excerpt
+    except DecoderError:  # which another run would only meet again
+        yield from [Excerpt()] * left
 
 
 def _unchanged_copy(job: Job, content: int) -> Path | None:

@@ -230,7 +230,7 @@ def _describe(job: Job, model: Path | None, all_read: threading.Event) -> None:
         if job.failure or job.is_blind:
             return
         job.store.columns.keep_only(layouts_of(job.store))
-        if job.described:
+        if job.described and any(d.needs_encoder for d in describer.descriptors):
             encoders.close()
             encoders.siglip.prepare_text()  # so that the first search is as quick as any other
         if job.report.notice:

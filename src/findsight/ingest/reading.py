@@ -29,8 +29,6 @@ from findsight.store.previews import PreviewKey
 
 STILL_WRITTEN = "it is still being written"
 
-_LARGEST_IN_MEMORY = 64 << 20
-
 LookUp = Callable[[bytes], str | None]  # such as `known_fields`
 
 
@@ -112,10 +110,10 @@ def _open(look_up: LookUp, patient_fields: bool, entry: Entry) -> Opened | Refus
             case None:
                 return Refused(entry, State.IGNORED)
         file.seek(0)
-        data = file.read() if stat.st_size <= _LARGEST_IN_MEMORY else None
-        digest = (hashlib.sha256(data) if data else hashlib.file_digest(file, "sha256")).digest()
+        digest = hashlib.file_digest(file, "sha256").digest()
     known = look_up(digest)
-    reading = None if known else read(data or path, path.name, patient_fields=patient_fields)
+    # The decoder finds the file in the system's cache, which is quicker than a pipe.
+    reading = None if known else read(path, path.name, patient_fields=patient_fields)
     if identity_of(path.stat()) != identity_of(stat):
         return Refused(entry, State.BLOCKED, STILL_WRITTEN)
     fields = fields_at(entry, stat, reading.fields if reading else json.loads(known or "{}"))

@@ -20,6 +20,7 @@ from findsight.ingest.files import drop_pictures, follow_copy, mark_gone
 from findsight.ingest.scope import leave_out, locate
 from findsight.store.database import scalar
 from findsight.store.folder import Store, open_catalogue
+from findsight.store.migrations import migrate
 from findsight.store.previews import PICTURE_KEYS, PreviewKey
 
 _DEAD_SHARE = 0.25  # of a segment's rows, from which rewriting it is worth while
@@ -106,10 +107,12 @@ def _delete_unshown(db: sqlite3.Connection) -> list[PreviewKey]:
 
 def _amend_snapshots(store: Store, erase: Callable[[sqlite3.Connection], object]) -> None:
     def amend(path: Path) -> None:
-        with closing(open_catalogue(path)) as snapshot, snapshot.write() as db:
-            erase(db)
-            _delete_unshown(db)
-            _drop_deleted_words(db)
+        with closing(open_catalogue(path)) as snapshot:
+            migrate(snapshot)
+            with snapshot.write() as db:
+                erase(db)
+                _delete_unshown(db)
+                _drop_deleted_words(db)
 
     store.snapshots.amend(amend)
 

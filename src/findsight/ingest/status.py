@@ -21,6 +21,7 @@ from findsight.ingest.scope import Scope
 from findsight.store.database import get_setting, scalar
 from findsight.store.folder import Store
 from findsight.store.models import Models
+from findsight.store.read_only import refusal
 
 _FILE_KINDS = [KINDS.index(kind) for kind in ("picture", "document", "video", "audio")]
 
@@ -57,7 +58,7 @@ def status(store: Store, view: View, undescribed: int) -> Status:
         removed=scalar(db, "SELECT count(*) FROM removed"),
         revision=f"{table.removals}.{table.revision}",
         progress=Progress(**progress) if progress and store.job_lock.is_held() else None,
-        notice=get_setting(db, "notice"),
+        notice=str(refusal(store.folder)) if store.is_read_only else get_setting(db, "notice"),
         model_change=_model_change(store, view),
     )
 

@@ -43,24 +43,26 @@ def cut(workspace: Workspace, item: Item | int, start: float | None, end: float 
     if end - start > MAX_SECONDS:
         raise LimitError(f"a clip can last at most {MAX_SECONDS // 60} minutes")
     with reading(item) as path:
-        file = _encoded(workspace.store.folder, path, start, end)
+        file = _encoded(workspace.store.scratch, path, start, end)
     times = f"{clock(start)}-{clock(end)}".replace(":", ".")
     return Clip(portable(f"{path.stem[:60]} {times}{_SUFFIXES[item.kind == 'audio']}"), file)
 
 
-def _encoded(folder: Path, recording: Path, start: float, end: float) -> IO[bytes]:
+def _encoded(folder: Path | None, recording: Path, start: float, end: float) -> IO[bytes]:
     """A temporary file in `folder`, since the system's own folder for those may be in memory."""
-    from findsight.media.video.clips import write_clip
+    from findsight.media.video.clips import clip_of
 
     try:
         with ExitStack() as on_failure:
             file = on_failure.enter_context(tempfile.TemporaryFile(dir=folder))
-            write_clip(recording, file, start, end)
+            for chunk in clip_of(recording, start, end, folder):
+                file.write(chunk)
             file.seek(0)
             on_failure.pop_all()
     except OSError as error:
         if error.errno == errno.ENOSPC:
-            raise StorageError(f"the disk that holds {folder} has no room for the clip") from error
+            place = folder or tempfile.gettempdir()
+            raise StorageError(f"the disk that holds {place} has no room for the clip") from error
         raise
     return file
 

@@ -67,7 +67,7 @@ def write_edit_list(job: Job) -> Iterator[bytes]:
 
 def _reel(item: Item, taken: Collection[str]) -> _Reel:
     """Only the file knows its timecode and whether it has sound, so offline these are guessed."""
-    from findsight.media.video.recording import Recording
+    from findsight.media.video.sampling import tracks_of
 
     name = stem = re.sub("[^A-Z0-9]", "", fold(item.file.stem).upper())[-_REEL_CHARACTERS:]
     number = 1
@@ -75,10 +75,8 @@ def _reel(item: Item, taken: Collection[str]) -> _Reel:
         name, number = f"{stem[: _REEL_CHARACTERS - 3]}{number:03}", number + 1
     timecode, has_sound = "", True
     try:
-        with reading(item) as path, Recording(path) as recording:
-            parts = [recording.container, *recording.container.streams]
-            timecode = next(filter(None, (part.metadata.get("timecode") for part in parts)), "")
-            has_sound = bool(recording.audio)
+        with reading(item) as path:
+            has_sound, timecode = tracks_of(path)
     except FindsightError:
         pass
     rate = item.fields.get("frame_rate")

@@ -1,15 +1,17 @@
-"""What a file may ask of the machine, and the memory budget that decoding threads share."""
+"""What a file may ask of the machine, and the memory budget that decoders share."""
 
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from findsight.core.errors import LimitError, UnreadableError
+from findsight.media.isolation.child import borrowed, carry_on, is_decoder
 
 MAX_PIXELS = 2_000_000_000
 MAX_PAGES = 2_000
 MEMORY_BUDGET = 700 * 2**20
 
+_PIXELS_A_SECOND = 2_000_000  # which even a slow format on a slow computer manages
 _NEGLIGIBLE = 16 * 2**20  # ordinary photos never queue behind a giant one
 
 
@@ -41,9 +43,15 @@ class MemoryBudget:
                 f"decoding {size[0]:,} × {size[1]:,} pixels in this format would take"
                 f" {needed >> 20:,} MB of memory; the limit is {self._total >> 20} MB"
             )
+        carry_on(size[0] * size[1] / _PIXELS_A_SECOND)
         if needed <= _NEGLIGIBLE:
             yield
             return
+        with borrowed(needed) if is_decoder() else self.lend(needed):
+            yield
+
+    @contextmanager
+    def lend(self, needed: int) -> Iterator[None]:
         with self._queue, self._returned:
             self._returned.wait_for(lambda: self._free >= needed)
             self._free -= needed
@@ -55,4 +63,5 @@ class MemoryBudget:
                 self._returned.notify()
 
 
-reserve = MemoryBudget(MEMORY_BUDGET).reserve
+BUDGET = MemoryBudget(MEMORY_BUDGET)
+reserve = BUDGET.reserve

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from io import BytesIO
+from typing import Any
 
 from PIL import Image
 
@@ -62,6 +63,11 @@ class Picture:
     size: Size  # upright, in full
     damage: str | None = None
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Only the pixels travel between processes, since Pillow's image may be an open file."""
+        pixels = self.pixels.mode, self.pixels.size, self.pixels.tobytes()
+        return _unpickled, (pixels, self.size, self.damage)
+
     def jpeg(self, comment: str = "") -> bytes:
         is_small = min(self.pixels.size) < _SMALL_SIDE
         quality, subsampling = (95, "4:4:4") if is_small else (85, "4:2:0")
@@ -70,6 +76,10 @@ class Picture:
             output, "JPEG", quality=quality, subsampling=subsampling, comment=comment.encode()
         )
         return output.getvalue()
+
+
+def _unpickled(pixels: tuple[str, Size, bytes], size: Size, damage: str | None) -> Picture:
+    return Picture(Image.frombytes(*pixels), size, damage)
 
 
 def finish(

@@ -15,6 +15,7 @@ from findsight.core.errors import InputError, NotFoundError, UnreadableError
 from findsight.media.depth import image_from
 from findsight.media.faults import decoding
 from findsight.media.formats import HEAD_BYTES, sniff
+from findsight.media.isolation.calling import isolated
 from findsight.media.limits import check_size
 from findsight.media.pictures import PREVIEW, Fit, Picture, finish
 from findsight.media.reading import decode_page
@@ -30,7 +31,7 @@ def sized_preview_of(source: str | Path | bytes | NDArray[Any] | Image.Image) ->
     if recording_kind(source):
         from findsight.media.video.excerpts import example_of
 
-        return example_of(source if isinstance(source, bytes) else os.path.expanduser(str(source)))
+        return example_of(source if isinstance(source, bytes) else Path(str(source)).expanduser())
     return with_its_size(picture_of(source, PREVIEW))
 
 
@@ -80,12 +81,14 @@ def open_preview(preview: bytes) -> Image.Image:
     return image if image.mode == "RGB" else image.convert("RGB")
 
 
+@isolated
 def require_preview(jpeg: bytes) -> None:
-    """For bytes from outside, which `open_preview` would decode at any size."""
+    """For bytes from outside, which `open_preview` would decode at any size, in this process."""
     with decoding("preview"), Image.open(BytesIO(jpeg), formats=["JPEG"]) as image:
         longest = max(image.size)
     if longest > PREVIEW.longest:
         raise InputError("this picture is too large for a preview; upload it instead")
+    open_preview(jpeg)
 
 
 def _from_path(path: Path, fit: Fit) -> Picture:

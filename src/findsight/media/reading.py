@@ -16,6 +16,8 @@ from findsight.core.items import Item
 from findsight.media.decoders.base import Decoder, Source
 from findsight.media.faults import decoding
 from findsight.media.formats import HEAD_BYTES, sniff
+from findsight.media.isolation.calling import isolated
+from findsight.media.isolation.child import carry_on
 from findsight.media.limits import MAX_PAGES
 from findsight.media.metadata.layers import overlay
 from findsight.media.metadata.values import tidy
@@ -56,6 +58,7 @@ class Reading:
     pages: list[Page]
 
 
+@isolated
 def read(source: bytes | Path, name: str, *, patient_fields: bool = False) -> Reading:
     """Decode a file once, at reduced size. Any number of threads may call this.
 
@@ -78,12 +81,14 @@ def read(source: bytes | Path, name: str, *, patient_fields: bool = False) -> Re
         return Reading(overlay(decoder.fields(), facts), pages)
 
 
+@isolated
 def read_first(source: bytes | Path, name: str) -> tuple[Picture, Fields]:
     """The first page at the size of a preview, and the embedded metadata."""
     with _opened(source, name) as decoder:
         return decoder.picture(0, PREVIEW), decoder.fields()
 
 
+@isolated
 def render(path: Path, page: int, longest: int) -> bytes:
     """A page, counted from 0, as an upright sRGB JPEG of at most `longest` pixels a side."""
     if longest < 1:
@@ -95,12 +100,12 @@ def decode_item(item: Item, fit: Fit) -> Picture:
     """From its file: a picture, a page, or the keyframe of a shot."""
     if item.moment is None:
         return decode_page(item.file, item.file.name, (item.page or 1) - 1, fit)
-    from findsight.media.video.recording import Recording
+    from findsight.media.video.sampling import picture_at
 
-    with Recording(item.file) as recording:
-        return recording.picture_at(item.moment, fit)
+    return picture_at(item.file, item.moment, fit)
 
 
+@isolated
 def decode_page(source: bytes | Path, name: str, page: int, fit: Fit) -> Picture:
     with _opened(source, name) as decoder:
         if not 0 <= page < decoder.page_count:
@@ -108,6 +113,7 @@ def decode_page(source: bytes | Path, name: str, page: int, fit: Fit) -> Picture
         return decoder.picture(page, fit)
 
 
+@isolated
 def text_layer(path: Path, page: int, size: Size) -> list[Annotation]:
     """The lines of a PDF's page, counted from 0, with boxes for a picture of `size`."""
     from findsight.media.decoders.pdf import Pdf
@@ -120,6 +126,7 @@ def _previews(decoder: Decoder) -> Iterator[Picture]:
     first = decoder.picture(0, PREVIEW)
     yield first
     for page in range(1, decoder.page_count):
+        carry_on()
         try:
             with decoding("page"):
                 picture = decoder.picture(page, PREVIEW)

@@ -73,15 +73,14 @@ def backlog(view: View, comparisons: Iterable[Comparison]) -> str | None:
 
 
 def _read(view: View, item: Item, reads: str) -> Excerpt | None:
-    from findsight.media.video.excerpts import excerpt_of
-    from findsight.media.video.recording import Recording
+    from findsight.media.video.excerpts import excerpts_of
 
     if not (length := length_of(view, item.id)):
         return None
     try:
         if is_in_cloud(item.file):  # opening it would start a download
             raise FileNotFoundError(item.file)
-        with Recording(item.file) as recording:
-            return excerpt_of(recording, item.start or 0, item.end or length, [reads])
+        [excerpt] = excerpts_of(item.file, [(item.start or 0, item.end or length, [reads])])
     except OSError:
         raise NotFoundError(f"item {item.id} is not yet described; connect its drive") from None
+    return excerpt

@@ -15,7 +15,8 @@ from findsight.core.errors import InputError, NotFoundError, StorageError
 from findsight.core.replacing import replacing
 from findsight.store.database import Database
 from findsight.store.disk import has_space
-from findsight.store.folder import CATALOGUE_NAME, FORMAT_VERSION, Store, open_catalogue
+from findsight.store.folder import CATALOGUE_NAME, Store, open_catalogue
+from findsight.store.migrations import FORMAT_VERSION, migrate
 
 _SQLITE = b"SQLite format 3\0"
 _OBJECTS = """
@@ -45,7 +46,7 @@ def write_backup(store: Store, path: Path) -> Backup:
 
 def open_backup(store: Store) -> BinaryIO:
     """A backup in a file without a name, which is gone when it is closed."""
-    file = tempfile.TemporaryFile(dir=store.folder)  # noqa: SIM115 - the caller closes it
+    file = tempfile.TemporaryFile(dir=store.scratch)  # noqa: SIM115 - the caller closes it
     try:
         _pack(store, file)
     except BaseException:
@@ -72,8 +73,8 @@ def unpacked(store: Store, source: Path) -> Iterator[Database]:
 
 
 def _pack(store: Store, file: BinaryIO) -> None:
-    _require_room(store.folder, store.catalogue.path.stat().st_size * 3 // 2)
     with store.snapshots.scratch() as copy:
+        _require_room(copy.parent, store.catalogue.path.stat().st_size * 3 // 2)
         store.catalogue.copy_to(copy)
         with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             archive.write(copy, CATALOGUE_NAME)
@@ -110,6 +111,10 @@ def _verify(source: Path, path: Path) -> None:
             raise _foreign(source)
         if version > FORMAT_VERSION:
             raise InputError(f"{source} was written by a newer Findsight; please upgrade")
+        if version < FORMAT_VERSION:
+            with closing(open_catalogue(path)) as older:
+                migrate(older)
+            found = set(db.execute(_OBJECTS))
         if found != ours:
             raise InputError(f"{source} has other tables than this version of Findsight")
         [verdict] = db.execute("PRAGMA integrity_check(1)").fetchone()

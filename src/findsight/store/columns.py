@@ -80,9 +80,12 @@ class Columns:
                     _commit(db, successor)
             del keys, rows  # so that Windows lets the old files go
 
+    def damaged(self, layout: Layout) -> list[Segment]:
+        return [segment for segment in self._segments(layout) if not segment.is_intact()]
+
     def drop_damaged(self, layout: Layout) -> int:
         """Drop the segments that fail their checksums, and count their rows."""
-        damaged = [segment for segment in self._segments(layout) if not segment.is_intact()]
+        damaged = self.damaged(layout)
         with self._catalogue.write() as db:
             db.executemany("DELETE FROM segments WHERE id = ?", [[s.id] for s in damaged])
         return sum(segment.length for segment in damaged)

@@ -1,15 +1,15 @@
 """A SQLite file shared by threads and processes, in short transactions."""
 
 import json
-import re
 import sqlite3
 import threading
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from findsight.core.errors import StorageError
+from findsight.store import read_only
 from findsight.store.disk import is_full
 
 _BUSY_SECONDS = 60
@@ -19,7 +19,6 @@ _PRAGMAS = """
     PRAGMA synchronous = FULL;
     PRAGMA secure_delete = ON;  -- so that what was removed cannot be read from free pages
 """
-_ADDITION = re.compile(r"^CREATE \w+ IF NOT EXISTS .*?;$", re.MULTILINE | re.DOTALL)
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _UNWRITABLE = (
     sqlite3.SQLITE_BUSY,
@@ -43,7 +42,9 @@ class Database:
         self.schema = schema
         self._version = version
         self.remedy = remedy
+        self.is_read_only = read_only.applies_to(path)
         self._idle: list[sqlite3.Connection] = []
+        self._stamps: dict[sqlite3.Connection, object] = {}  # of the file, when each was opened
         # SQLite makes a second writer poll. Threads of one process can queue instead.
         self._writer = threading.Lock()
 
@@ -57,9 +58,38 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[sqlite3.Connection]:
         """Commits at the end, or rolls back after an exception."""
+        self.require_writable()
         with self._writer, self._connection() as db, db:
             db.execute("BEGIN IMMEDIATE")
             yield db
+
+    def require_writable(self) -> None:
+        if self.is_read_only:
+            raise read_only.refusal(self.path.parent)
+
+    def refuse_newer(self) -> None:
+        """It changes nothing, whereas an ordinary connection makes a log or empties one."""
+        with suppress(sqlite3.DatabaseError), closing(read_only.peek(self.path)) as db:
+            self._require_known(db)
+
+    def found_version(self) -> int:
+        with self.read() as db:
+            return _version_of(db)
+
+    def migrate(self, steps: Sequence[str]) -> None:
+        """Run the scripts that lead to the present version, all in one transaction."""
+        self.require_writable()
+        with self._writer, self._connection() as db:
+            db.execute("PRAGMA foreign_keys = OFF")  # or rebuilding a table would empty others
+            try:
+                with db:
+                    db.executescript(f"BEGIN IMMEDIATE; {';'.join(steps)}")
+                    if table := scalar(db, "PRAGMA foreign_key_check"):
+                        raise sqlite3.IntegrityError(f"{table} refers to rows that do not exist")
+                    db.execute(f"PRAGMA user_version = {self._version}")
+            finally:
+                db.execute("PRAGMA foreign_keys = ON")
+        self.flush_log()  # so that earlier releases find the version in the file itself
 
     def flush_log(self) -> None:
         """Empty the write-ahead log, which holds earlier states of deleted rows."""
@@ -80,7 +110,7 @@ class Database:
 
     def close(self) -> None:
         while self._idle:
-            self._idle.pop().close()
+            self._drop(self._idle.pop())
 
     def discard(self) -> None:
         """Start again with an empty file."""
@@ -91,10 +121,7 @@ class Database:
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
         try:
-            try:
-                db = self._idle.pop()
-            except IndexError:
-                db = self._connect()
+            db = self._take()
             try:
                 yield db
             finally:
@@ -104,26 +131,48 @@ class Database:
             if code in _DAMAGED:
                 raise DamagedError(f"{self.path} is damaged ({error}). {self.remedy}") from error
             if code in _UNWRITABLE:
-                cause = "its disk is full; nothing is lost" if is_full(self.path.parent) else error
+                lacks_room = code == sqlite3.SQLITE_FULL or is_full(self.path.parent)
+                cause = "its disk is full; nothing is lost" if lacks_room else error
                 raise StorageError(f"cannot use {self.path}: {cause}") from error
             raise
 
+    def _take(self) -> sqlite3.Connection:
+        """An idle connection, unless `check` has replaced the file under it, or its owner has
+        written to one that we read without locks."""
+        stamp = read_only.stamp_of(self.path) if self.is_read_only else _inode_of(self.path)
+        with suppress(IndexError):
+            while self._stamps.get(db := self._idle.pop()) != stamp:
+                self._drop(db)
+            return db
+        db = self._connect()
+        self._stamps[db] = stamp
+        return db
+
+    def _drop(self, db: sqlite3.Connection) -> None:
+        self._stamps.pop(db, None)
+        db.close()
+
     def _connect(self) -> sqlite3.Connection:
-        db = sqlite3.connect(
-            self.path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
-        )
+        options = {"timeout": _BUSY_SECONDS, "isolation_level": None, "check_same_thread": False}
+        connect: Any = read_only.connect if self.is_read_only else sqlite3.connect
+        db: sqlite3.Connection = connect(self.path, **options)
         try:
             db.executescript(_PRAGMAS)
             if _version_of(db) == 0:
+                self.require_writable()
                 self._create(db)
-            if _version_of(db) > self._version:
-                raise StorageError(f"{self.path} was written by a newer Findsight; please upgrade")
-            for addition in _ADDITION.finditer(self.schema):
-                db.execute(addition[0])  # which takes no lock where the table is there
+            self._require_known(db)
         except BaseException:
             db.close()
             raise
         return db
+
+    def _require_known(self, db: sqlite3.Connection) -> None:
+        if (found := _version_of(db)) > self._version:
+            raise StorageError(
+                f"{self.path} was written by a newer Findsight (format {found}, and this one knows"
+                f" {self._version}); please upgrade. Nothing was changed"
+            )
 
     def _create(self, db: sqlite3.Connection) -> None:
         # Changing the journal mode does not wait for others, so first users take turns.
@@ -141,7 +190,10 @@ def exclusive(path: Path, *, seconds: float) -> Iterator[bool]:
 
     It is SQLite's own lock, which works between threads, on every system, and ends with a kill.
     """
-    db = sqlite3.connect(path, timeout=seconds, isolation_level=None)
+    try:
+        db = sqlite3.connect(path, timeout=seconds, isolation_level=None)
+    except sqlite3.OperationalError as error:
+        raise StorageError(f"cannot lock {path}: {error}") from error
     try:
         try:
             db.executescript("PRAGMA journal_mode = OFF; BEGIN IMMEDIATE")
@@ -166,6 +218,13 @@ def get_setting(db: sqlite3.Connection, name: str, default: Any = None) -> Any:
 
 def set_setting(db: sqlite3.Connection, name: str, value: Any) -> None:
     db.execute("REPLACE INTO settings VALUES (?, ?)", [name, json.dumps(value)])
+
+
+def _inode_of(path: Path) -> int | None:
+    try:
+        return path.stat().st_ino
+    except OSError:
+        return None
 
 
 def _version_of(db: sqlite3.Connection) -> int:

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 
 from findsight.core.errors import StorageError
 from findsight.core.paths import PathLike, checked
-from findsight.store.database import Database, get_setting, set_setting
+from findsight.store.database import DamagedError, Database, get_setting, set_setting
 from findsight.store.disk import refuse_network_share
 from findsight.store.guests import GuestDatabase
 from findsight.store.job_lock import JobLock
 from findsight.store.keypoints import KeypointCache
+from findsight.store.migrations import FORMAT_VERSION, migrate
 from findsight.store.playback import PlaybackCache
 from findsight.store.previews import Previews
 from findsight.store.snapshots import Snapshots
@@ -20,7 +21,6 @@ from findsight.store.snapshots import Snapshots
 if TYPE_CHECKING:
     from findsight.store.columns import Columns
 
-FORMAT_VERSION = 1
 CATALOGUE_NAME = "findsight.sqlite"
 
 
@@ -47,15 +47,22 @@ class Store:
                 f"cannot create a library at {self.folder}: {error.strerror}"
             ) from error
         self.catalogue = open_catalogue(self.folder / CATALOGUE_NAME)
+        self.catalogue.refuse_newer()
+        self.is_read_only = self.catalogue.is_read_only
+        # For large passing files. The system's own folder may be in memory.
+        self.scratch = None if self.is_read_only else self.folder
         self.for_guests = GuestDatabase(self.catalogue)
         self.previews = Previews(self.folder / "previews.sqlite")
         self.keypoints = KeypointCache(self.folder / "keypoints.sqlite", self.previews)
         self.playback = PlaybackCache(self.folder / "playback")
         self.snapshots = Snapshots(self.folder / "snapshots", self.catalogue)
-        self.job_lock = JobLock(self.folder)
+        self.job_lock = JobLock(self.catalogue)
         if not may_be_damaged:
-            with self.catalogue.read():  # creates the file, or finds out that it is unusable
-                pass
+            self._refuse_lost_catalogue()
+            # This creates the file, or finds out that it is unusable.
+            if self.catalogue.found_version() < FORMAT_VERSION:
+                with self.job_lock.hold():
+                    migrate(self.catalogue, lambda: self.snapshots.take("upgrade"))
 
     def model_folder(
         self, chosen: PathLike | None, is_usable: Callable[[Path], bool]
@@ -66,7 +73,7 @@ class Store:
         if chosen is None:
             return Path(remembered) if remembered and Path(remembered).is_dir() else None
         folder = Path(os.path.realpath(checked(chosen)))
-        if str(folder) != remembered and is_usable(folder):
+        if str(folder) != remembered and not self.is_read_only and is_usable(folder):
             with self.catalogue.write() as db:
                 set_setting(db, "model_folder", str(folder))
         return folder
@@ -76,6 +83,15 @@ class Store:
         from findsight.store.columns import Columns
 
         return Columns(self.folder / "descriptors", self.catalogue)
+
+    def _refuse_lost_catalogue(self) -> None:
+        """An empty one in its place would hide the loss, and have the previews deleted."""
+        path, is_used = self.catalogue.path, self.previews.database.path.exists()
+        if is_used and not (path.exists() and path.stat().st_size):
+            raise DamagedError(
+                f"{path} is missing or empty. {self.catalogue.remedy} To start anew, delete"
+                f" {self.folder}"
+            )
 
     def close(self) -> None:
         if self.snapshots.is_wanted:

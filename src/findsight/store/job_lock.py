@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from findsight.store.database import exclusive
+from findsight.store.database import Database, exclusive
 
 _POLL_SECONDS = 0.2
 
@@ -12,19 +12,21 @@ _POLL_SECONDS = 0.2
 class JobLock:
     """A second lock marks the head of the queue, so that background work can give way."""
 
-    def __init__(self, folder: Path) -> None:
-        self._job = folder / "job.lock"
-        self._queue = folder / "queue.lock"
+    def __init__(self, catalogue: Database) -> None:
+        self._catalogue = catalogue
+        self._job = catalogue.path.with_name("job.lock")
+        self._queue = catalogue.path.with_name("queue.lock")
 
     @contextmanager
     def hold(self, while_waiting: Callable[[], None] = lambda: None) -> Iterator[None]:
+        self._catalogue.require_writable()
         with ExitStack() as held:
             with _wait_for(self._queue, while_waiting):
                 held.enter_context(_wait_for(self._job, while_waiting))
             yield
 
     def is_held(self) -> bool:
-        return _is_taken(self._job)
+        return not self._catalogue.is_read_only and _is_taken(self._job)
 
     def is_wanted(self) -> bool:
         return _is_taken(self._queue)

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -24,13 +25,15 @@ class PlaybackCache:
         path = self._folder / hashlib.sha256(ascii(key).encode()).hexdigest()[:32]
         with suppress(OSError):
             os.utime(path)
-            return path.read_bytes()
+            stored = path.read_bytes()
+            if stored[-4:] == _checksum(stored[:-4]):
+                return stored[:-4]
         content = make()
         with suppress(OSError, StorageError):  # a full disk must not stop the playing
             self._folder.mkdir(exist_ok=True)
             require_space(self._folder, len(content))
             with replacing(path) as partial:
-                partial.write_bytes(content)
+                partial.write_bytes(content + _checksum(content))
             self._trim(MAX_BYTES, MAX_FILES)
         return content
 
@@ -49,3 +52,7 @@ class PlaybackCache:
             if total > most_bytes or count > most_files:
                 with suppress(FileNotFoundError, PermissionError):  # Windows keeps what is open
                     path.unlink()
+
+
+def _checksum(content: bytes) -> bytes:
+    return zlib.crc32(content).to_bytes(4)

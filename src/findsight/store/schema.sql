@@ -1,5 +1,5 @@
 -- Paths and file names are BLOBs, since they need not be valid Unicode.
--- A table that is made IF NOT EXISTS is also added to a library that lacks it.
+-- A change to this file needs a step in migrations.py.
 
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;  -- JSON values
 INSERT INTO settings VALUES ('removals', 0);
@@ -26,12 +26,12 @@ CREATE TABLE pictures (
 );
 
 -- A shot is known by its cover, the keyframe that its nodes show. Times are in seconds.
-CREATE TABLE IF NOT EXISTS shots (
+CREATE TABLE shots (
     cover INTEGER PRIMARY KEY REFERENCES pictures ON DELETE CASCADE,
     start REAL NOT NULL,
     end REAL NOT NULL
 );
-CREATE TABLE IF NOT EXISTS keyframes (
+CREATE TABLE keyframes (
     picture INTEGER PRIMARY KEY REFERENCES pictures ON DELETE CASCADE,
     cover INTEGER NOT NULL,  -- of its shot; a cover is a keyframe too
     moment REAL NOT NULL,
@@ -225,7 +225,7 @@ CREATE INDEX statements_by_catalogue ON statements (catalogue);
 CREATE INDEX statements_waiting ON statements (catalogue) WHERE awaits NOT NULL;
 
 -- What annotators found: lines of text, and faces. Fields are made from these.
-CREATE TABLE IF NOT EXISTS annotations (
+CREATE TABLE annotations (
     id INTEGER PRIMARY KEY,
     picture INTEGER NOT NULL REFERENCES pictures ON DELETE CASCADE,  -- if timed, the file's own
     annotator TEXT NOT NULL,
@@ -237,9 +237,9 @@ CREATE TABLE IF NOT EXISTS annotations (
     end REAL,
     track TEXT
 );
-CREATE INDEX IF NOT EXISTS annotations_by_picture ON annotations (picture, start);
-CREATE INDEX IF NOT EXISTS annotations_by_file ON annotations (file) WHERE file NOT NULL;
-CREATE TABLE IF NOT EXISTS annotated (
+CREATE INDEX annotations_by_picture ON annotations (picture, start);
+CREATE INDEX annotations_by_file ON annotations (file) WHERE file NOT NULL;
+CREATE TABLE annotated (
     picture INTEGER NOT NULL REFERENCES pictures ON DELETE CASCADE,
     annotator TEXT NOT NULL,
     reached REAL NOT NULL,  -- seconds of a recording; infinite when all is done
@@ -247,14 +247,14 @@ CREATE TABLE IF NOT EXISTS annotated (
 ) WITHOUT ROWID;
 
 -- What searches for copies have found. It is derived, and goes with its pictures.
-CREATE TABLE IF NOT EXISTS verdicts (
+CREATE TABLE verdicts (
     own INTEGER NOT NULL REFERENCES pictures ON DELETE CASCADE,
     other INTEGER NOT NULL REFERENCES pictures ON DELETE CASCADE,
     verdict BLOB,  -- a row of numbers, or NULL where the two differ
     PRIMARY KEY (own, other)
 ) WITHOUT ROWID;
-CREATE INDEX IF NOT EXISTS verdicts_by_other ON verdicts (other);
-CREATE TABLE IF NOT EXISTS copies (
+CREATE INDEX verdicts_by_other ON verdicts (other);
+CREATE TABLE copies (
     picture INTEGER PRIMARY KEY REFERENCES pictures ON DELETE CASCADE,
     hub INTEGER NOT NULL,  -- the picture that stands for its family
     pose BLOB NOT NULL,    -- which leads to the hub
@@ -300,7 +300,7 @@ CREATE TABLE changed_rows (
     UNIQUE (change, table_name, key)
 );
 CREATE INDEX changed_rows_by_node ON changed_rows (node);
-CREATE TABLE IF NOT EXISTS added_rows (
+CREATE TABLE added_rows (
     change INTEGER NOT NULL REFERENCES changes ON DELETE CASCADE,
     table_name TEXT NOT NULL,
     first INTEGER NOT NULL,

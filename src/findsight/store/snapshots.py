@@ -5,6 +5,7 @@ import logging
 import re
 import shutil
 import sqlite3
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -65,7 +66,7 @@ class Snapshots:
         """If people have changed something since the last, and that is a day old."""
         self.is_wanted = False
         try:
-            if self._is_due():
+            if not self._catalogue.is_read_only and self._is_due():
                 with self._locked():
                     if self._is_due():
                         self._take("daily")
@@ -93,8 +94,12 @@ class Snapshots:
     @contextmanager
     def scratch(self) -> Iterator[Path]:
         """A path for a passing copy of the catalogue. One process at a time has it."""
-        with self._locked("scratch"):
-            yield self.folder / "scratch"
+        if self._catalogue.is_read_only:
+            with tempfile.TemporaryDirectory() as folder:
+                yield Path(folder, "scratch")
+        else:
+            with self._locked("scratch"):
+                yield self.folder / "scratch"
 
     @contextmanager
     def _locked(self, name: str = "partial") -> Iterator[None]:
@@ -104,6 +109,7 @@ class Snapshots:
             for suffix in ("", "-journal", "-wal", "-shm"):
                 (self.folder / f"{name}{suffix}").unlink(missing_ok=True)
 
+        self._catalogue.require_writable()
         try:
             self.folder.mkdir(exist_ok=True)
             with exclusive(self.folder / f"{name}.lock", seconds=_WAIT_SECONDS) as is_held:

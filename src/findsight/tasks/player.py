@@ -46,15 +46,15 @@ class Player:
     def frame(self, item: Item | int, seconds: float, size: int = 2048) -> bytes:
         """A JPEG of what is on screen at that time, which `Example` takes."""
         from findsight.media.pictures import Fit
-        from findsight.media.video.recording import Recording
+        from findsight.media.video.sampling import picture_at
 
         if not 1 <= size <= MAX_SIZE:
             raise LimitError(f"size must lie between 1 and {MAX_SIZE} pixels")
         span = self.span(item)
         if not 0 <= seconds < math.inf:
             raise InputError("a time is a number of seconds, 0 or more")
-        with reading(span.item) as path, Recording(path) as recording:
-            return recording.picture_at(min(seconds, span.length), Fit.within(size)).jpeg()
+        with reading(span.item) as path:
+            return picture_at(path, min(seconds, span.length), Fit.within(size)).jpeg()
 
     def filmstrip(
         self, item: Item | int, start: float | None = None, end: float | None = None

@@ -13,6 +13,7 @@ const OCCASIONS: Record<Snapshot["occasion"], string> = {
   daily: "Daily",
   import: "Before an import",
   prune: "Before gone files were forgotten",
+  upgrade: "Before a new release changed the format",
   restore: "Before a restore",
   damaged: "Damaged, and replaced",
 };

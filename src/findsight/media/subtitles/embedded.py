@@ -10,13 +10,17 @@ import av
 from av.stream import Discard, Disposition
 
 from findsight.core.annotations import Annotation
+from findsight.media.isolation.calling import isolated
+from findsight.media.isolation.child import carry_on
 from findsight.media.subtitles.parsing import RawCue, as_lines, dialogue_rows
 from findsight.media.video.recording import Recording
 
 _USUAL_SECONDS = 3  # for a cue that states no length
+_BYTES_A_SECOND = 10_000_000
 _FIELDS_BEFORE_TEXT = 8
 
 
+@isolated
 def embedded_subtitles(path: Path) -> list[Annotation]:
     """Track after track, the default one first."""
     with Recording(path) as recording:
@@ -24,6 +28,7 @@ def embedded_subtitles(path: Path) -> list[Annotation]:
         tracks = [s for s in container.streams.subtitles if s.cctx and s.cctx.codec.text_sub]
         if not tracks:
             return []
+        carry_on(path.stat().st_size / _BYTES_A_SECOND)  # the cues lie all over the file
         for stream in container.streams:
             stream.discard = Discard.default if stream in tracks else Discard.all
         cues: defaultdict[int, list[RawCue]] = defaultdict(list)

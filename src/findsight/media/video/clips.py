@@ -1,7 +1,8 @@
 """Cutting a span out of a recording, as an MP4 file."""
 
 import heapq
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Generator, Iterator
 from operator import itemgetter
 from pathlib import Path
 from typing import IO
@@ -9,12 +10,23 @@ from typing import IO
 import av
 
 from findsight.media.faults import decoding
+from findsight.media.isolation.calling import isolated_stream
 from findsight.media.pictures import Fit
 from findsight.media.video.encoding import encode_pictures, encode_sound
 from findsight.media.video.recording import MAX_FRAME_SIDE, Frame, Recording
 
 _OPTIONS = {"preset": "veryfast", "crf": "17"}
+_CHUNK = 1 << 20
 _ROUNDING = 0.001  # seconds; a shot's times are stored to the millisecond
+
+
+@isolated_stream
+def clip_of(path: Path, start: float, end: float, scratch: Path | None) -> Generator[bytes]:
+    """An MP4 file's head is written last, so all of it is made first, in the folder `scratch`."""
+    with tempfile.TemporaryFile(dir=scratch) as file:
+        write_clip(path, file, start, end)
+        file.seek(0)
+        yield from iter(lambda: file.read(_CHUNK), b"")
 
 
 def write_clip(path: Path, file: IO[bytes], start: float, end: float) -> None:

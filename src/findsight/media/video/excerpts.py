@@ -1,9 +1,8 @@
 """Excerpts of recordings: for describing them, and for searching with one as the example."""
 
-import os
 import struct
 import tempfile
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Generator, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 
 from findsight.core.errors import InputError, UnreadableError
 from findsight.core.excerpt import FRAME_SIDE, SOUND_RATE, Excerpt
+from findsight.media.isolation.calling import isolated, isolated_stream
 from findsight.media.pictures import Fit
 from findsight.media.previews import with_its_size
 from findsight.media.video.recording import Recording
@@ -38,7 +38,20 @@ def excerpt_of(recording: Recording, start: float, end: float, reads: Collection
     return Excerpt(sound, stack, np.array(times))
 
 
-def example_of(source: str | os.PathLike[str] | bytes) -> bytes:
+@isolated_stream
+def excerpts_of(
+    path: Path, spans: Sequence[tuple[float, float, Collection[str]]]
+) -> Generator[Excerpt]:
+    """`excerpt_of` for each span. That of a damaged one is empty."""
+    with Recording(path) as recording:
+        for span in spans:
+            try:
+                yield excerpt_of(recording, *span)
+            except InputError:
+                yield Excerpt()
+
+
+def example_of(source: Path | bytes) -> bytes:
     """A recording's preview with its excerpt after the JPEG's end, as in a motion photo.
 
     So it is uploaded, shown and saved in a search like the preview of any other example.
@@ -46,8 +59,13 @@ def example_of(source: str | os.PathLike[str] | bytes) -> bytes:
     if isinstance(source, bytes):
         with tempfile.TemporaryDirectory() as folder:
             (path := Path(folder, "example")).write_bytes(source)
-            return example_of(path)
-    with Recording(Path(source)) as recording:
+            return _example_of(path)
+    return _example_of(source)
+
+
+@isolated
+def _example_of(path: Path) -> bytes:
+    with Recording(path) as recording:
         length = recording.duration or _HEARD[0] * _HEARD[1]  # a live recording may claim none
         if not (recording.video or recording.audio):
             raise UnreadableError("it holds no video or sound that can be decoded")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PIL import Image
 
+from findsight.media.isolation.calling import isolated
 from findsight.media.pictures import Fit, Picture
 from findsight.media.video.recording import Recording
 
@@ -15,6 +16,7 @@ _FIT = Fit(least=240, ideal=240, most=240, longest=640)
 _WORTH_A_SEEK = 2  # seconds between frames; over less, decoding on is quicker
 
 
+@isolated
 def filmstrip(path: Path, start: float, end: float) -> bytes:
     """A JPEG with the frames one below the other."""
     with Recording(path) as recording:

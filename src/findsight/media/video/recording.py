@@ -14,6 +14,7 @@ from av.stream import Discard, Disposition
 from numpy.typing import NDArray
 
 from findsight.core.errors import LimitError, UnreadableError
+from findsight.media.isolation.child import carry_on
 from findsight.media.pictures import PREVIEW, Fit, Picture
 from findsight.media.video.developing import Developer
 from findsight.media.video.skimming import skimmed
@@ -174,6 +175,7 @@ class Recording:
                 shift, time = shift - (end - time), end
             last = max(time, last + _SLACK)
             end = last + ((frame.duration or 0) * tick or _USUAL_FRAME_SECONDS)
+            carry_on()
             yield last, end, frame
 
     def _undamaged(self, stream: Any) -> Iterator[Any]:

@@ -1,6 +1,6 @@
 """One pass over a video, which divides it into shots and picks their keyframes."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -31,10 +31,13 @@ class Shot(NamedTuple):
     end: float
 
 
-def find_shots(
-    frames: Iterable[Frame], on_time: Callable[[float], None] = lambda _: None
-) -> Iterator[Keyframe | Shot]:
+def find_shots(frames: Iterable[Frame]) -> Iterator[Keyframe | Shot]:
     """The keyframes of a shot, then the shot, and so on. Only a few frames are held at a time."""
+    return (found for found in find_shots_timed(frames) if isinstance(found, Keyframe | Shot))
+
+
+def find_shots_timed(frames: Iterable[Frame]) -> Iterator[Keyframe | Shot | float]:
+    """The same, and in between the time of each frame that it looks at."""
     scaler = VideoReformatter()
     view: _View | None = None
     start = end = views = 0.0
@@ -44,7 +47,7 @@ def find_shots(
         opened_at, end = glance.time if opens else opened_at, glance.end
         if glance.frame is None:
             continue
-        on_time(glance.time)
+        yield glance.time
         if glance.is_blank:
             blank = blank or glance.frame
             continue

@@ -11,6 +11,7 @@ from av.container import OutputContainer
 from findsight.core.errors import NotFoundError, UnreadableError
 from findsight.core.playback import Playback, Track
 from findsight.media.faults import decoding
+from findsight.media.isolation.calling import isolated
 from findsight.media.pictures import Fit
 from findsight.media.video.clips import frames_within
 from findsight.media.video.encoding import TICK, Packets, encode_pictures, encode_sound
@@ -56,6 +57,7 @@ _CONTAINERS = {
 _PROGRESSIVE = (0, 1)  # FFmpeg's field orders: unknown, and progressive
 
 
+@isolated
 def playback_of(path: Path, duration: float) -> Playback:
     with Recording(path) as recording:
         picture: dict[Track, str] = {}
@@ -69,6 +71,7 @@ def playback_of(path: Path, duration: float) -> Playback:
         return Playback(duration, _own_type(recording), picture, sound, SEGMENT_SECONDS, _LEAD)
 
 
+@isolated
 def segment_of(path: Path, track: Track, number: int, duration: float) -> bytes:
     """A copied segment holds the runs of frames that start in its span, so it may be empty."""
     start, end = number * SEGMENT_SECONDS, min((number + 1) * SEGMENT_SECONDS, duration)
