@@ -69,8 +69,8 @@ class Shares:
         if key == PUBLIC:
             return Iiif(self._as_guest(None))
         with self._database.read() as db:
-            row = db.execute("SELECT node, is_full FROM shares WHERE key = ?", [key]).fetchone()
-            if not row:
+            query = "SELECT node, is_full FROM shares WHERE key = ?"
+            if not (row := key.isascii() and db.execute(query, [key]).fetchone()):
                 raise NotFoundError("this link was revoked, or never existed")
             node, is_full = row
             names = {id: name for id, name in album_names(db).items() if id == node}

@@ -73,6 +73,9 @@ def clean_records(
     for record in records:
         batch.require_depth(depth)
         given, record.fields = record.fields, {}
+        # An old address such as caf%E9.jpg stands for bytes that are not UTF-8.
+        record.files = list(map(readable, record.files))
+        record.key = record.key and readable(record.key)
         if len(given) > MAX_FIELDS:
             raise LimitError(f"{batch.name}, {record.origin}: at most {MAX_FIELDS} fields fit")
         for name, values in given.items():

@@ -12,7 +12,7 @@ from findsight.catalogue.subtrees import find_branches
 from findsight.catalogue.view import View
 from findsight.core.accounts import Collection
 from findsight.core.errors import InputError, NotFoundError
-from findsight.core.paths import PathLike
+from findsight.core.paths import PathLike, checked
 from findsight.core.text import fold, name_key, readable
 from findsight.store.database import scalar
 
@@ -83,7 +83,7 @@ def _named(view: View, text: str, listed: list[int]) -> list[int]:
     names = album_names(view.db) | {id: collection_of(view, id).name for id in listed}
     found = {id for id, name in names.items() if name_key(name) == name_key(text)}
     found.update(find_branches(view, text))
-    if not found and "\0" not in text:
-        path = os.fsencode(os.path.realpath(os.path.expanduser(text)))
+    if not found and text:
+        path = os.fsencode(os.path.realpath(checked(text)))
         found = {scalar(view.db, "SELECT node FROM folders WHERE path = ?", [path])} - {None}
     return sorted(found) or items_named(view, [text], None)[text]
