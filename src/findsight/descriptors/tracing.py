@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from findsight.core.checks import require_share
 from findsight.core.drawing import LONGER_SIDE
-from findsight.core.errors import InputError
 from findsight.core.items import Tracing
 from findsight.descriptors.edges import edges_of, gradient_of, thin
 
@@ -28,8 +28,7 @@ Point = tuple[int, int]
 
 def trace(image: Image.Image, detail: float = 0.5) -> Tracing:
     """The most salient edges as polylines, strongest first. `detail` is from 0 to 1."""
-    if not 0 <= detail <= 1:
-        raise InputError(f"the detail of a tracing is from 0 to 1, not {detail}")
+    require_share("detail", detail)
     beta, most, shortest = (
         low * (high / low) ** detail for low, high in (_BETAS, _MOST_STROKES, _SHORTEST_STROKE)
     )

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
-from itertools import chain
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,40 +13,25 @@ from numpy.typing import NDArray
 from findsight.catalogue.albums import in_album_order
 from findsight.catalogue.facets import count_facet, sorted_nodes
 from findsight.catalogue.filters import filter_mask, not_among
-from findsight.catalogue.items import load_items
 from findsight.catalogue.node_table import Ids, Mask
 from findsight.catalogue.spelling import respell
-from findsight.catalogue.timeline import timeline
 from findsight.catalogue.view import View
-from findsight.core.boxes import Box
 from findsight.core.errors import InputError
-from findsight.core.items import Hit, Hits, Item, Reason, Tracing
+from findsight.core.items import Hits, Reason, Tracing
 from findsight.encoders.models import Encoders
 from findsight.search import diversity, grouping, ranking, recorded
 from findsight.search.coverage import backlog, open_columns
 from findsight.search.feedback import Taught, present, teach
+from findsight.search.found import Found
 from findsight.search.fusion import GOOD_SCORE, to_scores
 from findsight.search.options import Marks, SearchOptions, ids_of
-from findsight.search.pointing import Pointer
 from findsight.search.probes import Probes
 from findsight.search.query import Example, Query, Text
+from findsight.search.tree import Tree
 from findsight.store.folder import Store
 
 if TYPE_CHECKING:
     from findsight.search.verification import Verifier
-
-
-class Found(NamedTuple):
-    nodes: Ids
-    scores: NDArray[Any]
-    total: int
-    counted: Mask  # the matches that facets count
-    taught: Taught | None  # None for a mere listing
-
-    def end_of(self, view: View, node: int) -> float | None:
-        """Where a hit ends, if it spans a sequence of shots."""
-        last = self.taught.tree.last_shot(node) if self.taught and self.taught.tree else node
-        return None if last == node else timeline(view).end_of(last)
 
 
 class Engine:
@@ -65,35 +49,13 @@ class Engine:
 
     def search(self, view: View, query: str | Query | None, options: SearchOptions) -> Hits:
         query = _as_query(query)
-        nodes, scores, total, mask, taught = found = self.find(view, query, options)
-        hits = Hits()
-        hits.total, hits.weights = total, taught.weights if taught else {}
-        if taught:
-            tree = taught.tree
-            comparisons = tree.comparisons if tree else ()
-            hits.notice = (
-                (tree and tree.notice)
-                or backlog(self._store, view, (c.descriptor for c in comparisons))
-                or recorded.backlog(view, comparisons)
-            )
-            if tree and isinstance(query, Text):
-                seeing = [c.descriptor.model for c in tree.leaves[query].comparisons]
-                is_word = self._encoders.for_text(seeing[0]).is_word if seeing else lambda _: False
-                hits.suggestion = respell(view, query.text, is_word)
-        if not (hits.total or view.visible.any()) and view.table.withheld is None:
-            hits.notice = f"The library {self._store.folder} is empty; add a folder to it."
-        items = load_items(view, nodes.tolist())
-        hits += (_hit(view, item, score, taught) for item, score in zip(items, scores, strict=True))
-        more = (
-            grouping.others(view, taught, mask, nodes, options.min_score) if options.group else {}
-        )
-        for place, hit in enumerate(hits):
-            if hit.kind in ("shot", "page"):
-                end = found.end_of(view, hit.id) or hit.end
-                hits[place] = replace(hit, end=end, more=more.get(hit.id, ()))
-        pointer = Pointer(view, taught.tree.texts if taught and taught.tree else [], options.where)
-        hits[:] = map(pointer.point, hits)
-        hits.facets = {name: count_facet(view, name, mask) for name in options.facets}
+        found = self.find(view, query, options)
+        hits = Hits(found.hits(view, options))
+        hits.total, hits.weights = found.total, found.taught.weights if found.taught else {}
+        hits.facets = {name: count_facet(view, name, found.counted) for name in options.facets}
+        hits.notice = self._notice(view, found)
+        if found.tree and isinstance(query, Text):
+            hits.suggestion = self._respelt(view, found.tree, query)
         return hits
 
     def find(
@@ -156,17 +118,26 @@ class Engine:
     def trace(self, view: View, example: Example, detail: float) -> Tracing:
         from findsight.descriptors.tracing import trace
 
-        if not 0 <= detail <= 1:
-            raise InputError("detail must lie between 0 and 1")
         return trace(self.probes.image_of(view, example), detail)
 
+    def _notice(self, view: View, found: Found) -> str | None:
+        """Why the result may be incomplete."""
+        if not (found.total or view.visible.any()) and view.table.withheld is None:
+            return f"The library {self._store.folder} is empty; add a folder to it."
+        if found.taught is None:
+            return None
+        comparisons = found.tree.comparisons if found.tree else ()
+        return (
+            (found.tree.notice if found.tree else None)
+            or backlog(self._store, view, (c.descriptor for c in comparisons))
+            or recorded.backlog(view, comparisons)
+        )
 
-def _hit(view: View, item: Item, score: float, taught: Taught | None) -> Hit:
-    outlines = taught.tree.outlines(item.id) if taught and taught.tree else ()
-    if item.kind == "shot" and taught and taught.tree:
-        item = replace(item, moment=view.moment_of(taught.tree.best_picture(item.id)))
-    box = Box.around(chain(*outlines)).rounded() if outlines else None
-    return Hit(**vars(item), score=float(score), box=box, outlines=outlines)
+    def _respelt(self, view: View, tree: Tree, query: Text) -> str | None:
+        """A word that the model knows is no misspelling, though the catalogue may lack it."""
+        models = [comparison.descriptor.model for comparison in tree.leaves[query].comparisons]
+        is_word = self._encoders.for_text(models[0]).is_word if models else lambda _: False
+        return respell(view, query.text, is_word)
 
 
 def _as_query(query: object) -> Query | None:

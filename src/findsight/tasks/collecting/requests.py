@@ -10,7 +10,8 @@ from typing import Any
 
 from findsight.catalogue.filter_syntax import narrowed
 from findsight.catalogue.view import View
-from findsight.search.engine import Engine, Found
+from findsight.search.engine import Engine
+from findsight.search.found import Found
 from findsight.search.fusion import GOOD_SCORE
 from findsight.search.options import SearchOptions, ids_of
 from findsight.search.query import Query, query_of
