@@ -42,7 +42,7 @@ if TYPE_CHECKING:
     from findsight.interchange.skos.vocabulary import Vocabulary
     from findsight.scoped import Viewers
     from findsight.search.engine import Engine
-    from findsight.search.options import Items, Method
+    from findsight.search.options import GivenMarks, Items, Method
     from findsight.search.query import Example, PictureSource, Preview, Query
     from findsight.store.backups import Backup
     from findsight.store.snapshots import Snapshots
@@ -197,47 +197,37 @@ class Library:
         `relevant` or `irrelevant`, and from `targets`: the scores that some should have, by id.
         With `group`, each video or document is one hit: its best shot or page.
         """
-        from findsight.search.options import SearchOptions, ids_of
+        from findsight.search.options import SearchOptions
 
-        options = SearchOptions(
+        options = SearchOptions.of(
             where=where,
             k=k,
             offset=offset,
             min_score=min_score,
             exact=exact,
             sort=sort,
-            facets=[facets] if isinstance(facets, str) else facets,
+            facets=facets,
             diverse=diverse,
             group=group,
-            relevant=ids_of(relevant),
-            irrelevant=ids_of(irrelevant),
-            targets=targets or {},
+            relevant=relevant,
+            irrelevant=irrelevant,
+            targets=targets,
             feedback=feedback,
         )
         with self._catalogue.view() as view:
             return self._engine.search(view, query, options).shown_by(self.preview)
 
     def explain(
-        self,
-        query: str | Query | None,
-        id: int,
-        *,
-        relevant: Items = (),
-        irrelevant: Items = (),
-        targets: Mapping[int, float] | None = None,
-        feedback: Method = "learn",
+        self, query: str | Query | None, id: int, **marks: Unpack[GivenMarks]
     ) -> list[Reason]:
-        """Each query part's and descriptor's share in the item's score, and where it matches."""
-        from findsight.search.options import Marks, ids_of
+        """Each query part's and descriptor's share in the item's score, and where it matches.
 
-        marks = Marks(
-            relevant=ids_of(relevant),
-            irrelevant=ids_of(irrelevant),
-            targets=targets or {},
-            feedback=feedback,
-        )
+        `marks` are `relevant`, `irrelevant`, `targets` and `feedback`, as in `search`.
+        """
+        from findsight.search.options import Marks
+
         with self._catalogue.view() as view:
-            return self._engine.explain(view, query, id, marks)
+            return self._engine.explain(view, query, id, Marks.of(**marks))
 
     def trace(self, example: Example, *, detail: float = 0.5) -> Tracing:
         """The outlines of a picture as strokes, to edit and search with. `detail` is 0 to 1."""

@@ -24,7 +24,7 @@ from findsight.search.coverage import backlog, open_columns
 from findsight.search.feedback import Taught, present, teach
 from findsight.search.found import Found
 from findsight.search.fusion import GOOD_SCORE, to_scores
-from findsight.search.options import Marks, SearchOptions, ids_of
+from findsight.search.options import Marks, SearchOptions
 from findsight.search.probes import Probes
 from findsight.search.query import Example, Query, Text
 from findsight.search.tree import Tree
@@ -87,10 +87,7 @@ class Engine:
         self, view: View, query: str | Query | None, where: str | None, marks: dict[str, Any]
     ) -> Mask:
         """What passes `where` and is a good match. `marks` are as in `Library.search`."""
-        ids: dict[str, Any] = {
-            name: ids_of(marks.get(name, ())) for name in ("relevant", "irrelevant")
-        }
-        options = SearchOptions(where=where, k=0, min_score=GOOD_SCORE, **marks | ids)
+        options = SearchOptions.of(where=where, k=0, min_score=GOOD_SCORE, **marks)
         return self.find(view, query, options).counted
 
     def scorer(self, view: View, query: Query | None, marks: Marks | None = None) -> Taught | None:

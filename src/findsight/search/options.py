@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral, Real
-from typing import Literal, TypeAlias, get_args
+from typing import Any, Literal, Self, TypeAlias, TypedDict, get_args
 
 from findsight.core.errors import InputError, LimitError
 from findsight.core.items import Item
@@ -16,6 +16,15 @@ Method: TypeAlias = Literal["learn", "move", "expand", "reweigh", "hide"]
 Items: TypeAlias = Iterable[Item | int] | Item | int
 
 
+class GivenMarks(TypedDict, total=False):
+    """`Marks` as keyword arguments."""
+
+    relevant: Items
+    irrelevant: Items
+    targets: Mapping[int, float] | None
+    feedback: Method
+
+
 @dataclass(frozen=True, kw_only=True)
 class Marks:
     """What the searcher has said of earlier hits, by their ids, and how to learn from it."""
@@ -24,6 +33,14 @@ class Marks:
     irrelevant: Sequence[int] = ()
     targets: Mapping[int, float] = field(default_factory=dict)  # the scores they should have
     feedback: Method = "learn"
+
+    @classmethod
+    def of(cls, **given: Any) -> Self:
+        """From the looser forms that the library's verbs take, such as one hit for a list of ids."""
+        marked = {name: ids_of(given.get(name, ())) for name in ("relevant", "irrelevant")}
+        if isinstance(given.get("facets"), str):
+            given["facets"] = [given["facets"]]
+        return cls(**given | marked | {"targets": given.get("targets") or {}})
 
     def check(self) -> None:
         if self.feedback not in get_args(Method):

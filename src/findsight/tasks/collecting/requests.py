@@ -13,7 +13,7 @@ from findsight.catalogue.view import View
 from findsight.search.engine import Engine
 from findsight.search.found import Found
 from findsight.search.fusion import GOOD_SCORE
-from findsight.search.options import SearchOptions, ids_of
+from findsight.search.options import SearchOptions
 from findsight.search.query import Query, query_of
 
 PAGING = ("k", "offset", "facets")
@@ -53,12 +53,9 @@ class Request:
         return Request(self.query, {**self.options, **options, "where": both})
 
     def search_options(self) -> SearchOptions:
-        options = {name: value for name, value in self.options.items() if value is not None}
-        for marks in options.keys() & {"relevant", "irrelevant"}:
-            options[marks] = ids_of(options[marks])
-        if isinstance(options.get("facets"), str):
-            options["facets"] = [options["facets"]]
-        return SearchOptions(**options)
+        return SearchOptions.of(
+            **{n: value for n, value in self.options.items() if value is not None}
+        )
 
     def find(self, engine: Engine, view: View) -> Found:
         """The `k` best, or without `k` all the good matches."""

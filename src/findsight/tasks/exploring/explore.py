@@ -9,7 +9,8 @@ import numpy as np
 from findsight.catalogue.filters import filter_mask
 from findsight.catalogue.node_table import Ids
 from findsight.catalogue.view import View
-from findsight.core.errors import InputError, LimitError
+from findsight.core.checks import require_count
+from findsight.core.errors import InputError
 from findsight.core.items import Item
 from findsight.search.feedback import present
 from findsight.search.fusion import GOOD_SCORE
@@ -59,7 +60,7 @@ class Explore:
         They pass the filter `where`, and are neither `judged` already nor copies of one another.
         `using` names the descriptors; by default, all that are switched on and answer examples.
         """
-        _check("k", k, MAX_NEIGHBOURS)
+        require_count("k", k, most=MAX_NEIGHBOURS)
         with self._catalogue.view() as view:
             node = _id(item)
             left_out = present(view, _ids(judged, "judged items", MAX_JUDGED))
@@ -71,7 +72,7 @@ class Explore:
 
     def hubs(self, *, k: int = 36, where: str | None = None) -> list[Hub]:
         """Good places to start: pictures that many others have as a neighbour."""
-        _check("k", k, MAX_NEIGHBOURS)
+        require_count("k", k, most=MAX_NEIGHBOURS)
         with self._catalogue.view() as view:
             chosen = descriptors_for(view, self._probes, None)
             return hubs.hubs(view, self._probes, chosen, filter_mask(view, where), k)
@@ -130,8 +131,8 @@ class Explore:
         **marks: Any,
     ) -> CellContents:
         """The pictures in one cell of the overview."""
-        _check("k", k, MAX_HITS)
-        _check("offset", offset)
+        require_count("k", k, most=MAX_HITS)
+        require_count("offset", offset)
         with self._catalogue.view() as view:
             sheet = self._sheet(view, level, self._hits(view, query, where, marks))
             return sheet.contents(column, row, slice(offset, offset + k))
@@ -143,7 +144,7 @@ class Explore:
             return self._sheet(view, level, None).spot_of(node)
 
     def _sheet(self, view: View, level: int, hits: Ids | None) -> Sheet:
-        _check("level", level)
+        require_count("level", level)
         embeddings = self._probes.embeddings(view)
         nodes = embeddings.described(np.flatnonzero(filter_mask(view, None)))
         return Sheet(view, self._atlas.place(embeddings, nodes), level, hits)
@@ -151,25 +152,17 @@ class Explore:
     def _hits(
         self, view: View, query: str | Query | None, where: str | None, marks: dict[str, Any]
     ) -> Ids | None:
-        marks |= {name: ids_of(marks.get(name, ())) for name in ("relevant", "irrelevant")}
-        options = SearchOptions(where=where, min_score=GOOD_SCORE, **marks)
+        options = SearchOptions.of(where=where, min_score=GOOD_SCORE, **marks)
         if not (query or where or options.relevant or options.targets):
             return None
         return self._engine.find(view, query, options, whole=True).nodes
-
-
-def _check(name: str, number: int, most: int | None = None) -> None:
-    if not isinstance(number, Integral) or number < 0:
-        raise InputError(f"{name} must be a whole number, 0 or more")
-    if most is not None and number > most:
-        raise LimitError(f"{name} can be at most {most:,}")
 
 
 def _ids(items: Items, name: str, most: int) -> list[int]:
     ids = ids_of(items)
     if not all(isinstance(id, Integral) for id in ids):
         raise InputError(f"{name} must be hits or their ids")
-    _check(f"the number of {name}", len(ids), most)
+    require_count(f"the number of {name}", len(ids), most=most)
     return list(map(int, ids))
 
 
