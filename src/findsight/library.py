@@ -43,7 +43,8 @@ if TYPE_CHECKING:
     from findsight.scoped import Viewers
     from findsight.search.engine import Engine
     from findsight.search.options import GivenMarks, Items, Method
-    from findsight.search.query import Example, PictureSource, Preview, Query
+    from findsight.search.preview import Preview
+    from findsight.search.query import Example, PictureSource, Query
     from findsight.store.backups import Backup
     from findsight.store.snapshots import Snapshots
     from findsight.tasks.accounts.access import Access

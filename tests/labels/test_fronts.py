@@ -6,7 +6,7 @@ from fastapi.testclient import TestClient
 
 from findsight import InputError
 from findsight.cli.main import findsight
-from findsight.search.query import Preview
+from findsight.search.preview import Preview
 from findsight.server.api.shared import Served
 from findsight.server.app import create_app
 from findsight.server.uploads import Uploads

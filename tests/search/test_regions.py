@@ -9,7 +9,7 @@ from findsight import Example, InputError, Library, LimitError, Text
 from findsight.encoders.checkpoint import locate
 from findsight.encoders.siglip_files import CHECKPOINT
 from findsight.search.parts import ItemPart, UploadPart
-from findsight.search.query import Preview
+from findsight.search.preview import Preview
 from findsight.server.uploads import Uploads
 from findsight.store import keypoints
 from tests.posters import poster, scene

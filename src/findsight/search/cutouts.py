@@ -16,8 +16,8 @@ from findsight.core.errors import InputError, NotFoundError
 from findsight.media.pictures import Fit, Picture
 from findsight.media.previews import open_preview, open_sized_preview, picture_of
 from findsight.media.reading import decode_item
+from findsight.search.preview import Preview
 from findsight.search.probes import stored_preview
-from findsight.search.query import Preview
 from findsight.store.folder import Store
 
 _WANTED_SIDE = 400  # pixels of a box; more would match nothing in a preview

@@ -10,17 +10,8 @@ from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, TypeAdapter
 
 from findsight.core.errors import InputError
 from findsight.core.matching import KeypointScore
-from findsight.search.query import (
-    MAX_LEAVES,
-    Area,
-    Colour,
-    Example,
-    Paint,
-    Preview,
-    Query,
-    Sketch,
-    Text,
-)
+from findsight.search.preview import Preview
+from findsight.search.query import MAX_LEAVES, Area, Colour, Example, Paint, Query, Sketch, Text
 
 
 class Uploads(Protocol):

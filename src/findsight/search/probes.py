@@ -22,7 +22,8 @@ from findsight.search import recorded
 from findsight.search.comparison import Comparison
 from findsight.search.coverage import open_columns
 from findsight.search.embeddings import Embeddings
-from findsight.search.query import Colour, Drawn, Example, Preview, Sketch, Visual
+from findsight.search.preview import Preview
+from findsight.search.query import Colour, Drawn, Example, Sketch, Visual
 from findsight.search.using import Use, uses
 from findsight.store.column import Column
 from findsight.store.folder import Store

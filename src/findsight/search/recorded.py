@@ -20,7 +20,8 @@ from findsight.core.items import Item
 from findsight.descriptors.base import Descriptor
 from findsight.descriptors.recorded import RecordedDescriptor
 from findsight.search.comparison import Comparison
-from findsight.search.query import Example, Preview
+from findsight.search.preview import Preview
+from findsight.search.query import Example
 
 
 def resolved(view: View, example: Example, source: Any) -> Example:

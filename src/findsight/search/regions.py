@@ -11,8 +11,9 @@ from findsight.search.confirming import Confirmation
 from findsight.search.cutouts import cut_out
 from findsight.search.fusion import Strengths
 from findsight.search.leaves import RegionLeaf
+from findsight.search.preview import Preview
 from findsight.search.probes import Probes, in_library
-from findsight.search.query import Example, Preview
+from findsight.search.query import Example
 from findsight.search.shortlist import Shortlist, shortlist
 from findsight.search.verification import Verifier, in_cutout
 

@@ -12,18 +12,9 @@ from PIL import Image
 
 from findsight.catalogue.view import View
 from findsight.media.drawings import lines_of, patches_of
+from findsight.search.preview import Preview
 from findsight.search.probes import in_library
-from findsight.search.query import (
-    Colour,
-    Combination,
-    Example,
-    Paint,
-    Preview,
-    Query,
-    Sketch,
-    Text,
-    Then,
-)
+from findsight.search.query import Colour, Combination, Example, Paint, Query, Sketch, Text, Then
 
 _SMALL_FILE = 200_000  # bytes, up to which a drawing is kept as it came
 

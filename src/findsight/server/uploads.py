@@ -2,7 +2,7 @@
 
 import hashlib
 
-from findsight.search.query import Preview
+from findsight.search.preview import Preview
 from findsight.server.shelf import Shelf
 
 

@@ -6,7 +6,8 @@ from fastapi import APIRouter, Query, Response
 
 from findsight.core.items import Line, Reason, Tracing
 from findsight.core.plain import SearchResult
-from findsight.search.query import Example, Preview, query_of
+from findsight.search.preview import Preview
+from findsight.search.query import Example, query_of
 from findsight.server.api.shared import File, Here, Jpeg, Json, Png, jpeg
 from findsight.server.bodies import (
     ExplainBody,

@@ -21,8 +21,9 @@ from findsight.core.places import USUAL_GAP, Evidence, Suggestion
 from findsight.search import ranking
 from findsight.search.engine import Engine
 from findsight.search.fusion import GOOD_SCORE, to_scores
+from findsight.search.preview import Preview
 from findsight.search.probes import in_library
-from findsight.search.query import Example, Preview
+from findsight.search.query import Example
 from findsight.search.verification import Match
 from findsight.tasks.places.shots import Shot, Traveller, shots_of
 
