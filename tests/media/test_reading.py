@@ -10,8 +10,9 @@ import pytest
 from PIL import Image, ImageCms
 
 from findsight.core.errors import NotFoundError, UnreadableError
+from findsight.media.pictures import Fit
 from findsight.media.previews import open_preview, preview_of
-from findsight.media.reading import read, render
+from findsight.media.reading import decode_page, read
 from tests.media.samples import (
     WHITE,
     assert_colours,
@@ -208,17 +209,18 @@ def test_each_pdf_page_is_found(tmp_path):
     assert reading.fields["tag"] == ["quay", "boats"]
     assert reading.fields["date"] == ["1999-02-03T04:05:06"]
     assert_colours(open_preview(reading.pages[1].preview))
-    assert open_preview(render(path, 1, 300)).size == (200, 300)
+    assert decode_page(path, path.name, 1, Fit.within(300)).pixels.size == (200, 300)
 
 
 @pytest.mark.parametrize("format", ["jpeg", "png", "tiff", "jpeg2000"])
 def test_rendering_fits_the_size_asked_for(format, tmp_path):
     path = tmp_path / "picture"
     path.write_bytes(WRITERS[format](card(900, 600)))
-    sizes = [open_preview(render(path, 0, longest)).size for longest in (300, 800, 5000)]
+    fits = map(Fit.within, (300, 800, 5000))
+    sizes = [decode_page(path, path.name, 0, fit).pixels.size for fit in fits]
     assert sizes == [(300, 200), (800, 533), (900, 600)]
     with pytest.raises(NotFoundError, match="no page 2"):
-        render(path, 1, 300)
+        decode_page(path, path.name, 1, Fit.within(300))
 
 
 def test_a_jpeg_without_its_end_marker_is_decoded_and_noted():

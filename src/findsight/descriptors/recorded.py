@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from findsight.core.errors import InputError
 from findsight.core.excerpt import Excerpt
 from findsight.descriptors.base import Descriptor, Picture
+from findsight.descriptors.calibration import SAME
 
-_SAME, _FAR = 1.8, -0.4  # the strengths at no distance, and at a very long one
+_FAR = -0.4  # the strength at a very long distance
 
 
 class RecordedDescriptor(Descriptor):
@@ -28,4 +29,4 @@ class RecordedDescriptor(Descriptor):
 
     def score(self, probe: NDArray[Any], rows: NDArray[Any]) -> NDArray[np.float32]:
         distances = np.linalg.norm(rows - probe, axis=1) / self.good_distance
-        return np.asarray(_FAR + (_SAME - _FAR) / (1 + distances**2), np.float32)
+        return np.asarray(_FAR + (SAME - _FAR) / (1 + distances**2), np.float32)

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from findsight.core.boxes import Size
 from findsight.core.fields import Fields
 from findsight.ingest.files import drop_pictures
 from findsight.ingest.job import Job
-from findsight.media.pictures import Size
 from findsight.media.video.shots import Shot
 from findsight.media.video.surveying import Reached, Still, survey
 from findsight.store.database import scalar

@@ -6,9 +6,8 @@ from typing import Any
 
 from PIL import Image
 
+from findsight.core.boxes import Size
 from findsight.media.colour import to_srgb
-
-Size = tuple[int, int]
 
 _TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -105,6 +104,11 @@ def finish(
     if orientation in _TURNS:
         image = image.transpose(_TURNS[orientation])
     return Picture(image, upright(size, orientation), damage)
+
+
+def png_of(image: Image.Image) -> bytes:
+    image.save(file := BytesIO(), "PNG")
+    return file.getvalue()
 
 
 def upright(size: Size, orientation: int) -> Size:

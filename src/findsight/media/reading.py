@@ -10,6 +10,7 @@ from pkgutil import resolve_name
 from PIL import Image
 
 from findsight.core.annotations import Annotation
+from findsight.core.boxes import Size
 from findsight.core.errors import InputError, LimitError, NotFoundError, UnreadableError
 from findsight.core.fields import Fields
 from findsight.core.items import Item
@@ -21,7 +22,7 @@ from findsight.media.isolation.child import carry_on
 from findsight.media.limits import MAX_PAGES
 from findsight.media.metadata.layers import overlay
 from findsight.media.metadata.values import tidy
-from findsight.media.pictures import PREVIEW, Fit, Picture, Size
+from findsight.media.pictures import PREVIEW, Fit, Picture
 
 # Named, not imported: most of them load a large library.
 _DECODERS = {
@@ -86,14 +87,6 @@ def read_first(source: bytes | Path, name: str) -> tuple[Picture, Fields]:
     """The first page at the size of a preview, and the embedded metadata."""
     with _opened(source, name) as decoder:
         return decoder.picture(0, PREVIEW), decoder.fields()
-
-
-@isolated
-def render(path: Path, page: int, longest: int) -> bytes:
-    """A page, counted from 0, as an upright sRGB JPEG of at most `longest` pixels a side."""
-    if longest < 1:
-        raise InputError(f"a picture cannot be {longest} pixels long")
-    return decode_page(path, path.name, page, Fit.within(longest)).jpeg()
 
 
 def decode_item(item: Item, fit: Fit) -> Picture:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from io import BytesIO
 
 import numpy as np
 from PIL import Image
@@ -10,6 +9,7 @@ from PIL import Image
 from findsight.catalogue.node_table import Ids
 from findsight.catalogue.view import View
 from findsight.core.items import Reason
+from findsight.media.pictures import png_of
 from findsight.media.previews import open_preview
 from findsight.search.comparison import Comparison
 from findsight.search.feedback import Taught
@@ -84,13 +84,8 @@ def _compare(
     descriptor, rows = comparison.descriptor, comparison.column.rows(picture)
     strengths = np.concatenate([descriptor.score(probe, rows) for probe in comparison.probes])
     layers = descriptor.illustrate(comparison.probes[int(strengths.argmax())], rows[0], image)
-    return strengths, {caption: _png(layer) for caption, layer in layers.items()}
+    return strengths, {caption: png_of(layer) for caption, layer in layers.items()}
 
 
 def _score(strengths: Strengths) -> float:
     return float(to_scores(strengths).max())
-
-
-def _png(layer: Image.Image) -> bytes:
-    layer.save(file := BytesIO(), "PNG")
-    return file.getvalue()

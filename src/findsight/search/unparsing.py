@@ -3,15 +3,13 @@
 import base64
 import dataclasses
 from collections.abc import Mapping
-from io import BytesIO
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 
 from findsight.catalogue.view import View
 from findsight.media.drawings import lines_of, patches_of
+from findsight.media.pictures import png_of
 from findsight.search.preview import Preview
 from findsight.search.probes import in_library
 from findsight.search.query import Colour, Combination, Example, Paint, Query, Sketch, Text, Then
@@ -57,7 +55,8 @@ def _content(view: View, query: Query) -> dict[str, Any]:
         case Sketch() | Paint():
             drawing = query.source
             if not (isinstance(drawing, bytes) and len(drawing) <= _SMALL_FILE):
-                drawing = _png((lines_of if isinstance(query, Sketch) else patches_of)(drawing))
+                pixels = (lines_of if isinstance(query, Sketch) else patches_of)(drawing)
+                drawing = png_of(Image.fromarray(pixels))
             return {"image": _base64(drawing)}
         case Colour(palette=Mapping() as shares):
             return {"palette": {_tint(colour): share for colour, share in shares.items()}}
@@ -68,11 +67,6 @@ def _content(view: View, query: Query) -> dict[str, Any]:
 
 def _tint(colour: object) -> str:
     return f"rgb({','.join(map(str, colour))})" if isinstance(colour, tuple) else str(colour)
-
-
-def _png(pixels: NDArray[np.uint8]) -> bytes:
-    Image.fromarray(pixels).save(file := BytesIO(), "PNG")
-    return file.getvalue()
 
 
 def _base64(content: bytes) -> str:

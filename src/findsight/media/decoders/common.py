@@ -6,6 +6,7 @@ from pkgutil import resolve_name
 from PIL import Image, ImageFile
 from PIL.ExifTags import Base
 
+from findsight.core.boxes import Size
 from findsight.core.fields import Fields
 from findsight.media.decoders.base import INCOMPLETE, Decoder, Source
 from findsight.media.faults import is_io_fault
@@ -13,7 +14,7 @@ from findsight.media.limits import check_size, reserve
 from findsight.media.metadata.directories import Directory
 from findsight.media.metadata.embedded import embedded_fields
 from findsight.media.metadata.exif import exif_directory
-from findsight.media.pictures import Fit, Picture, Size, finish
+from findsight.media.pictures import Fit, Picture, finish
 
 STREAM_ABOVE_PIXELS = 20_000_000
 

@@ -7,6 +7,7 @@ import numpy as np
 import pi_heif
 from PIL.ExifTags import IFD, Base
 
+from findsight.core.boxes import Size
 from findsight.core.fields import Fields
 from findsight.media.decoders.base import Decoder, Source
 from findsight.media.decoders.boxes import Box, boxes, inside
@@ -14,7 +15,7 @@ from findsight.media.depth import image_from
 from findsight.media.limits import check_size, reserve
 from findsight.media.metadata.embedded import embedded_fields
 from findsight.media.metadata.exif import exif_directory
-from findsight.media.pictures import Fit, Picture, Size, finish
+from findsight.media.pictures import Fit, Picture, finish
 
 _VERSION_BYTES = 4
 _LIBHEIF_ERRORS = (ValueError, EOFError, SyntaxError, RuntimeError)

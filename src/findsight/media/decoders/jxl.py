@@ -4,6 +4,7 @@ from contextlib import suppress
 
 import imagecodecs
 
+from findsight.core.boxes import Size
 from findsight.core.fields import Fields
 from findsight.media.decoders.base import Decoder
 from findsight.media.decoders.boxes import boxes
@@ -11,7 +12,7 @@ from findsight.media.depth import image_from
 from findsight.media.limits import reserve
 from findsight.media.metadata.embedded import embedded_fields
 from findsight.media.metadata.exif import exif_directory
-from findsight.media.pictures import Fit, Picture, Size, finish
+from findsight.media.pictures import Fit, Picture, finish
 
 _SIGNATURE = b"\xff\x0a"
 _HEADER_BYTES = 16

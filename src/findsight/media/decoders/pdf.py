@@ -7,13 +7,14 @@ from contextlib import closing
 import pypdfium2 as pdfium
 
 from findsight.core.annotations import Annotation
+from findsight.core.boxes import Size
 from findsight.core.errors import UnreadableError
 from findsight.core.fields import Fields
 from findsight.media.decoders.base import Decoder, Source
 from findsight.media.decoders.pdf_text import lines_of
 from findsight.media.limits import reserve
 from findsight.media.metadata.values import tidy
-from findsight.media.pictures import PREVIEW, Fit, Picture, Size, finish
+from findsight.media.pictures import PREVIEW, Fit, Picture, finish
 
 _PIXELS_PER_POINT = 300 / 72  # a page has no pixels of its own; its size is stated at 300 dpi
 _DATE = re.compile(r"(?:D:)?(\d{4})(\d\d)(\d\d)(?:(\d\d)(\d\d)(\d\d))?")

@@ -7,6 +7,7 @@ from io import BytesIO
 
 import rawpy
 
+from findsight.core.boxes import Size
 from findsight.core.errors import UnreadableError
 from findsight.core.fields import Fields
 from findsight.media.decoders.base import Decoder, Source
@@ -18,7 +19,7 @@ from findsight.media.metadata.directories import TagFile
 from findsight.media.metadata.embedded import embedded_fields
 from findsight.media.metadata.exif import exif_directory, exif_fields
 from findsight.media.metadata.layers import overlay
-from findsight.media.pictures import Fit, Picture, Size, finish, upright
+from findsight.media.pictures import Fit, Picture, finish, upright
 
 _ORIENTATION_OF_FLIP = (1, 2, 4, 3, 5, 8, 6, 7)
 _UUID_BYTES = 16

@@ -7,10 +7,11 @@ from typing import Any
 import pyvips
 from PIL import Image
 
+from findsight.core.boxes import Size
 from findsight.media.decoders.base import INCOMPLETE, Source
 from findsight.media.decoders.common import is_blank
 from findsight.media.depth import NO_DATA, image_from
-from findsight.media.pictures import Fit, Size
+from findsight.media.pictures import Fit
 
 # The cache of operations would keep each file open and its bytes alive.
 pyvips.cache_set_max(0)
