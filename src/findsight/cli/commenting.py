@@ -18,14 +18,6 @@ from findsight.library import Library
 _NAME = click.option("--name", help="What is marked, in its usual form. Default: the quote.")
 
 
-def _seconds(_context: click.Context, _option: click.Parameter, text: str | None) -> float | None:
-    try:
-        parts = None if text is None else [float(part) for part in reversed(text.split(":"))]
-    except ValueError:
-        raise click.BadParameter("give seconds, or a time such as 1:05.5") from None
-    return None if parts is None else sum(part * 60**place for place, part in enumerate(parts[:3]))
-
-
 def _item(word: str) -> int | str:
     if len(named := members_in([word])) != 1:
         raise InputError("name one item, by its id or its path")
@@ -59,8 +51,10 @@ def list_comments(item: str | None, library: Path | None, as_json: bool, **pagin
 @click.argument("item")
 @click.argument("text", default="")
 @click.option("--box", metavar="X,Y,W,H", help="A region, in pixels of the upright picture.")
-@click.option("--start", metavar="TIME", callback=_seconds, help="In a recording, such as 1:05.")
-@click.option("--end", metavar="TIME", callback=_seconds, help="Default: the start.")
+@click.option(
+    "--start", metavar="TIME", callback=options.moment, help="In a recording, such as 1:05."
+)
+@click.option("--end", metavar="TIME", callback=options.moment, help="Default: the start.")
 @click.option("--quote", metavar="WORDS", help="Words of its transcription.")
 @click.option("--field", type=click.Choice(TRANSCRIPTIONS), help="Where the quote is.")
 @click.option("--offset", type=int, help="Take the occurrence nearest to this character.")

@@ -122,13 +122,13 @@ def sidecars(text: tuple[str, ...], library: Path | None, as_json: bool, **setti
     show(report if as_json else f"{report.exported:,} sidecars written", as_json)
 
 
-def _settings(command: Callable[..., None]) -> Callable[..., None]:
-    """What an evaluation can vary."""
-    for option in reversed(looks.MATCHING):
-        command = option(command)
-    command = click.option("--diverse", is_flag=True, help="Put varied hits first.")(command)
-    command = click.option("--exact", is_flag=True, help="Skip every approximation.")(command)
-    return click.option("--where", metavar="EXPR", help="Search only what passes this.")(command)
+# What an evaluation can vary.
+_settings = options.together(
+    click.option("--where", metavar="EXPR", help="Search only what passes this."),
+    click.option("--exact", is_flag=True, help="Skip every approximation."),
+    click.option("--diverse", is_flag=True, help="Put varied hits first."),
+    *looks.MATCHING,
+)
 
 
 def _take_settings(given: dict[str, Any]) -> dict[str, Any]:

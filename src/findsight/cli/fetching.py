@@ -28,7 +28,7 @@ _into = click.option(
     metavar="DIR",
     help="The folder for fetched pictures. Default: one beside the library.",
 )
-_FOR_IMPORT = (
+fetching_options = options.together(
     click.option("--fetch", is_flag=True, help="Fetch the pictures of a IIIF file too."),
     _into,
     _number("size", FetchOptions, "The longest side of IIIF pictures, in pixels."),
@@ -38,12 +38,6 @@ _FOR_IMPORT = (
     click.option("--set", metavar="SPEC", help="Harvest only this OAI-PMH set."),
     click.option("--since", metavar="DAY|last", help="Harvest only what has changed since then."),
 )
-
-
-def fetching_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(_FOR_IMPORT):
-        command = option(command)
-    return command
 
 
 @click.command()

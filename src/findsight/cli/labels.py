@@ -1,7 +1,7 @@
 """Labelling pictures, and checking how well that works."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, get_args
 
@@ -16,7 +16,7 @@ from findsight.tasks.labels.results import Acceptance, Classification, Validatio
 
 _CONFUSIONS_SHOWN = 10
 
-_METHOD = [
+_method = options.together(
     click.option("--field", metavar="NAME", help="Which holds the labels. Default: folder."),
     click.option("--where", metavar="EXPR", help="A filter for the pictures to label."),
     click.option("--among", metavar="EXPR", help="A filter for the pictures that vote."),
@@ -39,13 +39,10 @@ _METHOD = [
     click.option(
         "--supercode-below", default=1.0, metavar="SCORE", help="Only if the nearest scores less."
     ),
-]
-
-
-def _method(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(_METHOD):
-        command = option(command)
-    return options.library(options.model(options.as_json(command)))
+    options.library,
+    options.model,
+    options.as_json,
+)
 
 
 @click.command()

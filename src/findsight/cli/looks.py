@@ -1,11 +1,10 @@
 """The options of `search` that say what a picture looks like, and how loosely to match that."""
 
-from collections.abc import Callable
 from typing import Any, get_args
 
 import click
 
-from findsight.cli.options import PATH
+from findsight.cli.options import PATH, together
 from findsight.core.errors import InputError
 from findsight.core.matching import KeypointScore
 from findsight.search.query import Colour, Example, Paint, Query, Sketch
@@ -58,10 +57,7 @@ MATCHING = [
 ]
 
 
-def options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed([*_SOURCES, *MATCHING]):
-        command = option(command)
-    return command
+options = together(*_SOURCES, *MATCHING)
 
 
 def take_queries(settings: dict[str, Any]) -> list[Query]:

@@ -1,7 +1,5 @@
 """Clips, and the options of `search` that ask for one shot after another."""
 
-import re
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -13,19 +11,13 @@ from findsight.core.errors import InputError
 from findsight.library import Library
 from findsight.search.query import Example, Query, Sketch, query_of
 
-_SEQUENCE = [
+search_options = options.together(
     click.option("--then", metavar="TEXT", help="In a video, followed by a shot of this."),
     click.option("--then-like", type=options.PATH, metavar="FILE", help="Or by one like this."),
     click.option("--then-sketch", type=options.PATH, metavar="FILE", help="Or like this drawing."),
     click.option("--within", type=float, metavar="SECONDS", help="How soon after. Default: 10."),
     click.option("--group", is_flag=True, help="One hit for each video or document: its best."),
-]
-
-
-def search_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(_SEQUENCE):
-        command = option(command)
-    return command
+)
 
 
 def take_sequence(first: Query | None, settings: dict[str, Any]) -> Query | None:
@@ -40,19 +32,11 @@ def take_sequence(first: Query | None, settings: dict[str, Any]) -> Query | None
     return first.then(second) if within is None else first.then(second, within=within)
 
 
-def _seconds(_: click.Context, __: click.Parameter, text: str | None) -> float | None:
-    if text is None:
-        return None
-    if not re.fullmatch(r"(\d+:){0,2}\d+(\.\d*)?", text):
-        raise click.BadParameter("give seconds, or a time such as 1:05.5")
-    return sum(float(part) * 60**place for place, part in enumerate(reversed(text.split(":"))))
-
-
 @click.command()
 @click.argument("file", type=options.PATH)
 @click.argument("item", type=int)
-@click.option("--start", callback=_seconds, metavar="TIME", help="Default: that of the shot.")
-@click.option("--end", callback=_seconds, metavar="TIME", help="Likewise.")
+@click.option("--start", callback=options.moment, metavar="TIME", help="Default: that of the shot.")
+@click.option("--end", callback=options.moment, metavar="TIME", help="Likewise.")
 @options.overwrite
 @options.library
 @options.as_json
