@@ -199,5 +199,7 @@ def test_the_commands_give_what_the_library_gives(shapes):
     assert sorted(neighbour["id"] for neighbour in found) == sorted(ids(rest))
     assert {*run("layout").split()} - {"."} == {str(hub.id) for hub in hubs}
     assert run("overview", "--where", "id:" + str(first.id)).count("1/") == 1
+    assert run("overview", f"id:{first.id}").count("1/") == 1
+    assert {*run("layout", f"id:{first.id}").split()} - {"."} == {str(first.id)}
     spot = shapes.explore.locate(first)
     assert str(first.path) in run("overview", "--cell", spot.column, spot.row)

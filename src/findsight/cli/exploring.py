@@ -9,6 +9,7 @@ import click
 
 from findsight.cli import options
 from findsight.cli.output import lines, show, tell
+from findsight.cli.searching import take_words
 from findsight.library import Library
 from findsight.tasks.exploring.results import Arrangement, CellContents, Hub, Neighbour, Overview
 
@@ -63,20 +64,20 @@ def hubs(k: int, where: str | None, library: Path | None, as_json: bool) -> None
 @options.as_json
 def layout(
     text: tuple[str, ...],
-    where: str | None,
-    k: int,
     aspect: float,
     using: tuple[str, ...],
     library: Path | None,
     model: Path | None,
     as_json: bool,
+    **settings: Any,
 ) -> None:
     """Lay the ids of hits out, with like pictures side by side.
 
     Example: findsight layout boats --using colour_grid --json
     """
     with Library(library, model=model) as opened:
-        hits = opened.search(" ".join(text), where=where, k=k)
+        words = take_words(opened, text, settings)
+        hits = opened.search(words, **settings)
         show(opened.explore.layout(hits, aspect=aspect, using=using or None), as_json)
 
 
@@ -103,10 +104,11 @@ def overview(
     Example: findsight overview dogs --level 1
     """
     with Library(library, model=model) as opened:
+        words = take_words(opened, text, settings)
         if cell:
-            show(opened.explore.cell(*cell, " ".join(text), k=k, **settings), as_json)
+            show(opened.explore.cell(*cell, words, k=k, **settings), as_json)
         else:
-            show(opened.explore.overview(" ".join(text), **settings), as_json)
+            show(opened.explore.overview(words, **settings), as_json)
 
 
 def _show_list(found: list[Neighbour] | list[Hub], as_json: bool) -> None:

@@ -142,9 +142,17 @@ def search(
 
 def take_query(library: Library, text: Sequence[str], settings: dict[str, Any]) -> Query | None:
     """The query of a command line. This leaves `settings` with the other arguments of a search."""
-    line, where = library.split(" ".join(text)), settings["where"]
-    settings["where"] = f"({where}) ({line.where})" if where and line.where else where or line.where
-    return moments.take_sequence(query_of(line.words, *looks.take_queries(settings)), settings)
+    words = take_words(library, text, settings)
+    return moments.take_sequence(query_of(words, *looks.take_queries(settings)), settings)
+
+
+def take_words(library: Library, text: Sequence[str], settings: dict[str, Any]) -> str:
+    """The words of `text`. The filters among them join the `where` of `settings`."""
+    from findsight.catalogue.filter_syntax import narrowed  # its parser is slow to import
+
+    line = library.split(" ".join(text))
+    settings["where"] = narrowed(settings["where"], line.where)
+    return line.words
 
 
 def searching_too(command: click.Command) -> click.Command:
