@@ -236,15 +236,16 @@ class Library:
             return self._engine.trace(view, example, detail)
 
     def lines(self, drawing: Any) -> bytes:
-        """What `Sketch` finds in a picture of a drawing: a PNG of black ink on transparency."""
-        from io import BytesIO
+        """What `Sketch` finds in a picture of a drawing, or a tracing, as a transparent PNG."""
+        from findsight.interchange.lines import lines_png
 
-        from PIL import Image
+        return lines_png(drawing)
 
-        from findsight.media.drawings import lines_of
+    def save_lines(self, to: PathLike, drawing: Any, *, overwrite: bool = False) -> Path:
+        """Write `lines` to a PNG file, to edit and give to `Sketch`."""
+        from findsight.interchange.lines import save_lines
 
-        Image.fromarray(lines_of(drawing)).save(file := BytesIO(), "PNG")
-        return file.getvalue()
+        return save_lines(self._store, to, drawing, overwrite=overwrite)
 
     @cached_property
     def descriptors(self) -> Descriptors:

@@ -44,6 +44,7 @@ _FOR_ARCHIVISTS = (
         "import_upload",
         "seen_by",
         "write_sidecars",
+        "save_lines",
     ),
     *("backup", "backing_up", "restore", "recover", "snapshots", "sharded", "snapshots_at"),
 )

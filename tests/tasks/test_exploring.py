@@ -202,4 +202,7 @@ def test_the_commands_give_what_the_library_gives(shapes):
     assert run("overview", f"id:{first.id}").count("1/") == 1
     assert {*run("layout", f"id:{first.id}").split()} - {"."} == {str(first.id)}
     spot = shapes.explore.locate(first)
+    assert run("locate", first.id) == f"{spot.column} {spot.row}\n"
     assert str(first.path) in run("overview", "--cell", spot.column, spot.row)
+    pairs = [tuple(map(int, line.split())) for line in run("links", *ids(hubs)).splitlines()]
+    assert pairs == shapes.explore.links(hubs) != []

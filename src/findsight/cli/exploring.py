@@ -10,10 +10,12 @@ import click
 from findsight.cli import options
 from findsight.cli.output import lines, show, tell
 from findsight.cli.searching import take_words
+from findsight.core.errors import NotFoundError
 from findsight.library import Library
 from findsight.tasks.exploring.results import Arrangement, CellContents, Hub, Neighbour, Overview
 
 _where = click.option("--where", metavar="EXPR", help="A filter.")
+_level = click.option("--level", default=2, metavar="N", help="Of zoom, from 0 to 4. Default: 2.")
 _using = click.option(
     "--using", multiple=True, metavar="NAME", help="A descriptor to go by. Repeatable."
 )
@@ -54,6 +56,22 @@ def hubs(k: int, where: str | None, library: Path | None, as_json: bool) -> None
 
 
 @click.command()
+@click.argument("ids", nargs=-1, required=True, type=int, metavar="ID...")
+@options.library
+@options.as_json
+def links(ids: tuple[int, ...], library: Path | None, as_json: bool) -> None:
+    """List the pairs among some pictures that are nearest neighbours.
+
+    Example: findsight links 41 42 57 90
+    """
+    with Library(library) as opened:
+        pairs = opened.explore.links(ids)
+    show(pairs if as_json else [f"{one}\t{other}" for one, other in pairs], as_json)
+    if not pairs:
+        tell("None of these is a nearest neighbour of another.")
+
+
+@click.command()
 @click.argument("text", nargs=-1)
 @_where
 @click.option("-k", default=100, metavar="N", help="How many hits. Default: 100.")
@@ -84,7 +102,7 @@ def layout(
 @click.command()
 @click.argument("text", nargs=-1)
 @_where
-@click.option("--level", default=2, metavar="N", help="Of zoom, from 0 to 4. Default: 2.")
+@_level
 @click.option("--cell", type=(int, int), metavar="COLUMN ROW", help="List its pictures. From 0.")
 @click.option("-k", default=100, metavar="N", help="How many of them. Default: 100.")
 @options.library
@@ -109,6 +127,23 @@ def overview(
             show(opened.explore.cell(*cell, words, k=k, **settings), as_json)
         else:
             show(opened.explore.overview(words, **settings), as_json)
+
+
+@click.command()
+@click.argument("id", type=int)
+@_level
+@options.library
+@options.as_json
+def locate(id: int, level: int, library: Path | None, as_json: bool) -> None:
+    """Print the column and the row of a picture's cell in the overview.
+
+    Example: findsight overview --cell $(findsight locate 42)
+    """
+    with Library(library) as opened:
+        spot = opened.explore.locate(id, level=level)
+    if spot is None:
+        raise NotFoundError(f"item {id} is no picture, or indexing has yet to describe it")
+    show(spot if as_json else f"{spot.column} {spot.row}", as_json)
 
 
 def _show_list(found: list[Neighbour] | list[Hub], as_json: bool) -> None:
@@ -160,4 +195,4 @@ def _table(columns: int, rows: int, texts: Mapping[tuple[int, int], str]) -> Ite
         yield " ".join(texts.get((column, row), ".").rjust(width) for column in range(columns))
 
 
-COMMANDS = [neighbours, hubs, layout, overview]
+COMMANDS = [neighbours, hubs, links, layout, overview, locate]

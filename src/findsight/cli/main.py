@@ -14,6 +14,7 @@ from findsight.cli import (
     commenting,
     completion,
     describing,
+    drawings,
     duplicates,
     explaining,
     exploring,
@@ -33,7 +34,7 @@ from findsight.core.errors import FindsightError, InputError
 from findsight.core.version import VERSION
 
 _TOPICS = {
-    "Searching": (searching, explaining),
+    "Searching": (searching, explaining, drawings),
     "The library": (keeping,),
     "Browsing": (browsing, exploring),
     "Collecting and exporting": (collecting, exporting),

@@ -36,7 +36,7 @@ class Marks:
 
     @classmethod
     def of(cls, **given: Any) -> Self:
-        """From the looser forms that the library's verbs take, such as one hit for a list of ids."""
+        """From the looser forms that verbs take, such as one hit for a list of ids."""
         marked = {name: ids_of(given.get(name, ())) for name in ("relevant", "irrelevant")}
         if isinstance(given.get("facets"), str):
             given["facets"] = [given["facets"]]
