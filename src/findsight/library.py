@@ -270,16 +270,18 @@ class Library:
         self,
         picture: PictureSource | Item | int | Example,
         *,
+        among: str | None = None,
         where: str | None = None,
         k: int = 3,
         keypoints: KeypointScore = "geometry",
     ) -> list[Suggestion]:
         """Where a picture may have been taken, best first. An empty list means no idea.
 
-        The evidence is the geotagged pictures that pass `where` and show the same, as ranked by
-        `keypoints`, or that the same camera took moments before or after. Nothing is changed.
+        The evidence is the geotagged pictures that pass `among` and show the same, as ranked by
+        `keypoints`, or that the same camera took moments before or after. `where` means the same
+        as `among`. Nothing is changed.
         """
-        return self.places.suggest(picture, where=where, k=k, keypoints=keypoints)
+        return self.places.suggest(picture, among=among, where=where, k=k, keypoints=keypoints)
 
     def classify(
         self, source: PictureSource | Item | int | Preview, **choices: Unpack[Choices]

@@ -1,27 +1,24 @@
-"""Where pictures were taken."""
+"""The commands that geotag a series of pictures."""
 
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import click
 
 from findsight.cli import options
+from findsight.cli.geotagging import references
 from findsight.cli.output import lines, progress_bar, show, tell
-from findsight.core.boxes import boxes_of
-from findsight.core.matching import KeypointScore
 from findsight.core.places import (
     USUAL_GAP,
     Guess,
     GuessReport,
-    Suggestion,
     Town,
     WriteReport,
 )
 from findsight.library import Library
-from findsight.search.query import Example
 
 _SECONDS = {"h": 3600, "m": 60, "s": 1, "": 1}
 _PART = r"(\d+(?:\.\d+)?)([hms]|$)"
@@ -34,19 +31,13 @@ def _seconds(_context: click.Context, _option: click.Parameter, text: str) -> fl
     return -total if text.startswith("-") else total
 
 
-def _for_a_series(command: Callable[..., None]) -> Callable[..., None]:
-    ids = click.argument(
+_for_a_series = options.together(
+    click.argument(
         "items", nargs=-1, type=int, metavar="[ID]...", callback=lambda *a: a[2] or None
-    )
-    where = click.option("--where", metavar="EXPR", help="A filter that selects the pictures.")
-    return ids(where(options.library(options.as_json(command))))
-
-
-_keypoints = click.option(
-    "--keypoints",
-    type=click.Choice(get_args(KeypointScore)),
-    default="geometry",
-    help="How keypoint matches rank the geotagged pictures.",
+    ),
+    click.option("--where", metavar="EXPR", help="A filter that selects the pictures."),
+    options.library,
+    options.as_json,
 )
 _max_gap = click.option(
     "--max-gap",
@@ -55,37 +46,6 @@ _max_gap = click.option(
     metavar="TIME",
     help="The longest time between two known positions. Default: 30m.",
 )
-
-
-@click.command()
-@click.argument("file", type=options.PATH)
-@click.option("--box", metavar="X,Y,W,H", help="Look only at this part, in its pixels.")
-@click.option("--where", metavar="EXPR", help="A filter on the geotagged pictures.")
-@click.option("-k", default=3, metavar="N", help="How many suggestions at most. Default: 3.")
-@_keypoints
-@options.library
-@options.model
-@options.as_json
-def geotag(
-    file: Path,
-    box: str | None,
-    library: Path | None,
-    model: Path | None,
-    as_json: bool,
-    **settings: Any,
-) -> None:
-    """Suggest where a photo was taken, from geotagged ones that show the same.
-
-    It changes nothing. `findsight places` works on a whole series.
-
-    Example: findsight geotag untagged.jpg --where 'near:Basel,20km date:2019..'
-    """
-    example = Example(file, box=boxes_of([box.split(",")]) if box else None)
-    with Library(library, model=model) as opened:
-        suggestions = opened.geotag(example, **settings)
-    show(suggestions, as_json)
-    if not suggestions:
-        tell("No idea: no geotagged picture clearly shows the same place.")
 
 
 @click.group()
@@ -101,8 +61,7 @@ def places() -> None:
 
 
 @places.command()
-@click.option("--among", metavar="EXPR", help="A filter on the geotagged pictures.")
-@_keypoints
+@references
 @_for_a_series
 def recognise(library: Path | None, as_json: bool, **settings: Any) -> None:
     """Guess from geotagged pictures that show the same.
@@ -248,14 +207,6 @@ def _show_count(ids: list[int], verb: str, as_json: bool) -> None:
 
 
 @lines.register
-def _suggestion_lines(suggestion: Suggestion) -> Iterator[str]:
-    yield f"{suggestion.confidence:.2f}  {suggestion.latitude:.6f},{suggestion.longitude:.6f}"
-    for other in suggestion.evidence:
-        reason = f"{other.matches} matches with" if other.matches else "taken moments from"
-        yield f"      {reason} {other.path}"
-
-
-@lines.register
 def _guess_lines(guess: Guess) -> Iterator[str]:
     position = f"{guess.latitude:.6f},{guess.longitude:.6f}"
     yield f"{guess.confidence:.2f} {guess.id:>7}  {position}  by {guess.method}  {guess.path}"
@@ -281,4 +232,4 @@ def _town_lines(town: Town) -> Iterator[str]:
     yield f"{town.latitude},{town.longitude}\t{name}"
 
 
-COMMANDS = [geotag, places]
+COMMANDS = [places]

@@ -46,6 +46,15 @@ def test_the_command_and_http_agree(trip, tmp_path):
     )
 
 
+def test_references_are_narrowed_by_among_or_by_where(trip, tmp_path):
+    picture = save(tmp_path / "untagged.png", street(3))
+    [best] = trip.geotag(picture)
+    others = " ".join(f"NOT id:{other.id}" for other in best.evidence)
+    assert trip.geotag(picture, among="has:gps") == [best]
+    assert trip.geotag(picture, among=others) == trip.geotag(picture, where=others) == []
+    assert command(trip, "geotag", picture, "--among", others) == ""
+
+
 def test_an_upload_is_placed_by_its_time_and_camera_like_its_file(trip, tmp_path):
     http = client_of(trip)
 

@@ -31,7 +31,8 @@ router = APIRouter()
 
 class GeotagBody(Body):
     picture: ItemPart | UploadPart = Field(discriminator="type")
-    where: str | None = Field(None, description="A filter on the geotagged pictures")
+    among: str | None = Field(None, description="A filter on the geotagged pictures")
+    where: str | None = Field(None, description="The same as `among`")
     k: int = 3
     keypoints: KeypointScore = "geometry"
 

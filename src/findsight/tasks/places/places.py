@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, get_args
 
+from findsight.catalogue.filter_syntax import narrowed
 from findsight.catalogue.gazetteer import gazetteer
 from findsight.catalogue.items import load_item
 from findsight.catalogue.place_names import has_gazetteer
@@ -66,6 +67,7 @@ class Places:
         self,
         picture: Any,
         *,
+        among: str | None = None,
         where: str | None = None,
         k: int = 3,
         keypoints: KeypointScore = "geometry",
@@ -78,7 +80,7 @@ class Places:
             example = replace(example, keypoints=keypoints)
         count = _count(k)
         with self._view() as view:
-            return suggest(self._workspace.engine, view, example, where)[:count]
+            return suggest(self._workspace.engine, view, example, narrowed(among, where))[:count]
 
     def recognise(
         self,
@@ -95,7 +97,7 @@ class Places:
         estimates = {}
         try:
             for done, node in enumerate(nodes, start=1):
-                for best in self.suggest(node, where=among, k=1, keypoints=keypoints):
+                for best in self.suggest(node, among=among, k=1, keypoints=keypoints):
                     is_seen = any(other.matches for other in best.evidence)
                     estimates[node] = Estimate(
                         Position(best.latitude, best.longitude),
