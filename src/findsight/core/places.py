@@ -21,9 +21,7 @@ USUAL_GAP = 1800  # seconds
 class Evidence(Item):
     """A geotagged picture that speaks for a position."""
 
-    matches: int | None = (
-        None  # keypoints that it shares with the picture, or else it is close in time
-    )
+    matches: int | None = None  # shared keypoints; None if it is only close in time
 
 
 @dataclass(frozen=True, kw_only=True)

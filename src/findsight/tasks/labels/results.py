@@ -78,7 +78,5 @@ class Validation:
     sure_accuracy: float | None
     backed_off: int  # labels that have wildcards
     irma_error: float | None  # the mean over the pictures; ImageCLEF reports the sum
-    confusions: list[Confusion] = dataclasses.field(
-        repr=False
-    )  # every pair that occurs, right ones too
+    confusions: list[Confusion] = dataclasses.field(repr=False)  # right pairs too
     mistakes: list[Mistake] = dataclasses.field(repr=False)  # the most confident first

@@ -12,9 +12,11 @@ from findsight.catalogue.place_names import name_places
 from findsight.catalogue.values import Source, set_fields
 from findsight.catalogue.view import View
 from findsight.core.geography import Position
-from findsight.core.places import Evidence, Guess, Method
+from findsight.core.places import Evidence, Guess, Method, Suggestion
 from findsight.core.text import counted
+from findsight.search.options import Items
 from findsight.store.database import Database
+from findsight.tasks.places.series import captures_of, series_of, unlocated
 from findsight.tasks.workspace import Workspace
 
 _BATCH = 1_000
@@ -25,6 +27,14 @@ class Estimate(NamedTuple):
     confidence: float
     method: Method
     evidence: Sequence[int] = ()  # nodes
+
+    @classmethod
+    def of(cls, best: Suggestion) -> "Estimate":
+        """Evidence that is only close in time is kept if there is no better."""
+        position = Position(best.latitude, best.longitude)
+        if seen := [other.id for other in best.evidence if other.matches]:
+            return cls(position, best.confidence, "picture", seen)
+        return cls(position, best.confidence, "time", [other.id for other in best.evidence])
 
 
 def kept_guesses(view: View, nodes: Sequence[int]) -> dict[int, Estimate]:
@@ -41,6 +51,12 @@ def kept_guesses(view: View, nodes: Sequence[int]) -> dict[int, Estimate]:
         [latitude], [longitude], [confidence], [method], evidence = (own[n] for n in GUESS_FIELDS)
         guesses[node] = Estimate(Position(latitude, longitude), confidence, method, evidence)
     return guesses
+
+
+def waiting_guesses(view: View, items: Items | None, where: str | None) -> dict[int, Estimate]:
+    """A guess is void once its item has a position."""
+    nodes = dict.fromkeys(series_of(view, items, where) + captures_of(view, items, where))
+    return kept_guesses(view, unlocated(view, list(nodes)))
 
 
 def as_guesses(view: View, estimates: Mapping[int, Estimate]) -> list[Guess]:

@@ -7,14 +7,10 @@ from typing import Any, get_args
 
 from findsight.catalogue.filter_syntax import narrowed
 from findsight.catalogue.gazetteer import gazetteer
-from findsight.catalogue.items import load_item
 from findsight.catalogue.place_names import has_gazetteer
-from findsight.catalogue.positions import position_of
 from findsight.catalogue.view import View
 from findsight.core.checks import require_count
 from findsight.core.errors import InputError
-from findsight.core.geography import Position, parse_position
-from findsight.core.items import Item
 from findsight.core.matching import KeypointScore
 from findsight.core.paths import PathLike
 from findsight.core.places import (
@@ -30,7 +26,7 @@ from findsight.core.places import (
     WriteReport,
 )
 from findsight.core.progress import OnProgress, Progress
-from findsight.search.options import Items, ids_of
+from findsight.search.options import Items
 from findsight.search.query import Example, Query
 from findsight.tasks.places import tracks
 from findsight.tasks.places.clusters import map_of, unwrapped
@@ -40,15 +36,14 @@ from findsight.tasks.places.guesses import (
     keep_guesses,
     keep_positions,
     kept_guesses,
+    waiting_guesses,
 )
+from findsight.tasks.places.pins import Place, position_named
 from findsight.tasks.places.series import captures_of, entered, series_of, unlocated
 from findsight.tasks.places.shots import interpolate, shots_of
 from findsight.tasks.workspace import Workspace
 
 MAX_TOWNS = 200
-
-Place = tuple[float, float] | str | Item | int | Suggestion | Town
-"""Latitude and longitude, also as text; a town or its name; a suggestion; an item or its id."""
 
 
 class Places:
@@ -98,13 +93,7 @@ class Places:
         try:
             for done, node in enumerate(nodes, start=1):
                 for best in self.suggest(node, among=among, k=1, keypoints=keypoints):
-                    is_seen = any(other.matches for other in best.evidence)
-                    estimates[node] = Estimate(
-                        Position(best.latitude, best.longitude),
-                        best.confidence,
-                        "picture" if is_seen else "time",
-                        [other.id for other in best.evidence if other.matches or not is_seen],
-                    )
+                    estimates[node] = Estimate.of(best)
                 if progress:
                     progress(Progress(done, len(nodes)))
         finally:  # an interrupted run keeps what it has found
@@ -160,12 +149,12 @@ class Places:
     def guesses(self, items: Items | None = None, *, where: str | None = None) -> list[Guess]:
         """The guesses that wait for a decision: all of them, or those in a series."""
         with self._view() as view:
-            return as_guesses(view, _waiting(view, items, where or "has:guessed_latitude"))
+            return as_guesses(view, waiting_guesses(view, items, where or "has:guessed_latitude"))
 
     def confirm(self, items: Items | None = None, *, where: str | None = None) -> list[int]:
         """Make guesses facts, and with that references. Returns the ids of the items changed."""
         with self._view() as view:
-            waiting = _waiting(view, items, where)
+            waiting = waiting_guesses(view, items, where)
         keep_positions(
             self._workspace, "Confirmed", {node: guess.position for node, guess in waiting.items()}
         )
@@ -184,7 +173,7 @@ class Places:
     ) -> list[int]:
         """Put a series at `place`, which may be another item. Returns their ids."""
         with self._view() as view:
-            position, series = _position(view, place), series_of(view, items, where)
+            position, series = position_named(view, place), series_of(view, items, where)
         if position == (0, 0):
             raise InputError("(0, 0) is what a receiver with no fix says, so it is no position")
         keep_positions(self._workspace, "Set", dict.fromkeys(series, position))
@@ -246,28 +235,6 @@ class Places:
         keep_guesses(self._database, estimates)
         unplaced = len(unlocated(view, series)) - len(estimates)
         return GuessReport(as_guesses(view, estimates), unplaced, notice)
-
-
-def _waiting(view: View, items: Items | None, where: str | None) -> dict[int, Estimate]:
-    """A guess is void once its item has a position."""
-    nodes = dict.fromkeys(series_of(view, items, where) + captures_of(view, items, where))
-    return kept_guesses(view, unlocated(view, list(nodes)))
-
-
-def _position(view: View, place: Place) -> Position:
-    match place:
-        case str():
-            return parse_position(place) or gazetteer().position_of(place)
-        case Suggestion() | Town():
-            return Position.of(place.latitude, place.longitude)
-        case Item() | int():
-            [id] = ids_of(place)
-            if position := position_of(load_item(view, id)):
-                return position
-            raise InputError(f"item {id} has no position to copy")
-        case [float() | int() as latitude, float() | int() as longitude]:
-            return Position.of(latitude, longitude)
-    raise InputError("a place is (latitude, longitude), a name, a suggestion or an item")
 
 
 def _check_seconds(*spans: float) -> None:
