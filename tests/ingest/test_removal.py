@@ -3,7 +3,7 @@ import shutil
 import numpy as np
 import pytest
 
-from findsight import InputError, NotFoundError
+from findsight import Example, InputError, NotFoundError
 from findsight.ingest import reading
 from tests.support import bytes_below, ids_by_name, listed, save, write_xmp
 
@@ -27,6 +27,27 @@ def test_no_byte_derived_from_a_removed_path_stays_on_disk(library, private):
     assert [trace for trace in traces if trace in bytes_below(library.path)] == []
     assert len(library.search("anything")) == 1
     assert library.check().repaired == []
+
+
+def test_a_saved_search_loses_its_copy_of_a_removed_example(library, photos, private):
+    copy = photos / "copy.jpg"
+    copy.write_bytes((private / "xylophone.jpg").read_bytes())
+    library.add(photos)
+    library.searches.save("Kept", Example(photos / "kept.jpg"))
+    saved = library.searches.save("Private", Example(private / "xylophone.jpg"))
+    library.searches.rename(saved, "Renamed")
+    library.snapshots.take("daily")
+    trace = saved.request["query"]["preview"][-200:-150].encode()
+    library.remove(private)
+    assert library.searches.run(saved)[0].path == copy
+    assert trace in bytes_below(library.path)
+    library.remove(copy)
+    assert trace not in bytes_below(library.path)
+    with pytest.raises(NotFoundError, match="example was erased"):
+        library.searches.run(saved)
+    library.history.undo()
+    assert library.searches.get(saved).name == "Private"
+    assert len(library.searches.run("Kept")) == 1
 
 
 @pytest.mark.parametrize("name", ["", "xylophone.jpg"])

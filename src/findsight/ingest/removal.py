@@ -17,6 +17,7 @@ from findsight.core.reports import RemoveReport
 from findsight.ingest.describing import layouts_of, picture_ids
 from findsight.ingest.entries import count_unread
 from findsight.ingest.files import drop_pictures, follow_copy, mark_gone
+from findsight.ingest.saved_examples import erase_saved_examples, looks_leaving
 from findsight.ingest.scope import leave_out, locate
 from findsight.store.database import scalar
 from findsight.store.folder import Store, open_catalogue
@@ -38,9 +39,10 @@ def remove(store: Store, paths: Sequence[PathLike]) -> RemoveReport:
         with store.catalogue.write() as db:
             located = [locate(db, path) for path in paths]
             nodes = sorted({node for path in located for node in _forget_path(db, path)})
-            edited = _erase(db, nodes)
+            looks = looks_leaving(db, nodes)
+            edited = _erase(db, nodes, looks)
         collect_garbage(store, thoroughly=True)
-        _amend_snapshots(store, lambda db: _erase(db, _forget_earlier(db, located, nodes)))
+        _amend_snapshots(store, lambda db: _erase(db, _forget_earlier(db, located, nodes), looks))
     return RemoveReport(len(nodes), edited)
 
 
@@ -136,9 +138,10 @@ def _forget_earlier(db: sqlite3.Connection, paths: list[str], nodes: list[int]) 
     return sorted(found)
 
 
-def _erase(db: sqlite3.Connection, nodes: list[int]) -> int:
+def _erase(db: sqlite3.Connection, nodes: list[int], looks: set[bytes]) -> int:
     """Returns how many had to stay."""
     withdraw_guesses_from(db, nodes)
+    erase_saved_examples(db, looks)
     for twin in [twin for node in nodes for twin in _gone(db, like=node)]:
         drop_pictures(db, twin)  # or it would keep the previews that the two shared
     edited = sum(_erase_derived(db, node) for node in nodes)

@@ -39,6 +39,11 @@ def with_its_size(picture: Picture) -> bytes:
     return picture.jpeg(comment="{} x {}".format(*picture.size))
 
 
+def without_its_size(preview: bytes) -> bytes:
+    """The reverse of `with_its_size`, which leaves the bytes that indexing stores."""
+    return re.sub(rb"(?s)\xff\xfe\0.\d+ x \d+", b"", preview, count=1)
+
+
 def recording_kind(source: object) -> str | None:
     """For a path or bytes that hold a recording, whether it is a "video" or "audio" file."""
     kind = None

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Protocol
 
 from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, TypeAdapter
 
-from findsight.core.errors import InputError
+from findsight.core.errors import InputError, NotFoundError
 from findsight.core.matching import KeypointScore
 from findsight.search.preview import Preview
 from findsight.search.query import MAX_LEAVES, Area, Colour, Example, Paint, Query, Sketch, Text
@@ -100,6 +100,8 @@ class PicturePart(_ExamplePart):
     def _unweighted(self, uploads: Uploads) -> Query:
         from findsight.media.previews import require_preview
 
+        if not self.preview:
+            raise NotFoundError("this search's example was erased when its picture was removed")
         require_preview(self.preview)
         return self._example(Preview(self.preview))
 
