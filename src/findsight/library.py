@@ -104,6 +104,7 @@ class Library:
         self.close()
 
     def close(self) -> None:
+        """Stop background work, and release the library's files and models."""
         if copies := vars(self).pop("copies", None):
             copies.stop()
         for cached in ("_viewers", "explore", "_engine", "_catalogue"):
@@ -518,6 +519,7 @@ class Library:
             return split_line(view, line)
 
     def item(self, id: int) -> Item:
+        """The item with this id, and its fields."""
         from findsight.catalogue.items import load_item
 
         with self._catalogue.view() as view:
@@ -650,6 +652,7 @@ class Library:
             return self._engine.vectors(view, name)
 
     def status(self) -> Status:
+        """What the library holds, and how far indexing has come."""
         from findsight.ingest.status import status
         from findsight.search.coverage import undescribed
 

@@ -117,6 +117,7 @@ class Hits(list[Hit]):
     _previews: Previews | None = None
 
     def shown_by(self, previews: Previews | None) -> Self:
+        """Take thumbnails from `previews`, or with None show none."""
         self._previews = previews
         return self
 

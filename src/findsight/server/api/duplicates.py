@@ -20,7 +20,7 @@ class DismissalBody:
 
 @router.get("", response_model=list[list[Item]])
 def duplicates(here: AsEditor, where: str | None = None) -> Response:
-    """Every group, each with its best copy first. It waits for a search, if one is due."""
+    """Every group of copies, each with its best first. It waits for a search, if one is due."""
     return Json(here.library.duplicates(where=where))
 
 
@@ -40,13 +40,14 @@ def duplicate_search(here: AsEditor) -> Response:
 
 @router.put("/search", response_model=CopySearch)
 def start_duplicate_search(here: AsEditor) -> Response:
-    """Search in the background."""
+    """Search for copies in the background."""
     here.library.copies.start()
     return duplicate_search(here)
 
 
 @router.delete("/search", response_model=CopySearch)
 def stop_duplicate_search(here: AsEditor) -> Response:
+    """Stop the search for copies. The comparisons made so far are kept."""
     here.library.copies.stop()
     return duplicate_search(here)
 
@@ -65,6 +66,7 @@ def restore_duplicates(here: AsEditor, body: DismissalBody) -> None:
 
 @router.put("/best/{id}", response_model=CopyGroup)
 def choose_best_copy(here: AsEditor, id: int) -> Response:
+    """Make an item the best copy in its group."""
     return Json(here.library.copies.choose(id))
 
 

@@ -110,7 +110,7 @@ def cross_validate(here: AsEditor, body: CrossValidateBody) -> Response:
 
 @router.post("/labels/plot", response_class=Png)
 def plot_confusions(here: AsEditor, body: CrossValidateBody) -> Response:
-    """The confusion matrix of the same cross-validation."""
+    """The confusion matrix of a cross-validation, as a PNG."""
     from findsight.tasks.labels.plotting import plot
 
     return Png(plot(here.library.labels.cross_validate(**body.arguments())))

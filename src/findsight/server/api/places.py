@@ -79,7 +79,7 @@ class MapBody(ExplainBody):
 
 @router.post("/geotag", response_model=list[Suggestion])
 def geotag(here: AsEditor, body: GeotagBody) -> Response:
-    """Where a picture may have been taken, best first. None means no idea."""
+    """Where a picture may have been taken, best first. An empty list means no idea."""
     arguments: dict[str, Any] = vars(body) | {"picture": body.picture.to_query(here.uploads)}
     return Json(here.library.geotag(**arguments))
 
@@ -110,22 +110,25 @@ def guesses(here: AsEditor, body: SeriesBody) -> Response:
 
 @router.post("/places/confirm")
 def confirm_guesses(here: AsEditor, body: SeriesBody) -> list[int]:
-    """Make guesses facts. Like the next three, it returns the ids of the items concerned."""
+    """Make guesses facts. It returns the ids of the items concerned."""
     return here.library.places.confirm(**vars(body))
 
 
 @router.post("/places/reject")
 def reject_guesses(here: AsEditor, body: SeriesBody) -> list[int]:
+    """Forget guesses. It returns the ids of the items that had one."""
     return here.library.places.reject(**vars(body))
 
 
 @router.post("/places/pin")
 def pin(here: AsEditor, body: PinBody) -> list[int]:
+    """Put a series at a position, a town or another item. It returns their ids."""
     return here.library.places.pin(**vars(body))
 
 
 @router.post("/places/unpin")
 def unpin(here: AsEditor, body: SeriesBody) -> list[int]:
+    """Return a series to where its files say. It returns their ids."""
     return here.library.places.unpin(**vars(body))
 
 
@@ -151,7 +154,7 @@ def towns(
 
 @router.post("/places/map", response_model=Map)
 def map_markers(here: Here, body: MapBody) -> Response:
-    """A search's good matches as markers."""
+    """A search's good matches as markers for a map."""
     return Json(here.library.places.map(**here.arguments_of(body)))
 
 

@@ -47,7 +47,7 @@ def segment(here: AsEditor, id: int, track: Track, number: int) -> Response:
 def frame(
     here: AsEditor, id: int, at: float, size: int = 2048, version: Version = None
 ) -> Response:
-    """What is on screen `at` so many seconds into the video."""
+    """A JPEG of what is on screen `at` so many seconds into the video."""
     return jpeg(here.library.player.frame(id, at, size), version)
 
 

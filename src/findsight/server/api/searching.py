@@ -78,4 +78,5 @@ def upload(here: Here, picture: File) -> Upload:
 
 @router.get("/uploads/{id}", response_class=Jpeg)
 def upload_preview(here: Here, id: str) -> Response:
+    """The preview of a picture that was uploaded."""
     return jpeg(here.uploads.get(id).jpeg)

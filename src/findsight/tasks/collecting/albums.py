@@ -54,27 +54,31 @@ class Albums:
         self._changing = workspace.changing
 
     def list(self) -> builtins.list[Album]:
+        """All albums, by name."""
         with self._catalogue.view() as view:
             albums = [_album(view, id, name) for id, name in albums_in(view).items()]
         return sorted(albums, key=lambda album: name_key(album.name))
 
     def get(self, album: AnyAlbum) -> Album:
+        """One album, with its count and its cover."""
         with self._catalogue.view() as view:
             names = albums_in(view)
             id = _id(album, names)
             return _album(view, id, names[id])
 
     def items(self, album: AnyAlbum) -> builtins.list[Item]:
-        """In order. `search(where=album.where)` gives them a page at a time."""
+        """The members, in order. `search(where=album.where)` gives them a page at a time."""
         with self._catalogue.view() as view:
             return load_items(view, _shown(view, _id(album, albums_in(view))).tolist())
 
     def ids(self, album: AnyAlbum) -> builtins.list[int]:
+        """The ids of the members, in order."""
         with self._catalogue.view() as view:
             ids: builtins.list[int] = _shown(view, _id(album, albums_in(view))).tolist()
         return ids
 
     def create(self, name: str, items: Members = ()) -> Album:
+        """Make an album, with `items` as its first members."""
         nodes = self._nodes(items)
         with self._changing("") as change:
             name = new_name(name, album_names(change.db), "an album")
@@ -84,7 +88,7 @@ class Albums:
         return self.get(id)
 
     def rename(self, album: AnyAlbum, name: str) -> Album:
-        """Saved searches that filter by the album follow it."""
+        """Give an album another name. Saved searches that filter by it follow."""
         album = self.get(album)  # which refuses one that is restricted
         with self._changing("") as change:
             names = album_names(db := change.db)
@@ -96,7 +100,7 @@ class Albums:
         return self.get(id)
 
     def delete(self, album: AnyAlbum) -> None:
-        """Its pictures stay in the library."""
+        """Delete an album. Its pictures stay in the library."""
         album = self.get(album)
         with self._changing("") as change:
             names = album_names(change.db)
@@ -104,11 +108,12 @@ class Albums:
             change.summary = f"Deleted the album “{names[id]}”"
 
     def add(self, album: AnyAlbum, items: Members) -> Album:
-        """At the end. Those that are already in the album stay where they are."""
+        """Add `items` at the end. Those that are already in the album stay where they are."""
         nodes = self._nodes(items)
         return self._change(album, "Added to", lambda order: [*dict.fromkeys(order + nodes)])
 
     def remove(self, album: AnyAlbum, items: Members) -> Album:
+        """Take `items` out of the album. They stay in the library."""
         leaving = set(self._nodes(items))
         return self._change(
             album, "Removed from", lambda order: [n for n in order if n not in leaving]

@@ -44,11 +44,13 @@ class Searches:
         self._preview = partial(preview_for, workspace)
 
     def list(self) -> builtins.list[SavedSearch]:
+        """All saved searches, by name."""
         with self._catalogue.view() as view:
             searches = [_load(view.db, id) for id in _in_sight(view)]
         return sorted(searches, key=lambda search: name_key(search.name))
 
     def get(self, search: AnySearch) -> SavedSearch:
+        """One saved search, with what it asks for."""
         with self._catalogue.view() as view:
             return _load(view.db, _id(search, _in_sight(view)))
 
@@ -71,7 +73,7 @@ class Searches:
             return _load(db, scalar(db, "REPLACE INTO searches VALUES (?, ?, ?) RETURNING id", row))
 
     def run(self, search: AnySearch, **options: Any) -> Hits:
-        """Its hits today. `where` narrows them, and any other option replaces the saved one."""
+        """Search with it now. `where` narrows it, and any other option replaces the saved one."""
         request = Request.from_json(self.get(search).request).changed(**options)
         with self._catalogue.view() as view:
             hits = self._engine.search(view, request.query, request.search_options())
@@ -86,6 +88,7 @@ class Searches:
         return ids
 
     def rename(self, search: AnySearch, name: str) -> SavedSearch:
+        """Give a saved search another name."""
         search = self.get(search)
         with self._changing(f"Renamed a saved search to “{name}”") as change:
             id = _id(search, _names(db := change.db))
@@ -94,7 +97,7 @@ class Searches:
             return _load(db, id)
 
     def delete(self, search: AnySearch) -> None:
-        """The history keeps it, with any picture that it held, until that is cleared."""
+        """Delete a saved search. The history keeps it, with its pictures, until that is cleared."""
         search = self.get(search)
         with self._changing("") as change:
             query = "DELETE FROM searches WHERE id = ? RETURNING name"

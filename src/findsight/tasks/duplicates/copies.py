@@ -1,4 +1,4 @@
-"""`library.copies`: finding copies, and noting what people say of them. No file is touched."""
+"""`library.copies`."""
 
 import logging
 import threading
@@ -29,6 +29,8 @@ class _Stopped(Exception):  # noqa: N818
 
 
 class Copies:
+    """Finding copies, and noting what people say of them. No file is touched."""
+
     def __init__(self, workspace: Workspace) -> None:
         self._changing = workspace.changing
         self._store, self._catalogue = workspace.store, workspace.catalogue
@@ -40,6 +42,7 @@ class Copies:
         self._error: str | None = None
 
     def groups(self, where: str | None = None, progress: OnProgress | None = None) -> Duplicates:
+        """The groups of copies that pass `where`, after a search if one is due."""
         with self._catalogue.view() as view:
             filter_mask(view, where)  # a fault in it should not wait for the search
         self.search(progress)
@@ -76,13 +79,14 @@ class Copies:
                 self._thread.start()
 
     def stop(self) -> None:
-        """The comparisons made so far are kept."""
+        """Stop the search in the background. The comparisons made so far are kept."""
         with self._switching:
             self._stopping.set()
             if self._thread:
                 self._thread.join()
 
     def state(self) -> CopySearch:
+        """Whether the groups are up to date, and how far a search in the background has come."""
         progress, error = self._progress, self._error  # first, so "done" never comes too early
         with self._catalogue.view() as view:
             current = records.is_current(view.db, self._fingerprinted(view)[1])
@@ -122,7 +126,7 @@ class Copies:
             change.db.executemany("REPLACE INTO links VALUES (?, 'distinct', ?, NULL)", pairs)
 
     def restore(self, *items: Item | int) -> None:
-        """Undo `dismiss`."""
+        """Take back what `dismiss` noted about `items`."""
         with self._catalogue.view() as view:
             nodes = [[node] for node in _ids(view, items)]
         with self._changing("Marked pictures as copies again") as change:

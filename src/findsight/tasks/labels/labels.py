@@ -55,6 +55,7 @@ class Labels:
         self._files = files
 
     def classify(self, source: Any, **choices: Unpack[Choices]) -> Classification:
+        """Suggest a label for one picture, as `Library.classify` does."""
         method = _method(choices)
         with self._workspace.catalogue.view() as view:
             field = _field(view, method)

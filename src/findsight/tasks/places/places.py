@@ -67,7 +67,7 @@ class Places:
         k: int = 3,
         keypoints: KeypointScore = "geometry",
     ) -> list[Suggestion]:
-        """See `Library.geotag`."""
+        """Where one picture may have been taken, best first, as `Library.geotag` gives it."""
         from findsight.tasks.places.recognition import suggest
 
         example = picture if isinstance(picture, Example) else Example(picture)
@@ -180,7 +180,7 @@ class Places:
         return series
 
     def unpin(self, items: Items | None = None, *, where: str | None = None) -> list[int]:
-        """Undo `pin` and `confirm`: the items are where their files say, or nowhere."""
+        """Take back `pin` and `confirm`: the items are where their files say, or nowhere."""
         with self._view() as view:
             series = series_of(view, items, where)
         keep_positions(self._workspace, "Withdrew", dict.fromkeys(series))
