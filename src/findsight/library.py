@@ -201,7 +201,7 @@ class Library:
         """
         from findsight.search.options import SearchOptions
 
-        options = SearchOptions.of(
+        options = SearchOptions.given(
             where=where,
             k=k,
             offset=offset,
@@ -229,7 +229,7 @@ class Library:
         from findsight.search.options import Marks
 
         with self._catalogue.view() as view:
-            return self._engine.explain(view, query, id, Marks.of(**marks))
+            return self._engine.explain(view, query, id, Marks.given(**marks))
 
     def trace(self, example: Example, *, detail: float = 0.5) -> Tracing:
         """The outlines of a picture as strokes, to edit and search with. `detail` is 0 to 1."""
@@ -511,12 +511,15 @@ class Library:
 
         return Shares(self._workspace, lambda id: self.seen_by(None, shared=id)._workspace)
 
-    def split(self, line: str) -> Line:
-        """The words and the filter in a line such as `dog on a beach date:2019`."""
+    def split(self, line: str, *, where: str | None = None) -> Line:
+        """The words and the filter in a line such as `dog on a beach date:2019`.
+
+        That filter is narrowed by `where`.
+        """
         from findsight.catalogue.search_box import split_line
 
         with self._catalogue.view() as view:
-            return split_line(view, line)
+            return split_line(view, line, where)
 
     def item(self, id: int) -> Item:
         """The item with this id, and its fields."""

@@ -3,7 +3,7 @@
 import difflib
 import re
 
-from findsight.catalogue.filter_syntax import MAX_CHARACTERS, NEVER_CLOSED, TERM
+from findsight.catalogue.filter_syntax import MAX_CHARACTERS, NEVER_CLOSED, TERM, narrowed
 from findsight.catalogue.filters import field_names
 from findsight.catalogue.view import View
 from findsight.core.errors import LimitError
@@ -15,7 +15,7 @@ _JOINT = r"\b(?:AND|OR|NOT)\b|[()]|-(?=[^\s\d])"
 _PIECE = re.compile(rf"(?P<joint>{_JOINT})|{TERM.pattern}|{NEVER_CLOSED}|\S")
 
 
-def split_line(view: View, line: str) -> Line:
+def split_line(view: View, line: str, where: str | None = None) -> Line:
     """`dog on a beach NOT tag:work` has the words `dog on a beach` and the filter `NOT tag:work`.
 
     A misspelt field counts as a filter, so that it gets a correction and is not searched for.
@@ -34,10 +34,10 @@ def split_line(view: View, line: str) -> Line:
         words.append(re.sub(r"\b(AND|OR)\s*$", "", line[position : run[0].start()]))
         filters.append(line[run[0].start() : (position := run[-1].end())])
     words.append(re.sub(r"^\s*(AND|OR)\b", "", line[position:]) if filters else line)
-    where = " ".join(
+    typed = " ".join(
         f"({part})" if len(filters) > 1 and " OR " in part else part for part in filters
     )
-    return Line(" ".join(" ".join(words).split()), where)
+    return Line(" ".join(" ".join(words).split()), narrowed(where, typed) or "")
 
 
 def _trimmed(run: list[re.Match[str]]) -> list[re.Match[str]]:

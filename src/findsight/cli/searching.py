@@ -148,10 +148,8 @@ def take_query(library: Library, text: Sequence[str], settings: dict[str, Any]) 
 
 def take_words(library: Library, text: Sequence[str], settings: dict[str, Any]) -> str:
     """The words of `text`. The filters among them join the `where` of `settings`."""
-    from findsight.catalogue.filter_syntax import narrowed  # its parser is slow to import
-
-    line = library.split(" ".join(text))
-    settings["where"] = narrowed(settings["where"], line.where)
+    line = library.split(" ".join(text), where=settings["where"])
+    settings["where"] = line.where or None
     return line.words
 
 

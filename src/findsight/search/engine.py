@@ -87,7 +87,7 @@ class Engine:
         self, view: View, query: str | Query | None, where: str | None, marks: dict[str, Any]
     ) -> Mask:
         """What passes `where` and is a good match. `marks` are as in `Library.search`."""
-        options = SearchOptions.of(where=where, k=0, min_score=GOOD_SCORE, **marks)
+        options = SearchOptions.given(where=where, k=0, min_score=GOOD_SCORE, **marks)
         return self.find(view, query, options).counted
 
     def scorer(self, view: View, query: Query | None, marks: Marks | None = None) -> Taught | None:

@@ -35,12 +35,14 @@ class Marks:
     feedback: Method = "learn"
 
     @classmethod
-    def of(cls, **given: Any) -> Self:
+    def given(cls, **options: Any) -> Self:
         """From the looser forms that verbs take, such as one hit for a list of ids."""
-        marked = {name: ids_of(given.get(name, ())) for name in ("relevant", "irrelevant")}
-        if isinstance(given.get("facets"), str):
-            given["facets"] = [given["facets"]]
-        return cls(**given | marked | {"targets": given.get("targets") or {}})
+        for name in ("relevant", "irrelevant"):
+            options[name] = ids_of(options.get(name, ()))
+        options["targets"] = options.get("targets") or {}
+        if isinstance(options.get("facets"), str):
+            options["facets"] = [options["facets"]]
+        return cls(**options)
 
     def check(self) -> None:
         if self.feedback not in get_args(Method):

@@ -53,7 +53,7 @@ class Request:
         return Request(self.query, {**self.options, **options, "where": both})
 
     def search_options(self) -> SearchOptions:
-        return SearchOptions.of(
+        return SearchOptions.given(
             **{n: value for n, value in self.options.items() if value is not None}
         )
 

@@ -152,7 +152,7 @@ class Explore:
     def _hits(
         self, view: View, query: str | Query | None, where: str | None, marks: dict[str, Any]
     ) -> Ids | None:
-        options = SearchOptions.of(where=where, min_score=GOOD_SCORE, **marks)
+        options = SearchOptions.given(where=where, min_score=GOOD_SCORE, **marks)
         if not (query or where or options.relevant or options.targets):
             return None
         return self._engine.find(view, query, options, whole=True).nodes
