@@ -30,5 +30,5 @@ def test_a_blank_picture_has_no_strokes(size):
 
 @pytest.mark.parametrize("detail", [-0.1, 1.1, float("nan")])
 def test_detail_out_of_range_is_refused(detail):
-    with pytest.raises(InputError, match="from 0 to 1"):
+    with pytest.raises(InputError, match="between 0 and 1"):
         trace(shape(), detail)
