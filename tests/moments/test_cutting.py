@@ -82,3 +82,8 @@ def test_drop_frame_timecode_skips_two_numbers_in_nine_minutes_of_ten():
     assert [ntsc.count(text, 29.97) for text in known.values()] == list(known)
     rates = [Timebase.nearest(rate).rate for rate in (23.976, 24, 50, 59.94, 12.5)]
     assert rates == pytest.approx([23.976, 24, 25, 29.97, 30], abs=0.001)
+
+
+@pytest.mark.parametrize(("timecode", "rate"), [("10:00:00:24", 50), ("10:00:00:12", 0)])
+def test_frames_of_a_timecode_are_counted_at_the_rate_of_the_list(timecode, rate):
+    assert Timebase(25).text(Timebase(25).count(timecode, rate)) == "10:00:00:12"

@@ -24,12 +24,16 @@ class Timebase:
         return self.frames / 1.001 if self.is_slow else self.frames
 
     def count(self, timecode: str, rate: float) -> int:
-        """The frame number of a timecode that was written at `rate`; 0 if it is none."""
+        """The frame number of a timecode that was written at `rate`; 0 if it is none.
+
+        A sound file has a rate of 0, and its frames are taken as they are.
+        """
         if not (match := re.fullmatch(r"(\d\d):(\d\d):(\d\d)[:;.](\d\d)", timecode)):
             return 0
         hours, minutes, seconds, frames = map(int, match.groups())
         minutes += 60 * hours
-        count = (60 * minutes + seconds) * self.frames + frames * self.frames // max(1, round(rate))
+        frames = frames * self.frames // (round(rate) or self.frames)
+        count = (60 * minutes + seconds) * self.frames + frames
         return count - self.drops * _DROPPED * (minutes - minutes // 10)
 
     def text(self, count: int) -> str:
