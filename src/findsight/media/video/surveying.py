@@ -5,12 +5,12 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from findsight.core.boxes import Size
 from findsight.core.errors import UnreadableError
 from findsight.core.fields import Fields
 from findsight.core.text import clock
 from findsight.media.isolation.calling import isolated_stream
 from findsight.media.metadata.values import tidy
-from findsight.media.pictures import Size
 from findsight.media.video.fields import fields_of, is_live_photo
 from findsight.media.video.recording import Recording
 from findsight.media.video.shots import Keyframe, Shot, find_shots_timed
