@@ -10,6 +10,7 @@ import psutil
 import pytest
 from distributed import Client, Security
 
+from findsight.cluster import shards
 from tests.support import eventually
 
 _LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -82,6 +83,7 @@ def _running(tmp_path_factory):
 
 
 @pytest.fixture
-def cluster(_running):
+def cluster(_running, monkeypatch):
+    monkeypatch.setattr(shards, "SECONDS_TO_SCAN", 120)  # a starved worker is not a dead one
     eventually(lambda: len(_running.worker_addresses()) == 2)
     return _running

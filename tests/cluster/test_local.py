@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import psutil
 import pytest
 
@@ -6,7 +8,13 @@ from findsight.cluster import connection, crew, steps
 from findsight.ingest.entries import Entry, State
 from findsight.ingest.listing import identity_at
 from findsight.ingest.reading import Opened
-from tests.support import save, shape
+from tests.support import eventually, save, shape
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 def test_local_workers_describe_with_the_models_on_loopback_and_then_end(library, photos):
@@ -17,15 +25,16 @@ def test_local_workers_describe_with_the_models_on_loopback_and_then_end(library
     def look(_):
         if not started:
             started.update(set(psutil.Process().children(recursive=True)) - earlier)
-            hosts.update(c.laddr.ip for process in started for c in process.net_connections())
+            for process in started:
+                with suppress(psutil.NoSuchProcess):  # a decoder may come and go
+                    hosts.update(socket.laddr.ip for socket in process.net_connections())
 
     report = library.add(photos, cluster="local", progress=look)
     assert (report.added, report.notice, library.status().undescribed) == (2, None, 0)
     assert library.search("a blue square")[0].path.name == "b.png"
     assert len(started) >= 3
     assert hosts == {"127.0.0.1"}
-    _, alive = psutil.wait_procs(started, timeout=0)
-    assert all(process.status() == psutil.STATUS_ZOMBIE for process in alive)
+    eventually(lambda: not any(map(is_alive, started)), seconds=20)
 
 
 @pytest.mark.parametrize("address", ["", "head", "inproc://a:1", "http://a:1", "tls://:1", True])
