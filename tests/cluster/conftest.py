@@ -51,6 +51,7 @@ def _running(tmp_path_factory):
     settings = {
         "comm": {"require-encryption": True, "tls": {"ca-file": str(cert), **roles}},
         "scheduler": {"allowed-failures": 0},  # each costs the restart of a worker
+        "admin": {"tick": {"interval": "1s"}},
         "worker": {"profile": {"enabled": False}},
     }
     (folder / "dask.json").write_text(json.dumps({"distributed": settings}))

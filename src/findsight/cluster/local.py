@@ -28,6 +28,7 @@ _SETTINGS = {
     "distributed.worker.http.routes": [],
     "distributed.worker.daemon": False,  # decoders run in processes of their own
     "distributed.worker.profile.enabled": False,
+    "distributed.admin.tick.interval": "1s",  # of a check that otherwise keeps idle processes busy
 }
 
 
