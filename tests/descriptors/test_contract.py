@@ -1,5 +1,6 @@
 """What every descriptor promises the search, whoever wrote it."""
 
+import pickle
 from functools import cache
 
 import numpy as np
@@ -150,3 +151,10 @@ def test_vectors_keep_the_contract_under_every_distance(descriptor, distance):
 def test_shipped_references_are_those_of_the_current_version(file):
     with np.load(file) as stored:
         np.testing.assert_array_equal(references(descriptor_named(file.stem)), stored["rows"])
+
+
+@each_kind
+def test_a_probe_scores_the_same_after_a_journey_to_a_worker(descriptor, kind):
+    probe, rows = probe_for(descriptor, kind, 0), gallery(descriptor)
+    sent, sent_probe = pickle.loads(pickle.dumps((descriptor, probe)))
+    assert sent.score(sent_probe, rows).tobytes() == descriptor.score(probe, rows).tobytes()
