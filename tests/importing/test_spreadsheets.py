@@ -74,6 +74,8 @@ def test_what_is_no_table_is_refused_with_its_cause(library, tmp_path):
         library.import_metadata(bomb)
     for content, cause in {
         b"": "holds no table",
+        b"The licence\n\nUse, copy, and share it,\nas is.\nNo warranty, none.": "is plain text",
+        b"verb=Identify\n00000.xml\nverb=ListSets\n00001.xml": "is plain text",
         b"a.jpg,Shaft\nb.jpg,Hoist": "a row of headings is missing",
         b"file,title\na.jpg,Shaft, east": "row 2: there are more cells than headings",
         b"id,parent\n1,2\n2,1": "its parents lead in a circle",

@@ -20,6 +20,7 @@ MAX_CELLS = 100_000_000  # with the empty ones
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _SAMPLE_CHARACTERS = 500_000
+_PROSE_TITLES = 5  # rows, below which a word such as "name" is likely part of a sentence
 _TOTAL = re.compile(r"(grand )?totals?:?|summe:?", re.IGNORECASE)
 _UNKNOWN = "{} is in no format that can be imported"
 
@@ -62,16 +63,33 @@ def read_sheets(path: Path, name: str, encoding: str | None) -> tuple[list[Sheet
 def _delimiter(file: TextFile) -> str:
     """The one that gives most known headings, or else most rows of one width."""
     sample = TextFile(file.name, file.text[:_SAMPLE_CHARACTERS])
-
-    def merit(delimiter: str) -> tuple[int, int, int]:
-        rows: list[Row] = []
+    tops: dict[str, list[list[str]]] = {delimiter: [] for delimiter in DELIMITERS}
+    for delimiter, rows in tops.items():
         with suppress(InputError):  # which only counts against this delimiter
-            rows.extend(islice(sample.records(delimiter), 2 * TITLE_ROWS))
-        split = [cells for _, cells in rows if len(cells) > 1] or [[]]
-        [(width, count)] = Counter(map(len, split)).most_common(1)
-        return max(sum(map(is_known, cells)) for cells in split), count * bool(width), width
+            rows.extend(cells for _, cells in islice(sample.records(delimiter), 2 * TITLE_ROWS))
+    best = max(tops, key=lambda delimiter: _merit(tops[delimiter]))
+    if _is_prose(tops[best]):
+        raise InputError(
+            f"{file.name} is plain text, not a table: it has no columns, and no heading such as "
+            "“file”, “identifier” or “title”"
+        )
+    return best
 
-    return max(DELIMITERS, key=merit)
+
+def _merit(rows: list[list[str]]) -> tuple[int, int, int]:
+    """The most known headings in a row, and how many rows have which width."""
+    split = [cells for cells in rows if len(cells) > 1] or [[]]
+    [(width, count)] = Counter(map(len, split)).most_common(1)
+    return max(sum(map(is_known, cells)) for cells in split), count * bool(width), width
+
+
+def _is_prose(rows: list[list[str]]) -> bool:
+    """A sentence has commas too, but not the same number on most lines."""
+    known, alike, _ = _merit(rows)
+    if not rows or known > 1 or alike > len(rows) / 2:
+        return False
+    has_heading = any(is_known(cell) for cells in rows[:_PROSE_TITLES] for cell in cells)
+    return not (has_heading or any(looks_like_file(cell) for cells in rows for cell in cells))
 
 
 def _sheet(source: str, name: str | None, rows: Iterable[Row]) -> Sheet | None:
