@@ -98,3 +98,15 @@ def test_an_export_comes_back_with_its_fields_and_its_tree(archive, table, tmp_p
     archive.import_metadata(path)
     assert fields_of(archive, "a.jpg") == before
     assert titles(archive, "in:Series") == ["=1+1"]
+
+
+def test_numbers_in_a_field_of_ones_own_compare_however_they_are_written(library, table):
+    depths = ["1,200", "1 200", "1200", "01200", "1.200", "1.200,5", "4,5", "-3,000.25", "1,2,3"]
+    library.import_metadata(table("title;depth", *(f"{depth};{depth}" for depth in depths)))
+    for where, expected in {
+        "depth>1,000": ["01200", "1 200", "1,200", "1.200,5", "1200"],
+        "depth:1200": ["1 200", "1,200", "1200"],
+        "depth:1..5": ["1.200", "4,5"],
+        "depth<-3000": ["-3,000.25"],
+    }.items():
+        assert titles(library, f"kind:unit AND {where}") == expected

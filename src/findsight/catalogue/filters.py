@@ -21,7 +21,7 @@ from findsight.catalogue.vocabulary import tags
 from findsight.core.dates import parse_date
 from findsight.core.errors import FilterError
 from findsight.core.fields import BUILT_IN, KNOWN_FIELDS, canonical, field_named
-from findsight.core.text import fold
+from findsight.core.text import fold, number_in
 
 _WITH_FIELD = "SELECT node FROM fields WHERE wins AND name = ?"
 _NUMBER = re.compile(r"([-+]?(?:\d++\.?\d*|\.\d+))(?:/(0*[1-9]\d*))?(?: ?([kmg])b)?", re.I)
@@ -104,6 +104,8 @@ def _matches(view: View, term: Term) -> Ids:
         _require_field(view, field, term.position)
     if value is not None and is_plain and field_named(field or "").type == "text":
         own = _with_text(view, field, value, whole=term.comparison == "=")
+        if field and field not in KNOWN_FIELDS and (number := _as_number(value)) is not None:
+            own = np.union1d(own, _with_field(view, field, "low = ? AND value NOT GLOB '0*'", number))
     else:
         # A vague date matches whenever it may lie in the range.
         own = _with_field(view, field, "high >= ? AND low <= ?", *bounds_of(term))
@@ -122,6 +124,11 @@ def _indirectly(view: View, term: Term) -> Ids:
     if field in (None, "tag") and not (whole or value.is_prefix):
         return np.append(found, tags.under_label(view, value.text))
     return found
+
+
+def _as_number(value: Operand) -> float | None:
+    """So that 1200 finds 1,200. With a leading zero it is a code, and 0042 is not 42."""
+    return None if value.is_prefix or value.text.startswith("0") else number_in(value.text)
 
 
 def _with_field(view: View, name: str | None, test: str, *parameters: object) -> Ids:
@@ -205,6 +212,8 @@ def _interval(term: Term, operand: Operand) -> tuple[float, float]:
             f"{shown} is not a date; write it like 2019, 2019-05, 2019-05-21 or 1890s",
             operand.position,
         )
+    if (number := number_in(operand.text)) is not None:
+        return number, number
     if match := _NUMBER.fullmatch(operand.text):
         number = float(match[1]) / float(match[2] or 1) * _UNITS[(match[3] or "").lower()]
         return number, number

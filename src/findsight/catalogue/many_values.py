@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from findsight.catalogue.nodes import revision_of
-from findsight.catalogue.values import NUMBER, WINNERS, Source, comparable
+from findsight.catalogue.values import WINNERS, Source, comparable
 from findsight.core.fields import Value, field_named
-from findsight.core.text import fold
+from findsight.core.text import fold, number_in
 from findsight.store.bulk import MANY, insert_columns, set_aside
 from findsight.store.database import scalar
 
 _LISTED = "(SELECT value FROM json_each(?))"
+_NUMBER_STARTS = frozenset("0123456789+-\u2212")
 _SPACE, _BREAK = b" \0"
 _FOLDED = bytes(ord(fold(chr(code)) or " ") if code else _BREAK for code in range(128)).ljust(256)
 
@@ -104,8 +105,8 @@ def _comparables(name: str, values: list[Any]) -> dict[str, list[Any]]:
     columns: list[Sequence[Any]]
     if field_named(name).type == "text" and set(map(type, distinct)) == {str}:
         columns = [fold_all(distinct)]
-        if any(map(NUMBER.fullmatch, distinct)):
-            columns += [[float(text) if NUMBER.fullmatch(text) else None for text in distinct]] * 2
+        if any(text[:1] in _NUMBER_STARTS for text in distinct):
+            columns += [list(map(number_in, distinct))] * 2
     else:
         columns = list(zip(*(comparable(name, value) for value in distinct), strict=True))
     if len(distinct) < len(values):

@@ -1,16 +1,14 @@
 """Writing field values. Each remembers its source, so a rescan never undoes a person's work."""
 
 import math
-import re
 import sqlite3
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
 
 from findsight.core.dates import parse_date
 from findsight.core.fields import Value, field_named
-from findsight.core.text import fold
+from findsight.core.text import fold, number_in
 
-NUMBER = re.compile(r"[-+]?\d{1,15}(\.\d+)?")
 _CLEARED = (None,)
 WINNERS = """
     UPDATE fields AS own SET wins = NOT wins
@@ -86,5 +84,5 @@ def comparable(name: str, value: Value | None) -> tuple[str | None, float | None
             return (None, span.start, span.end - 1) if span else (None, None, None)
         case "number" if not isinstance(value, str) and math.isfinite(value):
             return None, value, value
-    number = float(text) if NUMBER.fullmatch(text) else None
+    number = number_in(text)
     return fold(text), number, number

@@ -28,9 +28,11 @@ _YEAR_FIRST = re.compile(r"(\d{4}),? ([a-z]+)\.?(?: (\d\d?))?")
 _MONTH_FIRST = re.compile(r"(\d\d?)[/.](\d{4})")
 _SHORT_SPAN = re.compile(r"(\d\d)(\d\d)(?:[-/](1[3-9]|[2-9]\d)|–(\d\d))")  # 1901-02 is a month
 _YEAR = re.compile(r"([12]\d{3})(s?)")
+_SHORT_CHOICE = re.compile(r"(\d{4}) or (\d\d?)\b(?! [a-z])")  # 1767 or 9
 _HEDGES = """
     about and approximately autumn between bulk c ca circa d early fall from late mid n or
     possibly probably spring summer to undated winter
+    active born died established exhibited fl flourished founded
 """
 _LOOSE_WORDS = {*_HEDGES.split(), *_MONTH_NUMBERS}
 _SPAN_MARK = re.compile(r" ?(?:\.\.|–|—|/|-| to ) ?")
@@ -86,12 +88,13 @@ def _sharing_a_year(text: str) -> DateRange | None:
 
 def _loosely(text: str) -> DateRange | None:
     """The years in wording such as "between 1890 and 1895" or "1880-1910, bulk 1890s"."""
+    text = _SHORT_CHOICE.sub(lambda m: f"{m[1]} or {m[1][: -len(m[2])]}{m[2]}", text)
     words = re.findall(r"\d+s?|[^\W\d]+", text)
     years = [year for year in map(_YEAR.fullmatch, words) if year]
     others = {word for word in words if not _YEAR.fullmatch(word)}
     if others & _MONTH_NUMBERS.keys():
         others = {word for word in others if not (word.isdecimal() and len(word) <= 2)}
-    is_hedged = others or "," in text or ";" in text
+    is_hedged = others or any(mark in text for mark in ",;?")
     if not (years and is_hedged and others <= _LOOSE_WORDS):
         return None
     if (day := _WORDED.fullmatch(text)) and (day[1] or day[3]):  # such as 30 February

@@ -18,6 +18,12 @@ _UNSPACED = (
 _INDIC = "\u0900-\u0963\u0971-\u0dff"  # whose vowel signs are not letters to `re`
 _EMOJI = "\u2600-\u27bf\U0001f300-\U0001faff"
 _TOKEN = re.compile(rf"\d+|[{_UNSPACED}{_EMOJI}]|(?:[^\W\d_{_UNSPACED}]|[{_INDIC}])+")
+# One point is always a decimal point, and one comma before three digits always groups them.
+_NUMBER = re.compile(
+    r"(?P<sign>[-+\u2212]?)(?P<whole>(?!\d+\.\d+$)"
+    r"[1-9]\d{0,2}(?P<mark>[,. '\u2019\xa0\u202f])\d{3}(?:(?P=mark)\d{3}){0,3}|\d{1,15})"
+    r"(?:(?!(?P=mark))[.,](?P<fraction>\d+))?"
+)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _LONG_REFERENCE = re.compile(r"&#[0-9]{100,};?")
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -67,3 +73,11 @@ def clock(seconds: float, decimals: int = 0) -> str:
     hours, minutes = divmod(int(minutes), 60)
     end = f"{rest:0{2 + bool(decimals) + decimals}.{decimals}f}"
     return f"{hours}:{minutes:02}:{end}" if hours else f"{minutes}:{end}"
+
+
+def number_in(text: str) -> float | None:
+    """The number that a whole text is, as people write it: 1200, 1,200, 1 200, 4.5 or 4,5."""
+    if not (match := _NUMBER.fullmatch(text)):
+        return None
+    whole = re.sub(r"\D", "", match["whole"])
+    return float(f"{match['sign']}{whole}.{match['fraction'] or 0}".replace("\u2212", "-"))
