@@ -76,3 +76,24 @@ def test_joining_filing_and_deleting_can_be_undone(library, fonds):
         library.history.undo(change)
     assert listed(library, "in:Towns") == []
     assert sorted(towns(library)) == ["masters", "scans"]
+
+
+def test_comments_follow_the_file_that_is_shown(library):
+    library.comments.add(MASTER, "A scratch", box=(0, 0, 10, 10))
+    library.comments.add("ledger.tif#page=2", "A blot")
+    library.manifestations.join([COPY, MASTER, "ledger.tif"])
+    assert [comment.text for comment in library.comments.list(COPY)] == ["A scratch", "A blot"]
+    library.manifestations.show(COPY, MASTER)
+    assert [hit.path.parent.name for hit in library.search(where="comment:scratch")] == ["masters"]
+    library.history.undo()
+    library.history.undo()
+    assert [hit.page for hit in library.search(where="comment:blot")] == [2]
+
+
+def test_a_catalogue_that_describes_both_joined_files_imports_again_unchanged(library, tmp_path):
+    (table := tmp_path / "a.csv").write_text(f"file,title,ppi\n{COPY},Copy,\n{MASTER},Master,600")
+    library.import_metadata(table)
+    library.manifestations.join([COPY, MASTER])
+    report = library.import_metadata(table)
+    assert (report.change, report.problems) == (None, [])
+    assert listed(library, "title:copy ppi:600") == ["town.png"]

@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from findsight.catalogue.nodes import show_file
+from findsight.catalogue.statements import spell_out
 from findsight.catalogue.units import file_under
 from findsight.catalogue.values import Source, set_fields
 from findsight.core.fields import Fields
@@ -22,6 +23,16 @@ _WORK = """
 _PAIRED = "SELECT source FROM links WHERE target = ? AND type = 'manifestation'"
 _USABLE = """
     SELECT present AND picture NOT NULL FROM files JOIN nodes ON id = node WHERE node = ?
+"""
+_COMMENTS_MOVE = """
+    UPDATE comments SET node = ifnull((
+        SELECT page.id FROM nodes AS own JOIN nodes AS page USING (kind, position)
+        WHERE own.id = comments.node AND kind = 'page' AND page.parent = :heir
+    ), :heir)
+    WHERE node IN (
+        SELECT nodes.id FROM json_each(:givers) AS giver CROSS JOIN nodes ON nodes.parent = giver.value
+        UNION SELECT value FROM json_each(:givers)
+    )
 """
 
 
@@ -59,7 +70,7 @@ def show_work(db: sqlite3.Connection, file: int) -> None:
 
 
 def hand_over(db: sqlite3.Connection, givers: Sequence[int], heir: int) -> None:
-    """Give `heir` the description, albums and filing of files that go out of sight behind it.
+    """Give `heir` the description, comments, albums and filing of files that go out of sight.
 
     In each field, the first of `givers` that has it counts. `heir` may be among them.
     """
@@ -74,6 +85,8 @@ def hand_over(db: sqlite3.Connection, givers: Sequence[int], heir: int) -> None:
     ).fetchall():
         if first.setdefault(name, node) == node != heir:
             given[source].setdefault(name, []).extend([] if value is None else [value])
+    if Source.IMPORT in given:
+        spell_out(db, heir)
     for source, fields in given.items():
         set_fields(db, heir, Source(source), fields)
     db.execute(
@@ -81,6 +94,7 @@ def hand_over(db: sqlite3.Connection, givers: Sequence[int], heir: int) -> None:
         " WHERE type = 'member' AND source IN (SELECT value FROM json_each(?))",
         [heir, listed],
     )
+    db.execute(_COMMENTS_MOVE, {"givers": str([n for n in givers if n != heir]), "heir": heir})
     units = (scalar(db, "SELECT unit FROM nodes WHERE id = ?", [giver]) for giver in givers)
     if unit := next(filter(None, units), None):
         file_under(db, [heir], unit)

@@ -117,6 +117,12 @@ def restate(
     name_places(db, [node for node in moved if node not in stated or stated[node].named])
 
 
+def spell_out(db: sqlite3.Connection, node: int) -> None:
+    """Call it before `node` gets imported values that its own catalogue does not say."""
+    said = json.dumps(_imported(db, [node])[node])
+    db.execute("UPDATE statements SET fields = ? WHERE node = ? AND fields IS NULL", [said, node])
+
+
 def drop_unused_units(db: sqlite3.Connection, nodes: Iterable[int]) -> None:
     """Delete the units among `nodes` that nothing describes, and that nothing is filed under."""
     query = f"""

@@ -14,6 +14,12 @@ from findsight.interchange.importing.batch import Batch
 from findsight.interchange.records import Record
 
 
+_JOINED = """
+    SELECT source, target FROM manifestations CROSS JOIN links
+    ON source = node AND type = 'manifestation'
+"""
+
+
 @dataclass(slots=True, eq=False)
 class Entry:
     """A record in its place."""
@@ -79,8 +85,10 @@ class Matching:
         for node, statement in before.items():
             if statement.named in names and statement.start is statement.end is None:
                 earlier[statement.named].append(node)
+        # Files that were joined as one item keep a record each, or else those would be rivals.
+        joined = {file for file, shown in self.db.execute(_JOINED) if shown in before}
         for name, nodes in earlier.items():
-            if name not in found:
+            if name not in found or joined.issuperset(nodes):
                 found[name] = Match(nodes, EXACT)
             elif (
                 self.options.namesakes == "skip"

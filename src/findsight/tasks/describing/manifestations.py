@@ -58,7 +58,10 @@ class Manifestations:
             ]
 
     def join(self, items: Members) -> list[Manifestation]:
-        """The first of `items` stays in sight, and gains the fields and albums that it lacks."""
+        """Make one item of several.
+
+        The first stays in sight, and gains their comments, and the fields and albums that it lacks.
+        """
         with self._workspace.catalogue.view() as view:
             shown = whole_files(view, items)
             _require_all_files(view, shown[: MAX_FILES + 1])
