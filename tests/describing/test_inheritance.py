@@ -116,3 +116,8 @@ def test_filing_survives_a_move_and_counts_as_peoples_work(library, fonds, folde
     assert library.remove(folder / "masters/moved.jpg").edited == 1
     assert listed(library, "in:Shaft") == []
     assert library.prune().edited == 1
+
+
+def test_a_scan_is_found_by_the_title_of_its_series_but_not_called_by_it(library, fonds):
+    shown = {hit.name: hit.title for hit in library.search(where="title:mines OR title:shaft")}
+    assert shown == {"shaft 9.jpg": "Shaft", "shaft 10.jpg": None, "ledger.tif": None}

@@ -2,8 +2,9 @@
 
 import json
 import os
+import sqlite3
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,6 +30,9 @@ _COMPANIONS = f"""
     SELECT target, source, path, name FROM links
     JOIN files ON files.node = source JOIN folders ON folders.node = folder
     WHERE type = 'manifestation' AND target IN {_LISTED}
+"""
+_OF_LEVEL_ITEM = f"""
+    SELECT node FROM fields WHERE node IN {_LISTED} AND name = 'level' AND +wins AND folded = 'item'
 """
 _VALUES = """
     WITH RECURSIVE line (item, node, height) AS (
@@ -60,7 +64,7 @@ def load_items(view: View, nodes: Sequence[int]) -> list[Item]:
     """The items for visible `nodes`, in their order, with own and inherited fields."""
     listed = {"nodes": json.dumps(nodes)}
     fields = fields_of(view, nodes)
-    companions = defaultdict(list)
+    titles, companions = _titles(view, fields), defaultdict(list)
     for node, companion, *steps in view.db.execute(_COMPANIONS, listed):
         if view.allows(companion):
             companions[node].append(Path(*map(os.fsdecode, steps)))
@@ -76,6 +80,7 @@ def load_items(view: View, nodes: Sequence[int]) -> list[Item]:
                 for name, (_, _, values, _) in fields[node].items()
                 if values
             },
+            title=titles.get(node),
             page=position + 1 if kind == "page" else None,
             start=start,
             end=end,
@@ -87,10 +92,25 @@ def load_items(view: View, nodes: Sequence[int]) -> list[Item]:
     return [items[node] for node in nodes]
 
 
-def fields_of(view: View, nodes: Sequence[int]) -> defaultdict[int, dict[str, Given]]:
-    """For each field of each node, what holds: its own values, or those that it inherits."""
+def _titles(view: View, fields: Mapping[int, Mapping[str, Given]]) -> dict[int, str]:
+    """A unit lends its title if it has the level "item", and to pages with a label such as 3r."""
+    titles = {node: own["title"] for node, own in fields.items() if "title" in own}
+    keepers = {g.node for node, g in titles.items() if g.node != node and view.table.units[g.node]}
+    if keepers:
+        keepers -= set(view.ids(_OF_LEVEL_ITEM, {"nodes": str(list(keepers))}).tolist())
+    return {
+        node: ", ".join(map(str, given.values))
+        for node, given in titles.items()
+        if given.values and (given.node == node or given.node not in keepers or "label" in fields[node])
+    }
+
+
+def fields_along(
+    db: sqlite3.Connection, nodes: Sequence[int]
+) -> dict[tuple[int, str], dict[int, Given]]:
+    """By node and field, what it and each node above it says, by their height above it."""
     said: defaultdict[tuple[int, str], dict[int, Given]] = defaultdict(dict)
-    for item, height, node, source, name, value in view.db.execute(
+    for item, height, node, source, name, value in db.execute(
         _VALUES, {"nodes": json.dumps(nodes)}
     ):
         if height == 0 or field_named(name).inherited:
@@ -99,7 +119,12 @@ def fields_of(view: View, nodes: Sequence[int]) -> defaultdict[int, dict[str, Gi
                 by_height[height] = Given(node, source, [], [])
             if value is not None:
                 by_height[height].values.append(value)
-    contested = defaultdict(list)
+    return said
+
+
+def fields_of(view: View, nodes: Sequence[int]) -> defaultdict[int, dict[str, Given]]:
+    """For each field of each node, what holds: its own values, or those that it inherits."""
+    said, contested = fields_along(view.db, nodes), defaultdict(list)
     for (_, name), by_height in said.items():
         if len(by_height) > 1:
             contested[name].append(by_height[min(by_height)].node)

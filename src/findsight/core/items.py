@@ -42,6 +42,8 @@ class Item:
     kind: str
     path: Path | None
     fields: dict[str, Value | list[Value]] = field(hash=False, repr=False)
+    # Unlike the field, it is never that of a series or the like above it.
+    title: str | None = field(default=None, repr=False)
     page: int | None = None  # counted from 1
     start: float | None = None  # of a shot, in seconds from the start of its video
     end: float | None = None
@@ -59,10 +61,10 @@ class Item:
 
     @property
     def name(self) -> str:
-        """That of its file or folder. A unit goes by its title."""
+        """That of its file or folder. A unit goes by its title, or by the file that it awaits."""
         if self.path is not None:
             return self.path.name
-        given = self.fields.get("title") or self.fields.get("identifier") or "Untitled"
+        given = self.title or self.fields.get("name") or self.fields.get("identifier") or "Untitled"
         return str(given[0] if isinstance(given, list) else given)
 
     @property

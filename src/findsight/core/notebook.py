@@ -26,7 +26,7 @@ def to_html(hits: Hits) -> str:
 
 
 def _figure(hit: Hit, preview: bytes | None) -> str:
-    name = hit.fields.get("title") or hit.fields.get("name", hit.id)
+    name = hit.title or hit.fields.get("name", hit.id)
     caption = escape(readable(f"{name} {hit.part}"))
     source = f"data:image/jpeg;base64,{b64encode(preview or b'').decode()}"
     image = f'<img src="{source}" alt="" style="height:128px;margin:0">' if preview else ""

@@ -59,6 +59,6 @@ def _preview(job: Job, item: Item) -> bytes | None:
 def _captions(item: Item) -> tuple[str, str]:
     name = readable(item.name) + (item.part and f", {item.part}")
     day = str(item.fields.get("date", "")).partition("T")[0]
-    notes = item.fields.get("title") or item.fields.get("identifier") or "", day
+    notes = item.title or item.fields.get("identifier") or "", day
     texts = ("; ".join(map(str, note)) if isinstance(note, list) else str(note) for note in notes)
     return name, " · ".join(filter(None, texts))

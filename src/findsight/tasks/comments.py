@@ -80,7 +80,7 @@ class Comments:
             else:
                 columns |= writing.quotation(view, found, quote, field, offset)
         columns |= {"author": self._workspace.author, "created": _now()}
-        with self._workspace.changing(f"Commented on {_title(found)}") as change:
+        with self._workspace.changing(f"Commented on {found.name}") as change:
             count = "SELECT count(*) FROM comments WHERE node = ?"
             if scalar(change.db, count, [columns["node"]]) >= writing.MAX_COMMENTS:
                 raise LimitError(f"an item can have at most {writing.MAX_COMMENTS:,} comments")
@@ -128,10 +128,6 @@ class Comments:
 
 def _item(view: View, item: Member) -> Item:
     return load_item(view, nodes_of(view, item)[0])
-
-
-def _title(item: Item) -> str:
-    return str(item.fields.get("name") or item.fields.get("title") or f"item {item.id}")
 
 
 def _now() -> str:

@@ -13,7 +13,7 @@ export function numberOf(item: Item, field: string): number | undefined {
 }
 
 export const nameOf = (item: Item): string =>
-  textOf(item, "title") ||
+  item.title ||
   textOf(item, "name") ||
   (item.kind === "folder" && item.path) ||
   textOf(item, "identifier") ||

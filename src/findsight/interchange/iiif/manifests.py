@@ -116,7 +116,8 @@ class Publisher:
         return {"id": f"{self.base}/{path}", "type": type, "label": {"none": [readable(label)]}}
 
     def _title(self, item: Item) -> str:
-        names = "label", "title", "identifier", "name", "folder"
+        has_only_a_lent_title = "title" in item.fields and not item.title
+        names = "label", *["name"] * has_only_a_lent_title, "title", "identifier", "name", "folder"
         return next((str(value) for name in names for value in listed(item.fields.get(name))), "")
 
     def _description(self, item: Item) -> Resource:
