@@ -110,3 +110,9 @@ def test_numbers_in_a_field_of_ones_own_compare_however_they_are_written(library
         "depth<-3000": ["-3,000.25"],
     }.items():
         assert titles(library, f"kind:unit AND {where}") == expected
+
+
+def test_blank_cells_do_not_decide_which_column_names_the_parents(library, table):
+    rows = "legacyId,parentId,identifier,title", "1,,,Fonds", "2,1,1,Letter", "3,1,,Plan"
+    library.import_metadata(table(*rows))
+    assert titles(library, "kind:unit AND in:Fonds AND NOT title:fonds") == ["Letter", "Plan"]

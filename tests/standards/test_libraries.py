@@ -1,8 +1,10 @@
 """A catalogue leaves one library and arrives in another."""
 
 import csv
+import re
 import shutil
 import zipfile
+from dataclasses import replace
 
 import pytest
 
@@ -51,18 +53,26 @@ def source(blank):
         library.import_metadata(aid)
         own = {"mine": "Łódź <&>", "tag": ["ore", "men"], "rating": 4, "caption": "One\n\ntwo"}
         library.edit(ids_by_name(library)["b.jpg"], own | {"latitude": 46.5, "longitude": -112.25})
+        lists = {"box": ["A; =1", "B"], "creator": "Daly | Sons", "note": '["as typed"]'}
+        library.edit(ids_by_name(library)["b.jpg"], lists | {"transcription": "To Mr Daly"})
+        library.comments.add("b.jpg", "A scratch", box=(1, 2, 30, 20))
+        library.comments.add("b.jpg", quote="Mr Daly", mark="person", name="Marcus Daly")
+        fonds = library.units.create("Donations", "fonds")
+        for _ in range(2):
+            library.comments.add(library.units.create("Album", "file", parent=fonds).id, "Damp")
+        library.import_upload(b"file,mine\nlate.tif,Alice\n,Lexington\n,Lexington", "rows.csv")
         yield library
 
 
 def descriptions(library, where, without=()):
-    return {
-        hit.where: {name: value for name, value in hit.fields.items() if name not in without}
-        for hit in library.search(where=where)
-    }
+    found = library.search(where=where)
+    pairs = ((hit.where, [p for p in hit.fields.items() if p[0] not in without]) for hit in found)
+    return sorted(repr((name, sorted(fields))) for name, fields in pairs)
 
 
 def outline(library):
-    return b"".join(library.exporting(format="mpeg7"))
+    """Without one's own fields, whose order is free."""
+    return re.sub(rb"<Setting .*", b"", b"".join(library.exporting(format="mpeg7")))
 
 
 @pytest.mark.parametrize(
@@ -72,12 +82,46 @@ def test_export_then_import_keeps_every_field(blank, source, format, tmp_path):
     path = source.export(tmp_path / f"out{FORMATS[format].suffixes[0]}").path
     with Library(shutil.copytree(blank, tmp_path / "target")) as target:
         report = target.import_metadata(path)
-        assert (report.problems, report.unmatched) == ([], [])
+        awaited = [] if format in ("json", "xmp") else ["late.tif"]
+        assert (report.problems, [miss.message for miss in report.unmatched]) == ([], awaited)
         where = "kind:picture" if format in ("json", "xmp") else EVERYTHING
         without = ["identifier"] if format == "dc" else []
         assert descriptions(target, where, without) == descriptions(source, where, without)
         if format in ("jsonl", "ead", "mpeg7", "didl"):
             assert outline(target) == outline(source)
+        assert target.import_metadata(path).change is None
+    at_home = source.import_metadata(path)
+    assert (at_home.change, at_home.problems, at_home.undescribed) == (None, [], [])
+
+
+def test_a_corrected_export_changes_only_what_was_corrected(source, tmp_path):
+    text = b"".join(source.exporting(format="csv")).decode("utf-8-sig")
+    corrected = text.replace("Letters", "Post")
+    (path := tmp_path / "out.csv").write_bytes(corrected.replace("1890s", "1880s", 1).encode())
+    before = descriptions(source, EVERYTHING)
+    report = source.import_metadata(path)
+    found = source.search(where="kind:unit AND (title:post OR level:series date:1885)")
+    assert [unit.name for unit in sorted(found, key=lambda unit: unit.name)] == ["Mines", "Post"]
+    assert len(source.search(where="kind:unit level:series")) == 2
+    assert source.import_metadata(path).change is None
+    source.history.undo(report.change)
+    assert descriptions(source, EVERYTHING) == before
+
+
+def test_json_lines_carry_comments(blank, source, tmp_path):
+    path = source.export(tmp_path / "out.jsonl").path
+    with Library(shutil.copytree(blank, tmp_path / "target")) as target:
+        assert target.import_metadata(path).comments == 4
+        theirs, ours = (
+            [replace(comment, id=0) for comment in library.comments.list("b.jpg")]
+            for library in (source, target)
+        )
+        assert (len(ours), ours) == (2, theirs)
+        assert len(target.search(where="kind:unit comment:damp")) == 2
+        target.comments.edit(target.comments.list("b.jpg")[0], "A hair")
+        assert target.import_metadata(path).change is None
+        with pytest.raises(InputError, match="line 1: a comment is not as"):
+            target.import_upload(b'{"fields": {}, "comments": [{"box": 3}]}', "bad.jsonl")
 
 
 def test_what_was_said_of_one_shot_or_page_stays_with_it(tmp_path, photos):

@@ -87,6 +87,10 @@ class FileNames:
         found = {name: Match([sole[name]], EXACT) for name in names if name in sole}
         return found | self._search([name for name in names if name not in found], files)
 
+    def forget_identifiers(self) -> None:
+        """Call it when an import may have changed them."""
+        vars(self).pop("_identified", None)
+
     def _search(self, names: list[str], files: dict[str, list[_File]]) -> dict[str, Match]:
         parts = {name: part for name in names if "#" in name and (part := _PART.fullmatch(name))}
         paths = {name: _steps(parts[name][1] if name in parts else name) for name in names}

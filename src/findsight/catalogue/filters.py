@@ -105,7 +105,9 @@ def _matches(view: View, term: Term) -> Ids:
     if value is not None and is_plain and field_named(field or "").type == "text":
         own = _with_text(view, field, value, whole=term.comparison == "=")
         if field and field not in KNOWN_FIELDS and (number := _as_number(value)) is not None:
-            own = np.union1d(own, _with_field(view, field, "low = ? AND value NOT GLOB '0*'", number))
+            own = np.union1d(
+                own, _with_field(view, field, "low = ? AND value NOT GLOB '0*'", number)
+            )
     else:
         # A vague date matches whenever it may lie in the range.
         own = _with_field(view, field, "high >= ? AND low <= ?", *bounds_of(term))

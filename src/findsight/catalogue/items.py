@@ -101,7 +101,8 @@ def _titles(view: View, fields: Mapping[int, Mapping[str, Given]]) -> dict[int, 
     return {
         node: ", ".join(map(str, given.values))
         for node, given in titles.items()
-        if given.values and (given.node == node or given.node not in keepers or "label" in fields[node])
+        if given.values
+        and (given.node == node or given.node not in keepers or "label" in fields[node])
     }
 
 

@@ -30,7 +30,7 @@ _COMMENTS_MOVE = """
         WHERE own.id = comments.node AND kind = 'page' AND page.parent = :heir
     ), :heir)
     WHERE node IN (
-        SELECT nodes.id FROM json_each(:givers) AS giver CROSS JOIN nodes ON nodes.parent = giver.value
+        SELECT nodes.id FROM json_each(:givers) CROSS JOIN nodes ON nodes.parent = value
         UNION SELECT value FROM json_each(:givers)
     )
 """

@@ -94,7 +94,10 @@ def _(report: ImportReport) -> Iterator[str]:
     for kind, messages in kinds.items():
         _tell_some(_HEADINGS[kind], messages)
     _tell_some("Files beside these that no record describes", list(map(str, report.undescribed)))
-    yield f"Records: {report.records:,}. Files: {report.matched:,}. Units: {report.units:,}."
+    yield (
+        f"Records: {report.records:,}. Files: {report.matched:,}. Units: {report.units:,}."
+        + f" New comments: {report.comments:,}." * bool(report.comments)
+    )
     yield (
         f"{report.added:,} added, {report.updated:,} updated, {report.unchanged:,} unchanged, "
         f"{report.withdrawn:,} withdrawn" + " (dry run: nothing was changed)" * report.dry_run

@@ -84,6 +84,7 @@ class ImportReport:
     updated: int = 0
     unchanged: int = 0
     withdrawn: int = 0
+    comments: int = 0  # that it brings, and that the library lacks
     columns: list[ImportColumn] = field(default_factory=list)
     sheets: list[str] = field(default_factory=list)  # all those of a workbook
     unmatched: list[ImportProblem] = field(default_factory=list)  # names that fit no file

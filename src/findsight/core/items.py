@@ -64,7 +64,9 @@ class Item:
         """That of its file or folder. A unit goes by its title, or by the file that it awaits."""
         if self.path is not None:
             return self.path.name
-        given = self.title or self.fields.get("name") or self.fields.get("identifier") or "Untitled"
+        given = next(
+            filter(None, map(self.fields.get, ("title", "name", "identifier"))), "Untitled"
+        )
         return str(given[0] if isinstance(given, list) else given)
 
     @property

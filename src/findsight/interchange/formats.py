@@ -34,9 +34,9 @@ class Format(NamedTuple):
     has_units: bool = False  # it lists what has no picture too: description units, and sound
 
 
-def _standard(write: Callable[[Tree], Iterator[bytes]], *suffixes: str, **order: bool) -> Format:
+def _standard(write: Callable[[Tree], Iterator[bytes]], *suffixes: str, **choices: bool) -> Format:
     media_type = "application/xml" if ".xml" in suffixes else "application/jsonl"
-    return Format(lambda job: write(tree_of(job, **order)), suffixes, media_type, has_units=True)
+    return Format(lambda job: write(tree_of(job, **choices)), suffixes, media_type, has_units=True)
 
 
 _WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -53,7 +53,7 @@ FORMATS: dict[str, Format] = {
     "trec": Format(trec.write_run, trec.RUN_SUFFIXES, "text/plain"),
     "edl": Format(edit_list.write_edit_list, (".edl",), "text/plain", edit_list.check_edit_list),
     "clips": Format(clips.write_clips, (".zip",), "application/zip", clips.check_clips),
-    "jsonl": _standard(json_lines.write, ".jsonl", ".ndjson"),
+    "jsonl": _standard(json_lines.write, ".jsonl", ".ndjson", comments=True),
     "xmp": Format(sidecars.write_zip, (".xmp.zip", ".zip"), "application/zip"),
     "dc": _standard(dublin_core_writing.write, ".dc.xml", ".xml"),
     "ead": _standard(ead_writing.write, ".ead.xml", ".xml"),

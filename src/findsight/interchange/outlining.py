@@ -19,6 +19,7 @@ from findsight.core.fields import MEASURED, Fields
 from findsight.core.progress import Progress
 from findsight.interchange.job import Job
 from findsight.interchange.records import Record
+from findsight.interchange.remarks import remarks_on
 from findsight.interchange.standards.trees import Placed, Tree
 
 _BATCH = 1000
@@ -31,7 +32,7 @@ _WHEREABOUTS = """
 """
 
 
-def tree_of(job: Job, *, files_first: bool = False) -> Tree:
+def tree_of(job: Job, *, files_first: bool = False, comments: bool = False) -> Tree:
     """Parts come in the catalogue's order, and files outside it in the order of the job.
 
     A record has its own values, and those that it inherits from outside the tree, as from a folder.
@@ -43,7 +44,7 @@ def tree_of(job: Job, *, files_first: bool = False) -> Tree:
         order = np.lexsort((_positions(view, nodes), table.units[nodes] & files_first, wholes))
         job.report.gone = count_gone(view, job.nodes)
     is_at_top = (wholes == 0) | (is_part(table)[nodes] & ~members[table.above[wholes]])
-    outline = _outline(job, _descending(nodes[order], wholes[order]), members)
+    outline = _outline(job, _descending(nodes[order], wholes[order]), members, comments)
     return Tree(job.title, int(np.count_nonzero(is_at_top)), outline)
 
 
@@ -135,19 +136,23 @@ def _descending(nodes: Ids, wholes: Ids) -> Iterator[tuple[int, int]]:
             pending.append(iter(nodes[spans[node]].tolist()))
 
 
-def _outline(job: Job, order: Iterator[tuple[int, int]], members: Mask) -> Iterator[Placed]:
+def _outline(
+    job: Job, order: Iterator[tuple[int, int]], members: Mask, comments: bool
+) -> Iterator[Placed]:
     """A slow reader holds no transaction open. What has left meanwhile takes its parts along."""
     done, total, deepest = 0, int(members.sum()), 0
     while batch := list(islice(order, _BATCH)):
         with job.workspace.catalogue.view() as view:
             records = _records(view, [node for _, node in batch if view.sees(node)], members)
+            for node, remarks in remarks_on(view.db, list(records) * comments).items():
+                records[node][1].comments = remarks
         for depth, node in batch:
             if depth > deepest or node not in records:
                 job.report.gone += 1
                 deepest = min(deepest, depth)
                 continue
             deepest, (kind, record) = depth + 1, records[node]
-            if kind != "page" or record.fields:
+            if kind != "page" or record.fields or record.comments:
                 job.report.exported += kind not in ("page", "shot")
                 # A record with parts is a unit to most formats, so pages stand beside their file.
                 yield Placed(depth - (kind == "page"), record)

@@ -1,7 +1,8 @@
 """What every exchange format is read into, and written from."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from findsight.core.fields import Fields
 
@@ -18,6 +19,7 @@ class Record:
     end: float | None = None
     deleted: bool = False  # its source has withdrawn it
     origin: str = ""  # where a person finds it in its source, such as "row 12"
+    comments: Sequence[Any] = ()  # as JSON; see `remarks`
 
 
 def every(records: Iterable[Record]) -> Iterator[Record]:

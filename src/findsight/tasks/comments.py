@@ -13,9 +13,8 @@ from findsight.catalogue.items import load_item
 from findsight.catalogue.view import View
 from findsight.core.checks import require_count
 from findsight.core.comments import Comment, Mark
-from findsight.core.errors import ForbiddenError, InputError, LimitError
+from findsight.core.errors import ForbiddenError, InputError
 from findsight.core.items import Item
-from findsight.store.database import scalar
 from findsight.tasks.collecting.albums import Member, nodes_of
 from findsight.tasks.workspace import Workspace
 
@@ -81,15 +80,7 @@ class Comments:
                 columns |= writing.quotation(view, found, quote, field, offset)
         columns |= {"author": self._workspace.author, "created": _now()}
         with self._workspace.changing(f"Commented on {found.name}") as change:
-            count = "SELECT count(*) FROM comments WHERE node = ?"
-            if scalar(change.db, count, [columns["node"]]) >= writing.MAX_COMMENTS:
-                raise LimitError(f"an item can have at most {writing.MAX_COMMENTS:,} comments")
-            id = scalar(
-                change.db,
-                f"INSERT INTO comments ({', '.join(columns)})"
-                f" VALUES (:{', :'.join(columns)}) RETURNING id",
-                columns,
-            )
+            id = writing.insert_comment(change.db, columns)
         return self.get(id)
 
     def edit(

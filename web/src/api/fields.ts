@@ -16,6 +16,7 @@ export const nameOf = (item: Item): string =>
   item.title ||
   textOf(item, "name") ||
   (item.kind === "folder" && item.path) ||
+  textOf(item, "title") ||
   textOf(item, "identifier") ||
   "Untitled";
 

@@ -57,10 +57,10 @@ def load_comments(view: View, ids: Sequence[int], viewed: int = 0) -> list[Comme
     comments = {}
     for row in cursor.fetchall():
         item = row["item"] if view.sees(row["item"]) else row["node"]
-        field = row["field"]
+        field, has_picture = row["field"], view.table.picture[item]  # a unit may await its file
         comments[row["id"]] = Comment(
             item=item,
-            box=row["box"] and in_pixels(view, item, row["box"]),
+            box=in_pixels(view, item, row["box"]) if row["box"] and has_picture else None,
             span=field and _span(field, text_in(item, field), Anchor(*json.loads(row["anchor"]))),
             **{name: row[name] for name in ("id", "text", "author", "created", "edited")},
             **{name: row[name] for name in ("start", "end", "mark", "name")},

@@ -2,6 +2,7 @@
 
 import json
 import math
+import sqlite3
 from typing import Any, get_args
 
 from findsight.catalogue.annotations import annotations_of
@@ -15,6 +16,7 @@ from findsight.core.dates import parse_date
 from findsight.core.errors import InputError, LimitError
 from findsight.core.items import Item
 from findsight.core.text import clock, fold, readable
+from findsight.store.database import scalar
 
 Columns = dict[str, Any]
 
@@ -23,6 +25,13 @@ MAX_QUOTE_CHARACTERS = 1_000
 MAX_COMMENTS = 5_000  # on one picture, page or recording
 
 _RECORDED = ("shot", "video", "audio")
+
+
+def insert_comment(db: sqlite3.Connection, columns: Columns) -> int:
+    if scalar(db, "SELECT count(*) FROM comments WHERE node = :node", columns) >= MAX_COMMENTS:
+        raise LimitError(f"an item can have at most {MAX_COMMENTS:,} comments")
+    values = f"({', '.join(columns)}) VALUES (:{', :'.join(columns)})"
+    return int(scalar(db, f"INSERT INTO comments {values} RETURNING id", columns))
 
 
 def wording(text: str, mark: Mark | None, name: str | None, quote: str | None) -> Columns:

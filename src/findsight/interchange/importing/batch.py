@@ -19,6 +19,7 @@ class Batch:
     records: list[Record] = field(default_factory=list)
     is_complete: bool = True  # what it said before and now lacks is withdrawn; a harvest is not
     is_clean: bool = False  # its fields have been through `cleaning`
+    is_export: bool = False  # of Findsight, perhaps of this very library; see `echoes`
     report: ImportReport = field(default_factory=ImportReport)  # of reading it
 
     def problem(self, kind: ProblemKind, origin: str, message: str) -> ImportProblem:

@@ -7,6 +7,7 @@ from dataclasses import fields
 from itertools import chain
 from typing import get_args
 
+from findsight.catalogue.comments.writing import insert_comment
 from findsight.catalogue.file_names import FileNames
 from findsight.catalogue.filter_syntax import parse_filter
 from findsight.catalogue.filters import filter_mask
@@ -66,9 +67,11 @@ def import_batches(
     summary = f"Imported {batches[0].name}{others}"
     workspace.store.snapshots.take("import")
     with workspace.changing(summary) as change, roomy(db := change.db):
+        files = FileNames(db, among)
         for number, batch in enumerate(batches):
             if revision_of(db) != revision:  # by the batch before, or by another process
-                plans[number] = Planning(db, batch, options).plan(FileNames(db, among))
+                files.forget_identifiers()
+                plans[number] = Planning(db, batch, options).plan(files)
             _apply(db, plans[number])
     return _total(plans, options, change.id)
 
@@ -122,6 +125,8 @@ def _apply(db: sqlite3.Connection, plan: Plan) -> None:
     for other, withdrawn in plan.withdrawn_elsewhere.items():
         restate(db, other, withdrawn)
     set_many_fields(db, Source.PERSON, plan.overruled)
+    for remark in plan.remarks:
+        insert_comment(db, remark)
     withdrawn_here = [node for node, statement in plan.said.items() if statement is None]
     drop_unused_units(db, chain(withdrawn_here, *plan.withdrawn_elsewhere.values()))
 

@@ -30,7 +30,6 @@ _FILES = "path filepath filename filenames file files sourcefile dateiname datei
 _FILES += "images imagefile photo picture scan scans digitalobjectpath"
 _KEYS = ("legacyid", "objectid", "id")
 _PARENTS = ("parentfindsight", "parentid", "parent", "parentidentifier", "qubitparentslug")
-_LISTS = re.compile(r"date|subjects?(_.*)?")
 _PREFIX = re.compile(r"\s*(?:dc|dcterms|dct|dublin core) ?[.:_]\s*(?=\w)", re.IGNORECASE)
 _KNOWN = {*KNOWN_FIELDS, *" ".join(_MEANINGS.values()).split(), *_FILES.split()}
 _KNOWN |= {"description", "subject", "photographer", "notes"}
@@ -50,10 +49,6 @@ def names_files(heading: str) -> bool:
 
 def names_identifiers(heading: str) -> bool:
     return gist(heading) in ("identifier", *_MEANINGS["identifier"].split())
-
-
-def holds_lists(field: str) -> bool:
-    return (field in KNOWN_FIELDS and KNOWN_FIELDS[field].many) or bool(_LISTS.fullmatch(field))
 
 
 def parent_columns(headings: list[str]) -> tuple[int | None, list[int]]:

@@ -38,7 +38,10 @@ class Entry:
 
 
 def entries_of(batch: Batch) -> list[Entry]:
-    """The records that stand, each before its parts. One that is given twice counts once."""
+    """The records that stand, each before its parts.
+
+    One that is given twice counts once, unless nothing but its wording says that it is the same.
+    """
     entries: list[Entry] = []
     firsts: dict[str, Record] = {}
     uses: Counter[str] = Counter()
@@ -50,7 +53,8 @@ def entries_of(batch: Batch) -> list[Entry]:
                 continue
             key = record.key or _key_of(record, above)
             if (first := firsts.setdefault(key, record)) is not record:
-                if not above and _content(first) == _content(record):
+                is_named = (record.key or record.files) and not (above or batch.is_export)
+                if is_named and _content(first) == _content(record):
                     continue
                 uses[key] += 1
                 key = f"{key} #{uses[key] + 1}"
@@ -77,7 +81,7 @@ class Matching:
         self, entries: list[Entry], files: FileNames, before: Mapping[int, Statement]
     ) -> None:
         """Fill in the `files` and the `missing` names of `entries`."""
-        fallbacks = {} if self.batch.is_clean else _identifiers(entries)
+        fallbacks = {} if self.batch.is_clean or self.batch.is_export else _identifiers(entries)
         names = {name for entry in entries for name in entry.names}.union(*fallbacks.values())
         found = files.find(names)
         # A file that was renamed since, or that has got a namesake, is still the one meant.

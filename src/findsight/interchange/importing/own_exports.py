@@ -7,10 +7,11 @@ from findsight.interchange.importing.sheets import Sheet
 from findsight.interchange.tables import unshielded
 
 _OWN = ("id", "path", "parent", "score", "start", "end", "sha256")
+_DIGESTS = {"sha256", "sha256 (Findsight)"}
 
 
 def is_export(sheet: Sheet) -> bool:
-    return sheet.headings[:2] == ["id", "path"] and sheet.headings[-1].startswith("sha256")
+    return sheet.headings[:2] == ["id", "path"] and bool(_DIGESTS.intersection(sheet.headings))
 
 
 def fields_of(sheet: Sheet) -> dict[int, str | None]:
@@ -27,21 +28,11 @@ def fields_of(sheet: Sheet) -> dict[int, str | None]:
     }
 
 
-def with_parts(sheet: Sheet, paths: tuple[str, ...]) -> tuple[str, ...]:
-    """The path of each row, with its page or shot."""
-    names = list(map(unshielded, paths))
+def files_of(sheet: Sheet) -> list[list[str]]:
+    """The path of each row with its page or shot, or the names that a unit waits for."""
+    names = list(map(unshielded, sheet.columns[1]))
     for part in {"page", "shot"}.intersection(sheet.headings):
         numbers = sheet.columns[sheet.headings.index(part)]
         pairs = zip(names, numbers, strict=True)
         names = [f"{name}#{part}={number}" if name and number else name for name, number in pairs]
-    return tuple(names)
-
-
-def unshielded_lists(cells: tuple[str, ...]) -> tuple[str, ...]:
-    """Each value of a list was shielded. The first is left to whoever reads the cell."""
-
-    def plain(cell: str) -> str:
-        first, *rest = cell.split("; ")
-        return "; ".join([first, *map(unshielded, rest)])
-
-    return tuple(plain(cell) if "; '" in cell else cell for cell in cells)
+    return [name.split("\n") if name else [] for name in names]

@@ -4,17 +4,21 @@ import json
 import os
 import sqlite3
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from findsight.catalogue.comments.writing import Columns
 from findsight.catalogue.file_names import FileNames
 from findsight.catalogue.statements import Statement, joined, shots_within, statements
 from findsight.catalogue.values import Source
 from findsight.core.fields import field_named
 from findsight.core.imports import ImportOptions, ImportReport
 from findsight.interchange.importing.batch import Batch, is_universal
+from findsight.interchange.importing.echoes import Twins, without_echoes
 from findsight.interchange.importing.matching import Entry, Matching, entries_of
+from findsight.interchange.records import Record
+from findsight.interchange.remarks import new_remarks
 from findsight.store.database import scalar
 
 _LISTED = "(SELECT value FROM json_each(?))"
@@ -42,10 +46,11 @@ class Plan:
     beside: dict[int, Path] = field(default_factory=dict)  # files without a record
     overruled: dict[int, dict[str, None]] = field(default_factory=dict)  # people's values
     withdrawn_elsewhere: dict[int, dict[int, None]] = field(default_factory=dict)  # by catalogue
+    remarks: list[Columns] = field(default_factory=list)  # comments that the library lacks
 
     @property
     def is_empty(self) -> bool:
-        return not (self.said or self.overruled or self.withdrawn_elsewhere)
+        return not (self.said or self.overruled or self.withdrawn_elsewhere or self.remarks)
 
 
 class Planning:
@@ -66,8 +71,15 @@ class Planning:
         self._place_units()
         for entry in self._entries:
             self._state(entry)
+        self._plan.described = self._wanted.keys()
+        if self._batch.is_export:
+            self._wanted = without_echoes(self._db, self._wanted, self._before)
         self._compare()
         self._find_conflicts()
+        self._plan.remarks = new_remarks(
+            self._db, self._batch.name, _remarks_by_node(self._entries)
+        )
+        report.comments = len(self._plan.remarks)
         matched = {node for entry in self._entries for node in entry.files}
         report.records, report.matched = len(self._entries), len(matched)
         self._plan.beside = {
@@ -80,28 +92,46 @@ class Planning:
         """Give each record with parts, or without a file, its unit, old or new."""
         units = [entry for entry in self._entries if entry.has_parts or not entry.files]
         own = {said.key: node for node, said in self._before.items() if said.named is None}
-        strangers = defaultdict(list)
-        if scalar(self._db, "SELECT 1 FROM catalogues WHERE id IS NOT ?", [self._plan.catalogue]):
-            keys = json.dumps([entry.key for entry in units if entry.key not in own])
-            for _, node, said in statements(self._db, f"named IS NULL AND key IN {_LISTED}", keys):
-                strangers[said.key].append((node, said))
-        last = scalar(self._db, "SELECT seq FROM sqlite_sequence WHERE name = 'nodes'") or 0
+        families: defaultdict[Entry | None, list[Entry]] = defaultdict(list)
         for entry in units:
             entry.unit = own.get(entry.key)
-            if entry.key in strangers:
-                twins = (node for node, said in strangers[entry.key] if _is_same(entry, said))
-                entry.unit = next(twins, None)
-            if entry.unit is None:
-                entry.unit = last = last + 1
-                self._plan.new_units.append((last, *_place_of(entry)))
+            families[entry.above].append(entry)
+        adopt = self._adopting([entry for entry in units if entry.unit is None], own.values())
+        last = scalar(self._db, "SELECT seq FROM sqlite_sequence WHERE name = 'nodes'") or 0
+        for siblings in families.values():  # each after its parent
+            adopt(siblings, _place_of(siblings[0])[0])
+            for entry in siblings:
+                if entry.unit is None:
+                    entry.unit = last = last + 1
+                    self._plan.new_units.append((last, *_place_of(entry)))
         self._plan.report.units = len(units)
+
+    def _adopting(
+        self, new: list[Entry], own: Collection[int]
+    ) -> Callable[[list[Entry], int | None], None]:
+        """A way to give records the units that the library has for them from elsewhere."""
+        if new and self._batch.is_export:
+            return Twins(self._db, own).adopt
+        strangers = defaultdict(list)
+        if scalar(self._db, "SELECT 1 FROM catalogues WHERE id IS NOT ?", [self._plan.catalogue]):
+            keys = json.dumps([entry.key for entry in new])
+            for _, node, said in statements(self._db, f"named IS NULL AND key IN {_LISTED}", keys):
+                strangers[said.key].append((node, said))
+
+        def by_key(siblings: list[Entry], parent: int | None) -> None:
+            for entry in siblings if strangers else ():
+                for node, said in strangers.get(entry.key, ()):
+                    if entry.unit is None and said.unit == parent and _is_same(entry, said):
+                        entry.unit = node
+
+        return by_key
 
     def _state(self, entry: Entry) -> None:
         key, fields, start, end = entry.key, entry.fields, entry.record.start, entry.record.end
         awaits = "\n".join(entry.missing) or None
         unit, position = _place_of(entry) if entry.above else (None, None)
         if entry.unit:
-            if awaits and not (entry.has_parts or entry.is_span or "title" in fields):
+            if awaits and not (entry.has_parts or entry.is_span or _has_title(entry)):
                 fields = {"name": [entry.missing[0]], **fields}  # to be known by meanwhile
             self._want(
                 entry, entry.unit, Statement(key, None, awaits, unit, position, start, end, fields)
@@ -127,10 +157,9 @@ class Planning:
     def _compare(self) -> None:
         plan, report = self._plan, self._plan.report
         plan.said = {n: said for n, said in self._wanted.items() if self._before.get(n) != said}
-        plan.described = self._wanted.keys()
         report.updated = len(plan.said.keys() & self._before.keys())
         report.added = len(plan.said) - report.updated
-        report.unchanged = len(self._wanted) - len(plan.said)
+        report.unchanged = len(plan.described) - len(plan.said)
         deleted = [record.key for record in self._batch.records if record.deleted and record.key]
         given = {*deleted, *(entry.key for entry in self._entries)} if self._before else set()
         for node, said in self._before.items():
@@ -187,6 +216,15 @@ def _catalogue_of(db: sqlite3.Connection, batch: Batch, entries: list[Entry]) ->
     return None
 
 
+def _remarks_by_node(entries: list[Entry]) -> list[tuple[int, Record]]:
+    commented = (entry for entry in entries if entry.record.comments)
+    return [(node, e.record) for e in commented for node in ([e.unit] if e.unit else e.files)]
+
+
+def _has_title(entry: Entry | None) -> bool:
+    return entry is not None and ("title" in entry.fields or _has_title(entry.above))
+
+
 def _place_of(entry: Entry) -> tuple[int | None, int | None]:
     above = entry.above
     while above and above.unit is None:
@@ -196,8 +234,6 @@ def _place_of(entry: Entry) -> tuple[int | None, int | None]:
 
 def _is_same(entry: Entry, other: Statement) -> bool:
     """Whether another catalogue's unit with the same key is the one that `entry` describes."""
-    if other.unit != _place_of(entry)[0]:
-        return False
     if is_universal(entry.record.key) or other.awaits == "\n".join(entry.missing):
         return True
     title = entry.fields.get("title")

@@ -40,6 +40,9 @@ SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods", ".xml", ".
 """In a folder, such a file is reported if it cannot be read. Others count only if recognised."""
 
 
-def reader_of(path: Path) -> Reader | None:
-    head = start_of(path, _HEAD_BYTES)
+def head_of(path: Path) -> bytes:
+    return start_of(path, _HEAD_BYTES)
+
+
+def reader_of(head: bytes) -> Reader | None:
     return next((reader for reader in READERS if reader.recognises(head)), None)

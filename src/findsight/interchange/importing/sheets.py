@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from itertools import chain, compress, islice, zip_longest
 from pathlib import Path
 
-from findsight.catalogue.edits import MAX_FIELDS
 from findsight.catalogue.file_names import looks_like_file
 from findsight.core.errors import InputError, LimitError
 from findsight.core.paths import start_of
@@ -17,6 +16,7 @@ from findsight.interchange.tables import DELIMITERS, MAX_BYTES, TITLE_ROWS, Text
 
 MAX_ROWS = 2_000_000
 MAX_CELLS = 100_000_000  # with the empty ones
+MAX_COLUMNS = 2_000
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _SAMPLE_CHARACTERS = 500_000
@@ -132,10 +132,10 @@ def _is_filler(cells: list[str], *, is_last: bool) -> bool:
 def _columns(source: str, rows: list[list[str]]) -> Iterator[tuple[int, tuple[str, ...]]]:
     """By number. Short rows are padded, so one long row must not make all of them long."""
     numbers: Sequence[int] = range(max(map(len, rows)))
-    if len(numbers) > MAX_FIELDS:
+    if len(numbers) > MAX_COLUMNS:
         numbers = sorted({number for row in rows for number in compress(range(len(row)), row)})
-        if len(numbers) > MAX_FIELDS:
-            raise LimitError(f"{source}: a table can have at most {MAX_FIELDS} columns")
+        if len(numbers) > MAX_COLUMNS:
+            raise LimitError(f"{source}: a table can have at most {MAX_COLUMNS} columns")
         rows = [[row[number] for number in numbers if number < len(row)] for row in rows]
     if len(numbers) * len(rows) > MAX_CELLS:
         raise LimitError(f"{source}: a table can have at most {MAX_CELLS:,} cells")

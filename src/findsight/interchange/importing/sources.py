@@ -16,8 +16,9 @@ from findsight.core.reports import Skipped
 from findsight.core.text import readable
 from findsight.interchange.importing.batch import Batch
 from findsight.interchange.importing.engine import file_names, import_batches
-from findsight.interchange.importing.readers import SUFFIXES, reader_of
+from findsight.interchange.importing.readers import SUFFIXES, head_of, reader_of
 from findsight.interchange.importing.spreadsheets import read_table
+from findsight.interchange.standards.recognising import is_export
 from findsight.tasks.workspace import Workspace
 
 _UNPORTABLE = re.compile(r'[\0-\x1f<>:"|?*]|^(con|prn|aux|nul|com\d|lpt\d)\b', re.IGNORECASE)
@@ -48,7 +49,7 @@ def import_files(
         for path, is_named in paths:
             batch = Batch(readable(path.name), readable(os.path.realpath(path)))
             try:
-                if is_named or path.suffix.lower() in SUFFIXES or reader_of(path):
+                if is_named or path.suffix.lower() in SUFFIXES or reader_of(head_of(path)):
                     batches.append(_read(batch, path, files, options))
             except FindsightError as error:
                 if is_named:
@@ -87,8 +88,8 @@ def _files_at(source: PathLike) -> Iterator[tuple[Path, bool]]:
 
 
 def _read(batch: Batch, path: Path, files: FileNames, options: ImportOptions) -> Batch:
-    if reader := reader_of(path):
-        batch.records = list(reader.read(path))
+    if reader := reader_of(head := head_of(path)):
+        batch.records, batch.is_export = list(reader.read(path)), is_export(head)
     else:
         read_table(batch, path, files, options)
     return batch

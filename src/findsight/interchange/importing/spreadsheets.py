@@ -1,26 +1,25 @@
 """From the columns of a table to records."""
 
-import re
 from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 from unicodedata import is_normalized
 
-from findsight.catalogue.edits import MAX_VALUES
+from findsight.catalogue.edits import MAX_FIELDS, MAX_VALUES
 from findsight.catalogue.file_names import FileNames, looks_like_file
 from findsight.core.errors import InputError, LimitError
 from findsight.core.fields import Fields, Value, field_named
 from findsight.core.imports import ImportColumn, ImportOptions
 from findsight.core.text import name_key
+from findsight.interchange.cells import SEPARATOR, exported_values_in, holds_lists, values_in
 from findsight.interchange.importing import headings, own_exports
 from findsight.interchange.importing.batch import Batch
 from findsight.interchange.importing.cleaning import clean
 from findsight.interchange.importing.file_column import file_column, names_in
 from findsight.interchange.importing.sheets import Sheet, read_sheets
 from findsight.interchange.records import Record
-from findsight.interchange.tables import unshielded
+from findsight.interchange.standards.values import timed
 
-_SEPARATOR = re.compile(r"[;|\n]")
 _EXAMPLES = 3
 
 
@@ -62,7 +61,9 @@ def _matching(sheet: Sheet, files: FileNames, heading: str | None) -> int | None
 def _records(
     batch: Batch, sheet: Sheet, match: int | None, files: FileNames, options: ImportOptions
 ) -> list[Record]:
-    is_export = own_exports.is_export(sheet)
+    batch.is_export = is_export = own_exports.is_export(sheet)
+    if len(sheet.headings) > MAX_FIELDS and not is_export:  # whose rows each fill only a few
+        raise LimitError(f"{batch.name}: a table can have at most {MAX_FIELDS} columns")
     chosen = own_exports.fields_of(sheet) if is_export else {}
     if match is not None and _holds_file_names(sheet, match):
         chosen[match] = None
@@ -83,23 +84,21 @@ def _records(
     rows: list[Fields] = [{} for _ in sheet.lines]
     for field, cells in zip(fields, sheet.columns, strict=True):
         if field:
-            cells = own_exports.unshielded_lists(cells) if is_export else cells
             _fill(batch, sheet, rows, field, cells, options.day_first)
     blank = ("",) * len(rows)
-    names = blank if match is None else sheet.columns[match]
-    names = own_exports.with_parts(sheet, names) if is_export else names
+    if is_export and match == 1:
+        named = own_exports.files_of(sheet)
+    else:
+        named = [
+            names_in(cell, files) for cell in (blank if match is None else sheet.columns[match])
+        ]
     keys = sheet.columns[fields.index("identifier")] if "identifier" in fields else blank
     keys = sheet.columns[0] if is_export else keys
     records = [
-        Record(
-            row,
-            key or None,
-            [name] if is_export and name else names_in(name, files),
-            origin=sheet.origin(number),
-        )
-        for number, (row, key, name) in enumerate(zip(rows, keys, names, strict=True))
+        Record(row, key or None, names, origin=sheet.origin(number))
+        for number, (row, key, names) in enumerate(zip(rows, keys, named, strict=True))
     ]
-    return _nested(batch, sheet, records)
+    return _nested(batch, sheet, list(map(timed, records)) if is_export else records)
 
 
 def _holds_file_names(sheet: Sheet, column: int) -> bool:
@@ -120,14 +119,12 @@ def _fill(
     day_first: bool | None,
 ) -> None:
     """Put one column into `rows`. Each distinct cell is read once, and rows share its values."""
-    is_list = headings.holds_lists(field)
-    distinct = set(cells)
-    read = _read_plainly(distinct, is_list) if field_named(field).type == "text" else {}
+    distinct, split = set(cells), exported_values_in if batch.is_export else values_in
+    read = _read_plainly(distinct, holds_lists(field)) if field_named(field).type == "text" else {}
     aside, problems = {}, {}
     for cell in distinct.difference(read):
-        texts = map(str.strip, _SEPARATOR.split(cell)) if is_list else [cell]
         try:
-            fields, problem = clean(field, map(unshielded, texts), day_first)
+            fields, problem = clean(field, split(field, cell), day_first)
         except LimitError as error:
             raise LimitError(f"{batch.name}, {sheet.origin(cells.index(cell))}: {error}") from None
         read[cell] = fields.pop(field, [])
@@ -149,12 +146,13 @@ def _read_plainly(cells: set[str], is_list: bool) -> dict[str, list[Value]]:
         cell
         for cell in cells
         if len(cell) < MAX_VALUES
+        and cell[:1] != "["
         and "'" not in cell[: None if is_list else 1]
         and is_normalized("NFC", cell)
     ]
     if not is_list:
         return {cell: [cell] if cell else [] for cell in plain}
-    parts = (map(str.strip, _SEPARATOR.split(cell)) for cell in plain)
+    parts = (map(str.strip, SEPARATOR.split(cell)) for cell in plain)
     return {
         cell: [*dict.fromkeys(filter(None, own))] for cell, own in zip(plain, parts, strict=True)
     }
@@ -166,7 +164,8 @@ def _nested(batch: Batch, sheet: Sheet, records: list[Record]) -> list[Record]:
     if parent_column is None or not key_columns:
         return records
     parents = sheet.columns[parent_column]
-    keys = max((sheet.columns[c] for c in key_columns), key=lambda own: len({*own} & {*parents}))
+    named = set(filter(None, parents))
+    keys = max((sheet.columns[c] for c in key_columns), key=lambda own: len(named & {*own}))
     by_key = {key: record for key, record in zip(keys, records, strict=True) if key}
     tops: list[Record] = []
     for record, parent in zip(records, parents, strict=True):

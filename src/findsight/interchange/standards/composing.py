@@ -13,11 +13,12 @@ from findsight.core.fields import Fields
 from findsight.core.text import printable
 from findsight.interchange.records import Record
 from findsight.interchange.standards.parsing import Element
+from findsight.interchange.standards.recognising import SIGNATURE
 from findsight.interchange.standards.trees import Placed
 
 XSI = "http://www.w3.org/2001/XMLSchema-instance"
 
-_DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
+_DECLARATION = f'<?xml version="1.0" encoding="UTF-8"?>\n{SIGNATURE}'
 _GAP = "<?parts ?>"
 _NAMESPACES = re.compile(r'^(<[^\s>]+)(?: xmlns(?::\w+)?="[^"]*")+')
 _END = Placed(0, Record())

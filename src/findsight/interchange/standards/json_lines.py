@@ -33,6 +33,7 @@ def write(tree: Tree) -> Iterator[bytes]:
             "end": record.end,
             "fields": {name: _written(name, values) for name, values in fields.items()},
             "inherited": list(inherited),
+            "comments": list(record.comments),
         }
         line_of[depth + 1 :] = [number]
         said = {name: value for name, value in line.items() if value not in (None, [])}
@@ -130,7 +131,8 @@ def _of_export(given: _Object) -> Record:
         t if isinstance(t := given.get(k), int | float) else None for k in ("start", "end")
     )
     key = readable(key) if isinstance(key := given.get("key"), str) else None
-    return Record(fields, key, files, start=start, end=end)
+    comments = listed if isinstance(listed := given.get("comments"), list) else ()
+    return Record(fields, key, files, start=start, end=end, comments=comments)
 
 
 def _of_plain(given: _Object) -> Record:

@@ -2,12 +2,21 @@
 
 import re
 
+SIGNATURE = "<!-- Written by Findsight -->"
+
 _NOT_CATALOGUES = {"html", "svg", "gpx", "kml", "workbook", "table"}
 _ROOTS = {"ead": "EAD", "eadgrp": "EAD", "mpeg7": "MPEG-7", "didl": "DIDL", "xmpmeta": "XMP"}
 _BLANK = b"\xef\xbb\xbf\xff\xfe \t\r\n"  # with the byte order marks
 _COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
 _ROOT = re.compile(rb"<(?:!DOCTYPE\s+)?(?:[\w.-]{1,40}:)?([\w.-]+)", re.IGNORECASE)
 _JSON = re.compile(rb'\[\s*(?:\{|\]\s*\Z)|\{ *"[^\n]*(?:\}\s*\n|\Z)')
+_OWN_JSON = re.compile(rb'\W*(?:line":\s*\d+,|id":\s*\d+,\s*"kind")')
+
+
+def is_export(head: bytes) -> bool:
+    """Whether Findsight wrote it. Any sidecar counts, as it repeats what its picture says."""
+    is_signed = SIGNATURE.encode() in head[:200] or _OWN_JSON.match(head) is not None
+    return is_signed or standard_of(head) in ("XMP", "XMP in a ZIP")
 
 
 def standard_of(head: bytes) -> str | None:

@@ -65,7 +65,11 @@ def milliseconds(start: float, end: float | None) -> tuple[int, int | None]:
 
 
 def located(fields: Fields, key: str | None, uris: Iterable[str]) -> Record:
-    record = Record(fields, key, [file_of(uri) for uri in dict.fromkeys(uris) if uri])
+    return timed(Record(fields, key, [file_of(uri) for uri in dict.fromkeys(uris) if uri]))
+
+
+def timed(record: Record) -> Record:
+    """The reverse of `with_span`."""
     if len(record.files) == 1 and (part := _PART.search(record.files[0])) and part[1]:
         record.files = [record.files[0][: part.start()]]
         record.start, record.end = float(part[1]), float(part[2]) if part[2] else None

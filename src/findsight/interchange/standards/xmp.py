@@ -1,8 +1,10 @@
 """XMP sidecars, alone or in a ZIP, as records of the files that they are named after."""
 
+import os
 import zipfile
 import zlib
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from findsight.core.errors import InputError, LimitError
@@ -16,7 +18,10 @@ _MOST_EXPANSION = 200  # times the size of the ZIP; text packs to about a tenth
 
 
 def read(path: Path) -> Iterator[Record]:
-    yield _record(path.name, start_of(path, MAX_SIDECAR_BYTES + 1))
+    """Its folders tell its picture from namesakes."""
+    record = _record(path.name, start_of(path, MAX_SIDECAR_BYTES + 1))
+    [name] = record.files
+    yield replace(record, key=name, files=[os.path.join(path.absolute().parent, name)])
 
 
 def read_zip(path: Path) -> Iterator[Record]:
