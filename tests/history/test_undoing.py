@@ -238,3 +238,27 @@ def test_an_editor_learns_nothing_of_restricted_items(library, photos, ids):
     assert eve.history.undo().change.author == "eve"
     assert library.history.clear() == 9
     assert (library.history.list(a), library.item(c).fields["title"]) == ([], "Secret")
+
+
+def test_undoing_an_import_takes_only_its_own_records_off_late_files(library, photos, ids):
+    def table(name, *rows):
+        (path := photos.parent / name).write_text("\n".join(["file,title,mine", *rows]))
+        return library.import_metadata(path).change
+
+    first = table("first.csv", "late.jpg,Shaft,Alice")
+    corrected = table("first.csv", "late.jpg,Hoist,")
+    table("second.csv", "other.jpg,Pump,")
+    library.edit(library.units.get("Hoist").id, {"tag": "checked"})
+    save(photos / "late.jpg", 7), save(photos / "other.jpg", 8)
+    library.add(photos)
+    (photos / "other.jpg").rename(photos / "renamed.jpg")
+    library.add(photos)
+    with pytest.raises(InputError, match="late part of an import"):
+        library.history.undo(library.history.list()[0])
+
+    assert library.history.undo(corrected).kept == []
+    assert listed(library, "title:shaft mine:alice") == ["late.jpg"]
+    library.history.undo(first)
+    assert listed(library, "title:shaft OR title:hoist OR title:pump") == ["renamed.jpg"]
+    assert (listed(library, "tag:checked"), library.search(where="kind:unit")) == (["late.jpg"], [])
+    assert summaries(library)[:2] == ["Undid: Imported first.csv"] * 2

@@ -4,6 +4,7 @@ import sqlite3
 from collections import Counter, defaultdict
 
 from findsight.catalogue.file_names import FileNames
+from findsight.catalogue.history.attachments import ATTACHED
 from findsight.catalogue.history.recording import recording
 from findsight.catalogue.many_values import set_many_fields
 from findsight.catalogue.nodes import revision_of
@@ -19,20 +20,18 @@ from findsight.catalogue.values import Source
 from findsight.core.fields import Value
 from findsight.store.database import Database, get_setting, scalar, set_setting
 
-ATTACHED = "Attached imported records to files that arrived"  # as the history has it
-
 _WHOLES = "SELECT DISTINCT unit FROM statements WHERE unit NOT NULL AND ifnull(start, end) IS NULL"
 _CHANGED = "SELECT 1 FROM nodes CROSS JOIN files ON node = id WHERE revision > ?"
 
 
-def attach_arrivals(catalogue: Database) -> None:
+def attach_arrivals(catalogue: Database, *, to_any_file: bool = False) -> None:
     """Call it once all new files are read, so that namesakes among them are seen."""
     with catalogue.read() as db:
         if not scalar(db, "SELECT 1 FROM statements WHERE awaits NOT NULL"):
             return
         removals, revision = get_setting(db, "arrivals_checked", (0, 0))
         # The revisions of deleted nodes are given out again.
-        if removals == revision_of(db)[0] and not scalar(db, _CHANGED, [revision]):
+        if not (to_any_file or removals != revision_of(db)[0] or scalar(db, _CHANGED, [revision])):
             return
     with catalogue.write() as db:
         if arrivals := _arrivals(db):

@@ -16,6 +16,10 @@ from findsight.store.bulk import MANY, insert_columns, set_aside
 from findsight.store.database import scalar
 
 _LISTED = "(SELECT value FROM json_each(?))"
+_INDEXES = {
+    "fields": ["fields_by_name", "fields_by_node"],
+    "past_fields": ["past_fields_by_field", "past_fields_by_node", "past_fields_by_change"],
+}
 _NUMBER_STARTS = frozenset("0123456789+-\u2212")
 _SPACE, _BREAK = b" \0"
 _FOLDED = bytes(ord(fold(chr(code)) or " ") if code else _BREAK for code in range(128)).ljust(256)
@@ -45,6 +49,33 @@ def set_many_fields(
     db.execute(f"DELETE FROM fields WHERE id IN {_LISTED}", [str(replaced)])
     _insert(db, source, changes, names)
     db.execute(f"{WINNERS} AND node IN {_LISTED}", [str(list(contested))])
+    _revise(db, nodes, revised)
+
+
+def delete_many_fields(db: sqlite3.Connection, first: int, last: int, nodes: list[int]) -> None:
+    """Delete what was entered or imported on `nodes`, among the values with these ids."""
+    rows = (
+        f"FROM fields WHERE id BETWEEN {first:d} AND {last:d}"
+        f" AND source >= {Source.IMPORT:d} AND +node IN {_LISTED}"
+    )
+    listed, aside = str(nodes), []
+    if len(nodes) >= MANY:
+        db.execute(
+            f"INSERT INTO words (words, rowid, folded) SELECT 'delete', id, folded {rows}"
+            " AND folded NOT NULL",
+            [listed],
+        )
+        aside = ["field_removed"]
+        # Sorting an index afresh is quicker than changing half of it row by row.
+        for table, indexes in _INDEXES.items():
+            aside += indexes * (2 * (last - first) > scalar(db, f"SELECT count(*) FROM {table}"))
+    with set_aside(db, *aside):
+        db.execute(f"DELETE {rows}", [listed])
+    db.execute(f"{WINNERS} AND NOT wins AND node IN {_LISTED}", [listed])
+    _revise(db, listed)
+
+
+def _revise(db: sqlite3.Connection, nodes: str, revised: int | None = None) -> None:
     latest = revision_of(db)[1]
     db.execute(
         "UPDATE nodes SET revision = ? + listed.key FROM json_each(?) AS listed"
@@ -74,7 +105,7 @@ def _insert(db: sqlite3.Connection, source: Source, changes: Changes, names: lis
     last = scalar(db, "SELECT max(id) FROM fields") or 0
     count = sum(map(len, changes.values()))
     # Sorting an index afresh is quicker than more than doubling it row by row.
-    aside = ["field_added", *["fields_by_name", "fields_by_node"] * (count > last)]
+    aside = ["field_added", *_INDEXES["fields"] * (count > last)]
     nodes = np.array(list(changes))
     with set_aside(db, *aside) if count >= MANY else nullcontext():
         for name in names:

@@ -52,10 +52,23 @@ def tables_changed(db: sqlite3.Connection, change: int) -> set[str]:
     return {name for name in RECORDED if scalar(db, query, {"change": change, "table": name})}
 
 
-def steps_of(db: sqlite3.Connection, change: int) -> list[Step]:
-    """Mostly the latest first."""
-    noted = _noted(db, "change = ? ORDER BY id DESC", [change])
-    return [*noted, *(step for added in ranges(db, change) for step in _added(db, added))]
+def noted_steps(db: sqlite3.Connection, change: int) -> list[Step]:
+    """Mostly the latest first. With the rows of its ranges, these are all that it did."""
+    return list(_noted(db, "change = ? ORDER BY id DESC", [change]))
+
+
+def steps_in(db: sqlite3.Connection, added: Range) -> list[Step]:
+    """The rows of a range that are still as they were added."""
+    return list(_added(db, added))
+
+
+def delete_from(db: sqlite3.Connection, added: Range, condition: str) -> int:
+    """Delete those of `steps_in` whose row `own` meets an SQL condition, and count them."""
+    return db.execute(
+        f"DELETE FROM {added.table.name}"
+        f" WHERE id IN (SELECT id {added.rows} AND {_NOT_COPIED} AND {condition})",
+        {"change": added.change, "table": added.table.name},
+    ).rowcount
 
 
 def steps_to(db: sqlite3.Connection, change: int, node: int | None, most: int) -> list[Step]:

@@ -11,7 +11,11 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from findsight.catalogue.node_table import Ids, parse_ids
 from findsight.catalogue.values import Source
+from findsight.store.database import scalar
 
 OF_PEOPLE = f"source >= {Source.IMPORT}"  # what is derived is made again, not undone
 
@@ -75,6 +79,17 @@ def altered_by(
                     later.append(until)
             if before != after:
                 yield Altered(node, name, source, before, after, now, later)
+
+
+def only_added_to(db: sqlite3.Connection, span: Span) -> tuple[Ids, Ids]:
+    """Of the nodes that it touched, those whose values nothing has replaced, and the others."""
+    listed = "SELECT group_concat(node) FROM ({})"
+    touched, replaced = (
+        np.unique(parse_ids(scalar(db, listed.format(nodes), span._asdict())))
+        for nodes in (TOUCHED, "SELECT node FROM past_fields WHERE until >= :id")
+    )
+    is_plain = ~np.isin(touched, replaced)
+    return touched[is_plain], touched[~is_plain]
 
 
 def alters_anything(db: sqlite3.Connection, span: Span) -> bool:

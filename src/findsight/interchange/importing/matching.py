@@ -13,7 +13,6 @@ from findsight.core.text import readable
 from findsight.interchange.importing.batch import Batch
 from findsight.interchange.records import Record
 
-
 _JOINED = """
     SELECT source, target FROM manifestations CROSS JOIN links
     ON source = node AND type = 'manifestation'

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import builtins
-from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
-from findsight.catalogue.arrivals import ATTACHED, attach_arrivals
+from findsight.catalogue.arrivals import attach_arrivals
+from findsight.catalogue.history.attachments import ATTACHED
 from findsight.catalogue.history.changes import nodes_touched, span_of
 from findsight.catalogue.history.erasing import erase_history
 from findsight.catalogue.history.undoing import take_back
@@ -73,17 +73,14 @@ class History:
         with workspace.catalogue.view() as view:
             reader = Reader(workspace, view)
             target = reader.permitted(_id(change)) if change is not None else self._latest(reader)
+            if target.summary == ATTACHED:
+                raise InputError(f"change {target.id} is a late part of an import; undo that")
             if not target.can_undo:
                 raise ForbiddenError("only its author or an archivist can undo this change")
-            attachments = reader.attachments_of(target.id)
-        try:
-            for attachment in attachments:  # they are a late part of the import
-                with suppress(InputError):
-                    self._take_back(attachment)
-            return self._take_back(target)
-        finally:
-            if target.summary != ATTACHED and (attachments or target.undoes):
-                attach_arrivals(workspace.store.catalogue)
+        report = self._take_back(target)
+        if report.change.summary.startswith(_REDID):  # its files may have come meanwhile
+            attach_arrivals(workspace.store.catalogue, to_any_file=True)
+        return report
 
     def clear(self) -> int:
         """Erase the history for good, and count its changes. Present values stay."""

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from findsight.catalogue.arrivals import ATTACHED
+from findsight.catalogue.history.attachments import ATTACHED
 from findsight.catalogue.history.changes import changes_of, sole_node, span_of, undone_by
-from findsight.catalogue.history.rows import tables_changed
 from findsight.catalogue.view import View
 from findsight.core.errors import NotFoundError
 from findsight.tasks.history.results import Change, Edit, Kept
@@ -15,13 +14,6 @@ from findsight.tasks.history.wording import Wording
 from findsight.tasks.workspace import Workspace
 
 _LAST = 2**63 - 1  # of the ids that SQLite holds
-_ATTACHMENTS = """
-    SELECT id FROM changes WHERE id > :change AND summary = :summary AND EXISTS (
-        SELECT 1 FROM changed_rows AS late CROSS JOIN changed_rows AS own USING (table_name, key)
-        WHERE late.change = changes.id AND own.change = :change AND table_name = 'statements'
-    )
-    ORDER BY id DESC
-"""
 
 
 class Reader:
@@ -35,7 +27,7 @@ class Reader:
         query = "SELECT time, author, summary, undoes FROM changes WHERE id = ?"
         time, author, summary, undoes = self._db.execute(query, [id]).fetchone()
         summary = summary if is_shown else "Changed this with other items"
-        can_undo = is_shown and self._sight.may_undo(id, author)
+        can_undo = is_shown and summary != ATTACHED and self._sight.may_undo(id, author)
         when = datetime.fromtimestamp(int(time), UTC)
         return Change(id, when, author, summary, undoes, self._undone.get(id), can_undo, [*edits])
 
@@ -63,10 +55,3 @@ class Reader:
         later = (change for change in changes_of(self._db, node or 0) if change > undone)
         seen = (change for change in later if self._sight.shows(span_of(self._db, change)))
         return Kept(node, self.wording.label(node), field, next(seen, None))
-
-    def attachments_of(self, change: int) -> list[Change]:
-        """The changes that gave the records of an import to files that came later."""
-        if "statements" not in tables_changed(self._db, change):
-            return []
-        rows = self._db.execute(_ATTACHMENTS, {"change": change, "summary": ATTACHED}).fetchall()
-        return [self.change(id) for (id,) in rows if id not in self._undone]

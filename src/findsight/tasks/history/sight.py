@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from findsight.catalogue.history.changes import nodes_touched
-from findsight.catalogue.history.rows import steps_of, tables_changed
+from findsight.catalogue.history.rows import noted_steps, tables_changed
 from findsight.catalogue.history.values import Span
 from findsight.catalogue.node_table import Ids
 from findsight.catalogue.view import View
@@ -45,7 +45,7 @@ class Sight:
         has_searches = "searches" in tables_changed(view.db, span.id)
         return all(
             is_in_sight(view, row["request"])
-            for table, _, *rows in (steps_of(view.db, span.id) if has_searches else ())
+            for table, _, *rows in (noted_steps(view.db, span.id) if has_searches else ())
             for row in rows
             if row and table.name == "searches"
         )
