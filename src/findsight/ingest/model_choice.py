@@ -37,14 +37,15 @@ def choose_model(store: Store, chosen: PathLike | None) -> Path | None:
     return store.model_folder(None, holds_model)
 
 
-def _from_hub(store: Store, name: str, revision: str | None) -> OtherModel:
+def _from_hub(store: Store, name: str, revision: str | None) -> OtherModel | None:
     """A name that the library knows keeps its pin, and needs no network."""
     require_extra(f"the model {name}")
     with store.catalogue.read() as db:
         for known in reversed(Models.read(db)):
             if known and known.name == name and revision in (None, known.revision):
                 return known
-    return pin_on_hub(name, revision)
+    model = pin_on_hub(name, revision)
+    return None if str(model) == MODEL_ID else model
 
 
 def _want(store: Store, model: OtherModel | None) -> None:

@@ -35,7 +35,9 @@ function LibraryNews({ status }: { status: Status }) {
         </Note>
       )}
       {status.notice && <Note>{sentence(status.notice)}</Note>}
-      {status.model_change && <Note>{changeInWords(status.model, status.model_change)}</Note>}
+      {status.model_change && (
+        <p class="indexing muted">{changeInWords(status.model, status.model_change)}</p>
+      )}
       {may.value.manage && (isIndexing(status) || status.paused) && <Indexing status={status} />}
     </>
   );
