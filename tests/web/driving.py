@@ -94,6 +94,10 @@ class Window:
     def button(self, name):
         return self.page.get_by_role("button", name=name)
 
+    def open_library(self, tab):
+        self.button("Library").click()
+        self.page.get_by_role("tab", name=tab).click()
+
     def link(self, name):
         return self.page.get_by_role("link", name=name, exact=True)
 

@@ -13,11 +13,10 @@ def test_the_first_archivist_publishes_and_a_visitor_sees_only_that(
     library.add(photos)
     library.edit(library.search(where="name:a.jpg")[0].id, {"title": "Harbour", "tag": "hidden"})
     page = window.open(request.getfixturevalue("own_server")).page
-    dialog = page.get_by_role("dialog", name="Accounts and access")
+    dialog = page.get_by_role("dialog", name="Library")
     window.expects_failed_requests = True  # of the page that is open while its viewer changes
 
-    window.button("Library").click()
-    window.button("Accounts and access").click()
+    window.open_library("Access")
     dialog.get_by_label("Name").fill("Ada")
     dialog.get_by_label("Password").fill(PASSWORD)
     window.button("Create my account").click()

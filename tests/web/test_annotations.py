@@ -15,7 +15,7 @@ def library(tmp_path, photos):
 
 def test_text_is_read_in_the_background_and_a_hit_shows_where(window, own_server):
     page = window.open(own_server).page
-    window.button("Library").click()
+    window.open_library("Search")
     page.get_by_role("switch", name="Read text in pictures").click()
     window.expect_accessible()
     page.keyboard.press("Escape")

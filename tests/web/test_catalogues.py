@@ -11,8 +11,10 @@ def test_a_catalogue_is_tried_mapped_imported_and_undone(
     (path := tmp_path / "plates.csv").write_text("file;Taken\na.jpg;01/02/1891\nlost.jpg;1892")
     window.open(own_server)
     page = window.page
-    window.button("Library").click()
-    page.get_by_label("Import a catalogue").set_input_files(path)
+    window.open_library("Catalogue")
+    with page.expect_file_chooser() as chooser:
+        window.button("Import a catalogue…").click()
+    chooser.value.set_files(path)
     dialog = page.get_by_role("dialog", name="Import a catalogue")
     expect(dialog.get_by_label("Files are named in")).to_have_value("file")
     dialog.get_by_text("Records without a file").click()

@@ -131,7 +131,7 @@ def test_a_search_by_a_dropped_picture_is_saved_and_evaluated(window, server, se
 
     (tmp_path / "topics.csv").write_text("topic;example\nfirst;green.png\n")
     (tmp_path / "qrels.txt").write_text("first 0 c.jpg 1\nfirst 0 <i>.jpg 1\n")
-    window.button("Library").click()
+    window.open_library("Search")
     page.get_by_text("Measure how well it finds").click()
     for name, file in (
         ("topics", "topics.csv"),

@@ -17,7 +17,7 @@ def test_comments_and_terms_are_entered_and_lead_to_their_picture(
     page, viewer = window.page, window.viewer
     window.open(request.getfixturevalue("own_server"))
 
-    window.button("Library").click()
+    window.open_library("Catalogue")
     page.get_by_text("Vocabulary of tags").click()
     page.locator(".thesaurus [type=file]").set_input_files(thesaurus)
     window.expect_text("4 terms added")

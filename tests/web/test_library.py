@@ -126,6 +126,7 @@ def test_the_settings_leave_out_forget_describe_and_remove(window, own_server, l
     window.expect_text("3 files")
 
     page.request.put(f"{own_server.url}api/indexing", data={"paused": True})
+    page.get_by_role("tab", name="Search").click()
     page.get_by_text("Ways of comparing pictures").click()
     page.get_by_role("switch", name="Colour moments").click()
     window.expect_text("0 of 3 described")
@@ -134,6 +135,7 @@ def test_the_settings_leave_out_forget_describe_and_remove(window, own_server, l
     window.button("Switch off").click()
     expect(page.get_by_label("Pictures described")).to_have_count(0)
 
+    page.get_by_role("tab", name="Folders").click()
     window.button(f"Remove {photos}").click()
     window.button("Cancel").click()
     assert library.status().items == 3

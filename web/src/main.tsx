@@ -2,7 +2,7 @@ import "./ui/theme.css";
 import "./ui/controls.css";
 import { render } from "preact";
 import { App } from "./App";
-import { reopenAccess } from "./accounts/AccessDialog";
+import { reopenAccess } from "./accounts/Access";
 import { learnWhoIsLooking } from "./accounts/account";
 import { startCollecting } from "./collecting/start";
 import { listenForMarks } from "./feedback/keys";

@@ -1,10 +1,10 @@
 import "./accounts.css";
-import { openSheet, sayFailure } from "../collecting/overlays";
 import { setSelection } from "../collecting/selection";
+import { openTab } from "../library/tabs";
 import { capitalised } from "../ui/format";
 import { Icon, type IconName } from "../ui/Icon";
+import { openSheet, sayFailure } from "../ui/overlays";
 import { PopoverPanel } from "../ui/Popover";
-import { AccessDialog } from "./AccessDialog";
 import { Avatar } from "./Avatar";
 import { account, isVisitor, may, whileSwitching } from "./account";
 import { OwnAccount } from "./OwnAccount";
@@ -30,14 +30,16 @@ export function AccountButton() {
       </button>
       <PopoverPanel id={MENU} title={name}>
         <p class="muted">{capitalised(role)}</p>
-        {may.value.manage && (
-          <Entry icon="lock" label="Accounts and access" run={() => openSheet(<AccessDialog />)} />
-        )}
+        {may.value.manage && <Entry icon="lock" label="Accounts and access" run={openAccess} />}
         <Entry icon="account" label="Password and tokens" run={() => openSheet(<OwnAccount />)} />
         <Entry icon="back" label="Sign out" run={() => signOut().catch(sayFailure)} />
       </PopoverPanel>
     </>
   );
+}
+
+function openAccess(): void {
+  openTab.value = "Access";
 }
 
 function Entry({ icon, label, run }: { icon: IconName; label: string; run: () => void }) {

@@ -1,10 +1,10 @@
 import { useEffect, useState } from "preact/hooks";
 import { useTask } from "../api/task";
-import { closeSheet } from "../collecting/overlays";
 import { date, listed } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { Sheet } from "../ui/Modal";
 import { Failure } from "../ui/messages";
+import { closeSheet } from "../ui/overlays";
 import { may } from "./account";
 import { Form, PasswordInput } from "./Form";
 import { sessionApi, type Token, tokenApi } from "./requests";

@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
 import { useTask } from "../api/task";
-import { Confirm } from "../library/Confirm";
+import { Confirm } from "../ui/Confirm";
+import { Fold } from "../ui/Fold";
 import { capitalised } from "../ui/format";
-import { Icon } from "../ui/Icon";
 import { IconButton } from "../ui/IconButton";
 import { Failure } from "../ui/messages";
 import { Avatar } from "./Avatar";
@@ -31,11 +31,7 @@ export function People({ accounts, onChanged }: Props & { accounts: Account[] })
           <Person key={account.id} account={account} onChanged={onChanged} />
         ))}
       </ul>
-      <details class="fold">
-        <summary>
-          <Icon name="next" />
-          Add an account
-        </summary>
+      <Fold title="Add an account">
         <Form verb="Add" work={add}>
           <NameInput />
           <PasswordInput label="Password" isNew />
@@ -50,7 +46,7 @@ export function People({ accounts, onChanged }: Props & { accounts: Account[] })
             </select>
           </label>
         </Form>
-      </details>
+      </Fold>
     </section>
   );
 }

@@ -1,22 +1,12 @@
+import { USUAL_FIELDS } from "../api/fields";
 import { useTask } from "../api/task";
-import { capitalised } from "../ui/format";
-import { Icon } from "../ui/Icon";
+import { Fold } from "../ui/Fold";
+import { fieldLabel } from "../ui/format";
 import { Failure } from "../ui/messages";
 import { CollectionChoice, CollectionName } from "./collections";
 import { Form } from "./Form";
 import { accessApi, type Rules } from "./requests";
 import { Ticks } from "./Ticks";
-
-const USUAL_FIELDS = [
-  "title",
-  "caption",
-  "date",
-  "tag",
-  "creator",
-  "place",
-  "identifier",
-  "rights",
-];
 
 interface Props {
   rules: Rules;
@@ -63,12 +53,7 @@ function Fields({ rules, onRules }: Props) {
   const all = [...rules.fields, ...rules.unpublished_fields].sort();
   const names = [...USUAL_FIELDS, ...all.filter((name) => !USUAL_FIELDS.includes(name))];
   return (
-    <details class="fold">
-      <summary>
-        <Icon name="next" />
-        Fields
-        <span class="muted clipped">{rules.fields.map(worded).join(", ") || "None"}</span>
-      </summary>
+    <Fold title="Fields" aside={rules.fields.map(worded).join(", ") || "None"}>
       <Ticks
         legend="Guests can read, search and count only these"
         choices={names}
@@ -76,21 +61,15 @@ function Fields({ rules, onRules }: Props) {
         wording={worded}
         save={(fields) => accessApi.setFields(fields).then(onRules)}
       />
-    </details>
+    </Fold>
   );
 }
 
-const worded = (field: string) =>
-  field === "name" ? "File name" : capitalised(field.replaceAll("_", " "));
+const worded = (field: string) => (field === "name" ? "File name" : fieldLabel(field));
 
 function Watermark({ rules: { watermark }, onRules }: Props) {
   return (
-    <details class="fold">
-      <summary>
-        <Icon name="next" />
-        Watermark
-        <span class="muted clipped">{watermark ?? "None"}</span>
-      </summary>
+    <Fold title="Watermark" aside={watermark ?? "None"}>
       <Form
         key={watermark}
         verb="Save"
@@ -107,6 +86,6 @@ function Watermark({ rules: { watermark }, onRules }: Props) {
           />
         </label>
       </Form>
-    </details>
+    </Fold>
   );
 }

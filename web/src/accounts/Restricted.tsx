@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { Confirm } from "../library/Confirm";
+import { Confirm } from "../ui/Confirm";
 import { counted } from "../ui/format";
 import { CollectionChoice, CollectionName } from "./collections";
 import { type Account, accessApi, type Restriction, type Rules } from "./requests";

@@ -1,7 +1,7 @@
-import { closeSheet, openSheet } from "../collecting/overlays";
 import { Icon } from "../ui/Icon";
 import { Sheet } from "../ui/Modal";
 import { Placeholder } from "../ui/messages";
+import { closeSheet, openSheet } from "../ui/overlays";
 import { isVisitor, may, whileSwitching } from "./account";
 import { Form, NameInput, PasswordInput } from "./Form";
 import { sessionApi } from "./requests";

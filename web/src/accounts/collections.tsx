@@ -2,6 +2,7 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { useTask } from "../api/task";
+import { Fold } from "../ui/Fold";
 import { capitalised } from "../ui/format";
 import { Icon, type IconName } from "../ui/Icon";
 import { Failure } from "../ui/messages";
@@ -30,15 +31,9 @@ interface Props {
 export function CollectionChoice({ label, ...rest }: Props) {
   const [isOpen, setOpen] = useState(false);
   return (
-    <details class="fold" open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary>
-        <Icon name="next" />
-        {label}
-      </summary>
-      {isOpen && (
-        <Finder {...rest} onChoose={(one) => rest.onChoose(one).then(() => setOpen(false))} />
-      )}
-    </details>
+    <Fold title={label} isOpen={isOpen} onToggle={setOpen}>
+      <Finder {...rest} onChoose={(one) => rest.onChoose(one).then(() => setOpen(false))} />
+    </Fold>
   );
 }
 

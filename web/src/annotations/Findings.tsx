@@ -6,8 +6,8 @@ import { useTask } from "../api/task";
 import type { Item } from "../api/types";
 import { Passage } from "../comments/Passage";
 import { commentsOf } from "../comments/state";
+import { Fold } from "../ui/Fold";
 import { counted } from "../ui/format";
-import { Icon } from "../ui/Icon";
 import { Failure } from "../ui/messages";
 import { type Annotation, outlined } from "./Boxes";
 
@@ -29,13 +29,9 @@ export function Findings({ item }: { item: Item }) {
       {Object.entries(PASSAGES).map(
         ([field, label]) =>
           field in item.fields && (
-            <details key={field} class="fold passage" open={isShown(field) || undefined}>
-              <summary>
-                <Icon name="next" />
-                {label}
-              </summary>
+            <Fold key={field} title={label} class="passage" startsOpen={isShown(field)}>
               <Passage item={item} field={field} />
-            </details>
+            </Fold>
           ),
       )}
       <div class="layers">

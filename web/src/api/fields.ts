@@ -2,6 +2,10 @@
 
 import type { Item } from "./types";
 
+/** Those that are offered wherever a field is named. */
+export const USUAL_FIELDS =
+  "title caption date tag creator person place identifier rights credit".split(" ");
+
 export const valuesOf = (item: Item, field: string): string[] =>
   [item.fields[field] ?? []].flat().map(String);
 

@@ -1,7 +1,7 @@
 import { TOLERANCE } from "../state/matching";
 import { adjust, route } from "../state/route";
+import { Fold } from "../ui/Fold";
 import { Switch } from "../ui/fields";
-import { Icon } from "../ui/Icon";
 
 const LABELS: Record<keyof typeof TOLERANCE, string> = {
   position: "Position may differ",
@@ -14,11 +14,7 @@ const LABELS: Record<keyof typeof TOLERANCE, string> = {
 export function Tolerances() {
   const { tolerance, blank } = route.value.matching;
   return (
-    <details class="fold" open={matchMedia("(width >= 50rem)").matches}>
-      <summary>
-        <Icon name="next" />
-        How to match
-      </summary>
+    <Fold title="How to match" startsOpen={matchMedia("(width >= 50rem)").matches}>
       <div class="tolerances">
         {(Object.keys(TOLERANCE) as (keyof typeof TOLERANCE)[]).map((name) => (
           <Switch
@@ -34,6 +30,6 @@ export function Tolerances() {
           onChange={(isOn) => adjust({ blank: isOn ? "empty" : "unknown" })}
         />
       </div>
-    </details>
+    </Fold>
   );
 }

@@ -3,10 +3,10 @@ import { go } from "../state/route";
 import { counted } from "../ui/format";
 import { Sheet } from "../ui/Modal";
 import { Failure } from "../ui/messages";
+import { closeSheet, say } from "../ui/overlays";
 import { Cover } from "./Albums";
 import { albums, routeOfAlbum, showChange } from "./albumState";
 import { NameForm } from "./NameForm";
-import { closeSheet, say } from "./overlays";
 import { type Album, albumApi, type Chosen, idsOf } from "./requests";
 import { deselect } from "./selection";
 

@@ -2,9 +2,9 @@ import { address } from "../api/client";
 import { Section } from "../facets/Section";
 import { number } from "../ui/format";
 import { Icon } from "../ui/Icon";
+import { openSheet } from "../ui/overlays";
 import { albums, routeOfAlbum } from "./albumState";
 import { EditAlbum } from "./EditAlbum";
-import { openSheet } from "./overlays";
 import type { Album } from "./requests";
 import { ShelfRow } from "./ShelfRow";
 

@@ -1,14 +1,14 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useTask } from "../api/task";
-import { Confirm } from "../library/Confirm";
 import { ShareLink } from "../sharing/ShareLink";
+import { Confirm } from "../ui/Confirm";
 import { Icon } from "../ui/Icon";
 import { Sheet } from "../ui/Modal";
 import { Failure } from "../ui/messages";
+import { closeSheet } from "../ui/overlays";
 import { Arrangement, moved } from "./Arrangement";
 import { loadAlbums, replaceFilter, restore, showChange } from "./albumState";
 import { NameForm } from "./NameForm";
-import { closeSheet } from "./overlays";
 import { type Album, albumApi } from "./requests";
 import { loadSavedSearches } from "./saved";
 

@@ -3,7 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import { ApiError, api } from "../api/client";
 import { useTask } from "../api/task";
 import type { Descriptor } from "../api/types";
-import { Icon } from "../ui/Icon";
+import { Fold } from "../ui/Fold";
 import { Failure } from "../ui/messages";
 import { Figures } from "./Figures";
 import { type Evaluation, evaluate } from "./requests";
@@ -48,47 +48,41 @@ export function Evaluate() {
 
   return (
     <section class="evaluation">
-      <details class="fold" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-        <summary>
-          <Icon name="next" />
-          <h3>Measure how well it finds</h3>
-        </summary>
-        {isOpen && (
-          <form onSubmit={measure}>
-            <label>
-              <b>Topics</b>
-              <input type="file" name="topics" required />
-              <small class="muted">
-                CSV with the columns topic and text, example or sketch; or TREC topics
-              </small>
-            </label>
-            <label>
-              <b>Judgements</b>
-              <input type="file" name="judgements" required />
-              <small class="muted">CSV with topic, document and relevance; or TREC qrels</small>
-            </label>
-            <label>
-              <b>Pictures</b>
-              <input type="file" name="pictures" multiple />
-              <small class="muted">Any that topics name, and that are not in the library</small>
-            </label>
-            <label>
-              <b>Compare with</b>
-              <select class="field" name="compare">
-                <option value="">Nothing</option>
-                {Object.keys(choices).map((name) => (
-                  <option key={name}>{name}</option>
-                ))}
-              </select>
-            </label>
-            <button type="submit" class="button primary" disabled={measuring.isRunning.value}>
-              {measuring.isRunning.value ? "Measuring…" : "Measure"}
-            </button>
-          </form>
-        )}
+      <Fold title={<h3>Measure how well it finds</h3>} onToggle={setOpen}>
+        <form onSubmit={measure}>
+          <label>
+            <b>Topics</b>
+            <input type="file" name="topics" required />
+            <small class="muted">
+              CSV with the columns topic and text, example or sketch; or TREC topics
+            </small>
+          </label>
+          <label>
+            <b>Judgements</b>
+            <input type="file" name="judgements" required />
+            <small class="muted">CSV with topic, document and relevance; or TREC qrels</small>
+          </label>
+          <label>
+            <b>Pictures</b>
+            <input type="file" name="pictures" multiple />
+            <small class="muted">Any that topics name, and that are not in the library</small>
+          </label>
+          <label>
+            <b>Compare with</b>
+            <select class="field" name="compare">
+              <option value="">Nothing</option>
+              {Object.keys(choices).map((name) => (
+                <option key={name}>{name}</option>
+              ))}
+            </select>
+          </label>
+          <button type="submit" class="button primary" disabled={measuring.isRunning.value}>
+            {measuring.isRunning.value ? "Measuring…" : "Measure"}
+          </button>
+        </form>
         <Failure of={measuring} />
         {evaluation && <Figures evaluation={evaluation} />}
-      </details>
+      </Fold>
     </section>
   );
 }

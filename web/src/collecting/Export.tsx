@@ -4,11 +4,11 @@ import { ApiError } from "../api/client";
 import { useTask } from "../api/task";
 import { GOOD_SCORE, isScored } from "../state/query";
 import { remembered } from "../state/remembered";
+import { Fold } from "../ui/Fold";
 import { counted, number, sentence } from "../ui/format";
-import { Icon } from "../ui/Icon";
 import { Sheet } from "../ui/Modal";
 import { Failure, Note } from "../ui/messages";
-import { closeSheet } from "./overlays";
+import { closeSheet } from "../ui/overlays";
 import { type Chosen, type ExportReport, exportApi, type Format } from "./requests";
 
 const POLL_MS = 500;
@@ -30,11 +30,10 @@ const FORMATS: Record<Format, [name: string, meaning: string]> = {
   mpeg7: ["MPEG-7", "Collections, files and the shots of videos"],
   didl: ["MPEG-21 DIDL", "Nested items with their files"],
 };
-const USUAL: Format[] = ["zip", "pdf", "xlsx", "csv"];
+const ALL = Object.keys(FORMATS) as Format[];
+const FOR_PICTURES: Format[] = ["zip", "pdf", "xlsx", "csv"];
+const FOR_CATALOGUE: Format[] = ["xlsx", "csv", "ead", "dc"];
 const STANDARDS: Format[] = ["ead", "dc", "xmp", "jsonl", "mpeg7", "didl"];
-const OTHERS = (Object.keys(FORMATS) as Format[]).filter(
-  (value) => !USUAL.includes(value) && !STANDARDS.includes(value),
-);
 
 const ofPictures = remembered<Format>("export format", "zip");
 const ofCatalogue = remembered<Format>("catalogue export format", "ead");
@@ -73,16 +72,23 @@ export function Export({ chosen, title, isCatalogue }: Props) {
     });
   }
 
+  const usual = isCatalogue ? FOR_CATALOGUE : FOR_PICTURES;
+  const standards = STANDARDS.filter((value) => !usual.includes(value));
+  const others = ALL.filter((value) => !usual.includes(value) && !standards.includes(value));
   const what = "ids" in chosen ? counted(chosen.ids.length, "picture") : "the results";
   return (
     <Sheet label={`Export ${isCatalogue ? title : what}`} class="keeping" onClose={closeSheet}>
       <form class="export" onSubmit={download}>
         <fieldset aria-label="Format">
-          {USUAL.map((value) => (
+          {usual.map((value) => (
             <FormatChoice key={value} value={value} format={format} />
           ))}
-          <Folded label="Catalogue standards" formats={STANDARDS} format={format} />
-          <Folded label="More formats" formats={OTHERS} format={format} />
+          <Folded
+            label={isCatalogue ? "More standards" : "Catalogue standards"}
+            formats={standards}
+            format={format}
+          />
+          <Folded label="More formats" formats={others} format={format} />
         </fieldset>
         {"search" in chosen && isScored(chosen.search) && (
           <select
@@ -127,15 +133,11 @@ export function Export({ chosen, title, isCatalogue }: Props) {
 function Folded({ label, formats, format }: { label: string; formats: Format[]; format: Choice }) {
   const [startsUnfolded] = useState(formats.includes(format.value));
   return (
-    <details class="fold" open={startsUnfolded}>
-      <summary>
-        <Icon name="next" />
-        {label}
-      </summary>
+    <Fold title={label} startsOpen={startsUnfolded}>
       {formats.map((value) => (
         <FormatChoice key={value} value={value} format={format} />
       ))}
-    </details>
+    </Fold>
   );
 }
 

@@ -1,13 +1,13 @@
 import { useState } from "preact/hooks";
 import { Section } from "../facets/Section";
-import { Confirm } from "../library/Confirm";
 import { PartChip } from "../search/Chip";
 import { go, route } from "../state/route";
+import { Confirm } from "../ui/Confirm";
 import { capitalised } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { Sheet } from "../ui/Modal";
+import { closeSheet, openSheet } from "../ui/overlays";
 import { NameForm } from "./NameForm";
-import { closeSheet, openSheet } from "./overlays";
 import { type SavedSearch, searchApi } from "./requests";
 import { ShelfRow } from "./ShelfRow";
 import { loadSavedSearches, routeOfSaved, savedIn, savedSearches } from "./saved";

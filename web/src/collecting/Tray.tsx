@@ -7,11 +7,11 @@ import { go, HOME } from "../state/route";
 import { number } from "../ui/format";
 import { Icon, type IconName } from "../ui/Icon";
 import { IconButton } from "../ui/IconButton";
+import { openSheet, say, sayFailure, sheet, toast } from "../ui/overlays";
 import { AddToAlbum } from "./AddToAlbum";
 import { Arrangement, moved } from "./Arrangement";
 import { openAlbum, removeFromAlbum } from "./albumState";
 import { Export } from "./Export";
-import { openSheet, say, sayFailure, sheet, toast } from "./overlays";
 import { clearSelection, deselect, selectAll, selection, setSelection } from "./selection";
 
 const MOST_EXAMPLES = 200; // which an address can hold

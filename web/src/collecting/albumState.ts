@@ -7,7 +7,7 @@ import { refresh } from "../state/results";
 import { go, HOME, type Route, route } from "../state/route";
 import { status } from "../state/status";
 import { counted } from "../ui/format";
-import { say, sayFailure } from "./overlays";
+import { say, sayFailure } from "../ui/overlays";
 import { type Album, albumApi } from "./requests";
 import { deselect } from "./selection";
 

@@ -8,7 +8,7 @@ import { route } from "../state/route";
 import { status } from "../state/status";
 import { number } from "../ui/format";
 import { isPlainKey, itemWithKeyboard } from "../ui/keys";
-import { say, sayFailure } from "./overlays";
+import { say, sayFailure } from "../ui/overlays";
 import { idsOf } from "./requests";
 
 const MOST_SELECTED = 100_000;

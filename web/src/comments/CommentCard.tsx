@@ -1,9 +1,9 @@
 import { useState } from "preact/hooks";
 import { account, may } from "../accounts/account";
 import type { Item } from "../api/types";
-import { Confirm } from "../library/Confirm";
 import { equalTo } from "../state/query";
 import { HOME } from "../state/route";
+import { Confirm } from "../ui/Confirm";
 import { listed } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { Link } from "../ui/Link";

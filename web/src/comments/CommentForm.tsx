@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useTask } from "../api/task";
 import { Failure } from "../ui/messages";
 import { type Comment, MARKS, type Mark } from "./requests";
+import { onEscape } from "../ui/keys";
 
 export interface Wording {
   text: string;
@@ -44,9 +45,7 @@ export function CommentForm({ comment, canMark, quote, onSave, onClose, children
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.current?.requestSubmit();
-    if (event.key !== "Escape") return;
-    event.preventDefault(); // or the viewer would close too
-    onClose();
+    else onEscape(onClose)(event);
   }
 
   return (

@@ -3,11 +3,12 @@ import { useTask } from "../api/task";
 import type { Item } from "../api/types";
 import { pathIn } from "../browsing/filters";
 import { Export } from "../collecting/Export";
-import { closeSheet, openSheet, say } from "../collecting/overlays";
+import { ShareLink } from "../sharing/ShareLink";
 import { go, route } from "../state/route";
 import { counted } from "../ui/format";
 import { Sheet } from "../ui/Modal";
 import { Failure } from "../ui/messages";
+import { closeSheet, openSheet, say } from "../ui/overlays";
 import { Filing } from "./Filing";
 import { NewUnit } from "./NewUnit";
 import { catalogue, routeTo, type Structure, showChange } from "./requests";
@@ -26,6 +27,12 @@ export function Arranging({ item, structure }: Props) {
   const parent = above.findLast(isUnit)?.id ?? null;
   const shift = (by: number) =>
     moving.run(() => catalogue.move(item.id, parent, position + by).then(showChange));
+  const share = () =>
+    openSheet(
+      <Sheet label={`Share ${nameOf(item)}`} class="keeping" onClose={closeSheet}>
+        <ShareLink id={item.id} />
+      </Sheet>,
+    );
   const actions = isUnit(item)
     ? {
         "Add a part":
@@ -35,11 +42,13 @@ export function Arranging({ item, structure }: Props) {
         Later: isUnit(next) && (() => shift(1)),
         Export: () =>
           openSheet(<Export chosen={{ ids: [item.id] }} title={nameOf(item)} isCatalogue />),
+        "IIIF link": share,
         Delete: () => openSheet(<Delete item={item} structure={structure} />),
       }
     : {
         [parent ? "File elsewhere" : "File under a unit"]: () =>
           openSheet(<Filing ids={[item.id]} />),
+        "IIIF link": share,
       };
   return (
     <div class="arranging">

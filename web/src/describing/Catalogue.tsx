@@ -3,16 +3,22 @@ import { may } from "../accounts/account";
 import { isChosen, toggleFilter } from "../browsing/filters";
 import { Tree } from "../browsing/Tree";
 import { Export } from "../collecting/Export";
-import { openSheet } from "../collecting/overlays";
+import { importCatalogue } from "../importing/ImportDialog";
+import { FileButton } from "../ui/fields";
 import { Icon } from "../ui/Icon";
+import { openSheet } from "../ui/overlays";
 import { NewUnit } from "./NewUnit";
 
 export const UNITS = "kind:unit";
 
+export function exportCatalogue(): void {
+  openSheet(<Export chosen={{ search: {} }} title="Catalogue" isCatalogue />);
+}
+
 /** The tree of description units, in the left panel. */
 export function Catalogue() {
   return (
-    <Tree of="units" staysEmpty={may.value.manage}>
+    <Tree of="units" staysEmpty={may.value.edit}>
       {(hasUnits) => (
         <div class="catalogue-actions">
           {(hasUnits || isChosen(UNITS)) && (
@@ -25,13 +31,14 @@ export function Catalogue() {
               Search descriptions
             </button>
           )}
-          {hasUnits && may.value.edit && (
-            <button
-              type="button"
-              onClick={() =>
-                openSheet(<Export chosen={{ search: {} }} title="Catalogue" isCatalogue />)
-              }
-            >
+          {may.value.manage && (
+            <FileButton onChoose={importCatalogue}>
+              <Icon name="open" />
+              Import a catalogue
+            </FileButton>
+          )}
+          {may.value.edit && (
+            <button type="button" onClick={exportCatalogue}>
               <Icon name="download" />
               Export the catalogue
             </button>

@@ -1,16 +1,18 @@
 import { useState } from "preact/hooks";
 import { may } from "../accounts/account";
 import type { Item } from "../api/types";
+import { equalTo } from "../state/query";
 import { remembered } from "../state/remembered";
+import { HOME } from "../state/route";
 import { Switch } from "../ui/fields";
-import { capitalised, date } from "../ui/format";
+import { capitalised, date, fieldLabel } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { IconButton } from "../ui/IconButton";
 import { Link } from "../ui/Link";
 import { Failure } from "../ui/messages";
 import { FieldForm } from "./FieldForm";
 import { routeTo, type Statement, useCurrent } from "./requests";
-import { labelOf } from "./wording";
+import { isUnit } from "./wording";
 
 const SOURCES: Record<Statement["source"], string> = {
   guess: "Guessed",
@@ -22,6 +24,8 @@ const SOURCES: Record<Statement["source"], string> = {
 const LEFT_OUT = /^(name|folder|format|width|height|size|(page|shot)s?|guessed_.*)$/;
 const TECHNICAL =
   /^(camera|lens|iso|aperture|exposure|focal_length|utc_offset|codec|frame_rate|duration|damage|faces|text|subtitles|speech)$/;
+const UNSHARED = ["title", "caption", "identifier", "date", "latitude", "longitude", "altitude"];
+const LONGEST_LINK = 100;
 
 const isFull = remembered("full description", true);
 
@@ -49,7 +53,11 @@ export function Description({ item }: { item: Item }) {
           {editing === statement.name ? (
             form(statement)
           ) : (
-            <Row statement={statement} onEdit={() => setEditing(statement.name)} />
+            <Row
+              statement={statement}
+              isLinked={!isUnit(item)}
+              onEdit={() => setEditing(statement.name)}
+            />
           )}
         </li>
       ));
@@ -90,20 +98,38 @@ export function Description({ item }: { item: Item }) {
   );
 }
 
-function Row({ statement, onEdit }: { statement: Statement; onEdit: () => void }) {
+interface RowProps {
+  statement: Statement;
+  /** Whether a short value leads to all the pictures that share it. */
+  isLinked: boolean;
+  onEdit: () => void;
+}
+
+function Row({ statement, isLinked, onEdit }: RowProps) {
   const { name, values, source, overruled } = statement;
-  const inWords = (said: Statement["values"]) =>
-    said
-      .map(String)
-      .map((text) => (name === "date" ? date(text) : name === "level" ? capitalised(text) : text))
-      .join("; ");
+  const inWords = (text: string) =>
+    name === "date" ? date(text) : name === "level" ? capitalised(text) : text;
+  const shown = (text: string) =>
+    isLinked && text.length <= LONGEST_LINK && !UNSHARED.includes(name) ? (
+      <Link to={{ ...HOME, filters: [equalTo(name, text)] }} title="Show all that have this">
+        {inWords(text)}
+      </Link>
+    ) : (
+      inWords(text)
+    );
   return (
     <>
       <small>
-        {labelOf(name)} · {SOURCES[source]}
+        {fieldLabel(name)} · {SOURCES[source]}
       </small>
-      <p>{inWords(values)}</p>
-      {overruled.length > 0 && <small>The file says {inWords(overruled)}</small>}
+      {values.map(String).map((text) => (
+        <p key={text} dir="auto">
+          {shown(text)}
+        </p>
+      ))}
+      {overruled.length > 0 && (
+        <small>The file says {overruled.map(String).map(inWords).join("; ")}</small>
+      )}
       {may.value.edit && (
         <IconButton icon="pen" label={`Change the ${name.replaceAll("_", " ")}`} onClick={onEdit} />
       )}

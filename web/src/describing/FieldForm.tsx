@@ -1,12 +1,14 @@
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { api } from "../api/client";
+import { USUAL_FIELDS } from "../api/fields";
 import { useTask } from "../api/task";
 import type { Item } from "../api/types";
+import { Suggestions } from "../ui/fields";
+import { fieldLabel, fieldNamed } from "../ui/format";
+import { onEscape } from "../ui/keys";
 import { Failure } from "../ui/messages";
 import { type Statement, showChange } from "./requests";
-import { fieldOf, labelOf } from "./wording";
 
-const USUAL = ["Identifier", "Date", "Creator", "Caption", "Place", "Person", "Rights", "Credit"];
 const LISTS = ["tag", "person", "creator"];
 
 interface Props {
@@ -26,7 +28,7 @@ export function FieldForm({ item, statement, onClose }: Props) {
     form.current?.querySelector<HTMLElement>(".field")?.focus();
     return () => heading?.focus({ preventScroll: true });
   }, []);
-  const field = fieldOf(label);
+  const field = fieldNamed(label);
   const isList = LISTS.includes(field) || (statement?.values.length ?? 0) > 1;
 
   const save = (value: string | string[] | null) =>
@@ -41,14 +43,8 @@ export function FieldForm({ item, statement, onClose }: Props) {
     save(isList ? text.split("\n") : text);
   }
 
-  function closeOnEscape(event: KeyboardEvent) {
-    if (event.key !== "Escape") return;
-    event.preventDefault(); // or the viewer would close too
-    onClose();
-  }
-
   return (
-    <form ref={form} class="editor" onSubmit={submit} onKeyDown={closeOnEscape}>
+    <form ref={form} class="editor" onSubmit={submit} onKeyDown={onEscape(onClose)}>
       {!statement && (
         <label>
           Field
@@ -59,15 +55,11 @@ export function FieldForm({ item, statement, onClose }: Props) {
             value={label}
             onInput={(event) => setLabel(event.currentTarget.value)}
           />
-          <datalist id={names}>
-            {USUAL.map((name) => (
-              <option key={name} value={name} />
-            ))}
-          </datalist>
+          <Suggestions id={names} values={USUAL_FIELDS.map(fieldLabel)} />
         </label>
       )}
       <label>
-        {statement ? labelOf(field) : "Value"}
+        {statement ? fieldLabel(field) : "Value"}
         {isList && ", one a line"}
         <textarea
           class="field"

@@ -5,12 +5,12 @@ import { useTask } from "../api/task";
 import { useReply } from "../browsing/requests";
 import { go, route } from "../state/route";
 import { Switch } from "../ui/fields";
+import { fieldLabel } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { IconButton } from "../ui/IconButton";
 import { Failure } from "../ui/messages";
 import { UNITS } from "./Catalogue";
 import { type Condition, filtersOf, TESTS, type Test, testsFor } from "./conditions";
-import { labelOf } from "./wording";
 
 let made = 0;
 const blank = (field: string): Condition => ({
@@ -133,7 +133,7 @@ function Row({ condition, fields, onChange }: RowProps) {
       >
         {["", ...fields.filter(Boolean)].map((name) => (
           <option key={name} value={name}>
-            {labelOf(name) || "Any field"}
+            {fieldLabel(name) || "Any field"}
           </option>
         ))}
       </select>

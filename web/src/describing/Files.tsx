@@ -1,6 +1,7 @@
 import { useId } from "preact/hooks";
 import { useTask } from "../api/task";
 import type { Item } from "../api/types";
+import { Suggestions } from "../ui/fields";
 import { Failure } from "../ui/messages";
 import { catalogue, type Manifestation, showChange, turnTo, useCurrent } from "./requests";
 import { fileName } from "./wording";
@@ -64,11 +65,7 @@ export function Files({ item }: { item: Item }) {
           </li>
         ))}
       </ul>
-      <datalist id={roles}>
-        {ROLES.map((role) => (
-          <option key={role} value={role} />
-        ))}
-      </datalist>
+      <Suggestions id={roles} values={ROLES} />
       <Failure of={loading} />
       <Failure of={changing} />
     </>

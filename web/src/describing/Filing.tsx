@@ -3,13 +3,13 @@ import { may } from "../accounts/account";
 import { address, api } from "../api/client";
 import { useTask } from "../api/task";
 import { useReply } from "../browsing/requests";
-import { closeSheet, say } from "../collecting/overlays";
 import { deselect } from "../collecting/selection";
 import { route } from "../state/route";
+import { Fold } from "../ui/Fold";
 import { counted } from "../ui/format";
-import { Icon } from "../ui/Icon";
 import { Sheet } from "../ui/Modal";
 import { Failure } from "../ui/messages";
+import { closeSheet, say } from "../ui/overlays";
 import { catalogue, showChange, turnTo } from "./requests";
 import { UnitPicker } from "./UnitPicker";
 import { fileName } from "./wording";
@@ -54,11 +54,7 @@ function Joining({ ids }: { ids: number[] }) {
     await finish(ids, `${counted(files.length, "file")} are now one item.`);
   }
   return (
-    <details class="fold joining" open={!may.value.manage}>
-      <summary>
-        <Icon name="next" />
-        Join as one item
-      </summary>
+    <Fold title="Join as one item" class="joining" startsOpen={!may.value.manage}>
       <fieldset>
         <legend class="muted">
           For versions of one picture, such as a master and its copy. Searches will show:
@@ -82,6 +78,6 @@ function Joining({ ids }: { ids: number[] }) {
           Join
         </button>
       </footer>
-    </details>
+    </Fold>
   );
 }

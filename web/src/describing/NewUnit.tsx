@@ -2,11 +2,12 @@ import { useState } from "preact/hooks";
 import { nameOf } from "../api/fields";
 import type { Item } from "../api/types";
 import { NameForm } from "../collecting/NameForm";
-import { closeSheet, openSheet } from "../collecting/overlays";
 import { go } from "../state/route";
+import { Choice } from "../ui/fields";
 import { capitalised } from "../ui/format";
 import { Sheet } from "../ui/Modal";
 import { Failure } from "../ui/messages";
+import { closeSheet, openSheet } from "../ui/overlays";
 import { catalogue, routeTo, type Scheme, showChange, TOP, useCurrent } from "./requests";
 import { Schemes } from "./Schemes";
 
@@ -39,11 +40,11 @@ export function NewUnit({ parent, levels }: { parent?: Item; levels?: string[] }
           <Choice
             label="Scheme"
             value={scheme.name}
-            among={schemes?.map(({ name }) => name) ?? []}
+            options={schemes?.map(({ name }) => worded(name)) ?? []}
             onChange={setSchemeName}
           />
         )}
-        <Choice label="Level" value={level} among={choices} onChange={setWanted} />
+        <Choice label="Level" value={level} options={choices.map(worded)} onChange={setWanted} />
       </div>
       {level && <NameForm label="Title" verb="Create" work={create} />}
       <Failure of={loading} />
@@ -60,24 +61,4 @@ export function NewUnit({ parent, levels }: { parent?: Item; levels?: string[] }
   );
 }
 
-interface ChoiceProps {
-  label: string;
-  value: string | undefined;
-  among: string[];
-  onChange: (value: string) => void;
-}
-
-function Choice({ label, value, among, onChange }: ChoiceProps) {
-  return (
-    <label>
-      {label}
-      <select class="field" value={value} onChange={(event) => onChange(event.currentTarget.value)}>
-        {among.map((name) => (
-          <option key={name} value={name}>
-            {capitalised(name)}
-          </option>
-        ))}
-      </select>
-    </label>
-  );
-}
+const worded = (name: string) => [name, capitalised(name)];

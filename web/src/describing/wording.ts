@@ -7,11 +7,6 @@ export const isUnit = (item: Item | null): boolean => item?.kind === "unit";
 export const levelOf = (item: Item): string =>
   capitalised((isUnit(item) && textOf(item, "level")) || item.kind);
 
-export const labelOf = (field: string): string => capitalised(field.replaceAll("_", " "));
-
-/** The reverse of `labelOf`, for what someone has typed. */
-export const fieldOf = (label: string): string => label.trim().toLowerCase().replace(/\s+/g, "_");
-
 export const fileName = (path: string): string => path.split(/[/\\]/).at(-1) ?? "";
 
 /** For a tile: "+ TIF" or "+ 2 files". */

@@ -2,7 +2,7 @@ import { useId } from "preact/hooks";
 import type { Method } from "../state/marks";
 import { search } from "../state/results";
 import { go } from "../state/route";
-import { Icon } from "../ui/Icon";
+import { Fold } from "../ui/Fold";
 
 const METHODS: Record<Method, [name: string, meaning: string]> = {
   learn: ["Learn", "Finds what sets the wanted pictures apart"],
@@ -15,11 +15,7 @@ const METHODS: Record<Method, [name: string, meaning: string]> = {
 export function Learning() {
   const group = useId();
   return (
-    <details class="fold learning">
-      <summary>
-        <Icon name="next" />
-        How marks are used
-      </summary>
+    <Fold title="How marks are used" class="learning">
       {(Object.keys(METHODS) as Method[]).map((method) => (
         <label key={method}>
           <input
@@ -31,6 +27,6 @@ export function Learning() {
           {METHODS[method][0]} <small class="muted">{METHODS[method][1]}</small>
         </label>
       ))}
-    </details>
+    </Fold>
   );
 }

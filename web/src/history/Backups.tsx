@@ -1,8 +1,8 @@
 import "./history.css";
 import { useEffect, useState } from "preact/hooks";
-import { may } from "../accounts/account";
 import { useTask } from "../api/task";
-import { Confirm } from "../library/Confirm";
+import { Confirm } from "../ui/Confirm";
+import { Fold } from "../ui/Fold";
 import { bytes, listed } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { Failure } from "../ui/messages";
@@ -20,15 +20,9 @@ const OCCASIONS: Record<Snapshot["occasion"], string> = {
 
 /** The part of the library's settings in which the catalogue is saved and put back. */
 export function Backups() {
-  const [isOpen, setOpen] = useState(false);
-  if (!may.value.manage) return null;
   return (
     <section class="backups">
-      <details class="fold" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-        <summary>
-          <Icon name="next" />
-          <h3>Backups</h3>
-        </summary>
+      <Fold title={<h3>Backups</h3>}>
         <p class="muted">
           A backup holds all that people entered, but no pictures. Keep one on another disk, and put
           it back with <code>findsight restore</code>.
@@ -37,8 +31,8 @@ export function Backups() {
           <Icon name="download" />
           Download a backup
         </a>
-        {isOpen && <Snapshots />}
-      </details>
+        <Snapshots />
+      </Fold>
     </section>
   );
 }

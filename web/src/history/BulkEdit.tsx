@@ -1,12 +1,14 @@
 import "./history.css";
 import { useId, useState } from "preact/hooks";
+import { USUAL_FIELDS } from "../api/fields";
 import { useTask } from "../api/task";
-import { closeSheet, say, sayFailure } from "../collecting/overlays";
-import { counted } from "../ui/format";
+import { Suggestions } from "../ui/fields";
+import { counted, fieldNamed } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { IconButton } from "../ui/IconButton";
 import { Sheet } from "../ui/Modal";
 import { Failure } from "../ui/messages";
+import { closeSheet, say, sayFailure } from "../ui/overlays";
 import { TagEditor } from "../vocabulary/TagEditor";
 import { type BulkChanges, historyApi } from "./requests";
 import { Stars } from "./Stars";
@@ -19,7 +21,6 @@ const WAYS = {
   clear: "Clear",
   reset: "Reset to the file's",
 };
-const USUAL_FIELDS = ["title", "caption", "date", "creator", "person", "place", "rights", "credit"];
 
 interface Line {
   way: keyof typeof WAYS;
@@ -35,7 +36,7 @@ function changesOf(lines: Line[]): BulkChanges {
   const valuesBy = (way: Line["way"]) => {
     const values = new Map<string, string[]>();
     for (const line of lines.filter((line) => line.way === way)) {
-      const field = line.field.trim().replaceAll(" ", "_");
+      const field = fieldNamed(line.field);
       values.set(field, [...(values.get(field) ?? []), line.value]);
     }
     return Object.fromEntries(values);
@@ -122,11 +123,7 @@ function Lines({ lines, onChange }: { lines: Line[]; onChange: (lines: Line[]) =
   return (
     <fieldset class="bulk-lines">
       <legend>Other fields</legend>
-      <datalist id={list}>
-        {USUAL_FIELDS.map((field) => (
-          <option key={field} value={field} />
-        ))}
-      </datalist>
+      <Suggestions id={list} values={USUAL_FIELDS} />
       {lines.map((line, index) => (
         <div key={index}>
           <select

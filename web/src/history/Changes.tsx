@@ -3,11 +3,11 @@ import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { useTask } from "../api/task";
 import { status } from "../state/status";
-import { counted, listed } from "../ui/format";
-import { Icon } from "../ui/Icon";
+import { Fold } from "../ui/Fold";
+import { counted, fieldLabel, listed } from "../ui/format";
 import { Failure, Note } from "../ui/messages";
 import { type Change, type Edit, historyApi, ownChanges } from "./requests";
-import { fieldName, keptInWords, moment } from "./wording";
+import { keptInWords, moment } from "./wording";
 
 const FIRST_LISTED = 30;
 const MOST_LISTED = 1000;
@@ -95,16 +95,12 @@ function Folded({ id, heading }: { id: number; heading: VNode }) {
   const load = () =>
     full || loading.run(async (signal) => setFull(await historyApi.change(id, signal)));
   return (
-    <details class="fold" onToggle={load}>
-      <summary>
-        <Icon name="next" />
-        {heading}
-      </summary>
+    <Fold title={heading} onToggle={load}>
       <Failure of={loading} />
       {full && <Edits edits={full.edits} withItems />}
       {full?.edits.length === 0 && <p class="muted">No values were changed.</p>}
       {!!full?.more && <p class="muted">And {counted(full.more, "more item")}.</p>}
-    </details>
+    </Fold>
   );
 }
 
@@ -118,7 +114,7 @@ function Edits({ edits, withItems }: { edits: Edit[]; withItems?: boolean }) {
         return (
           <p key={index} dir="auto">
             {withItems && label && item !== edits[index - 1]?.item && <b>{label}</b>}
-            <span class="muted">{fieldName(field)}</span>{" "}
+            <span class="muted">{fieldLabel(field)}</span>{" "}
             {before && before !== after && <del>{before}</del>} {after && <ins>{after}</ins>}
             {!(before || after) && "Cleared"}
           </p>

@@ -1,9 +1,7 @@
-import { capitalised, counted } from "../ui/format";
+import { counted } from "../ui/format";
 import type { UndoReport } from "./requests";
 
 const KEPT_NAMED = 3;
-
-export const fieldName = (field: string): string => capitalised(field.replaceAll("_", " "));
 
 /** The day is left out while it is today. */
 export function moment(time: string): string {

@@ -1,7 +1,6 @@
-import { Choice } from "./Choice";
+import { USUAL_FIELDS } from "../api/fields";
+import { Choice, Suggestions } from "../ui/fields";
 import type { Choices, Column } from "./requests";
-
-const USUAL = "title caption date creator tag person place identifier rights credit level";
 
 interface Props {
   columns: Column[];
@@ -44,11 +43,7 @@ export function Columns({ columns, choices, onChange }: Props) {
           </li>
         ))}
       </ul>
-      <datalist id="import-fields">
-        {USUAL.split(" ").map((name) => (
-          <option key={name} value={name} />
-        ))}
-      </datalist>
+      <Suggestions id="import-fields" values={[...USUAL_FIELDS, "level"]} />
     </section>
   );
 }

@@ -1,6 +1,6 @@
+import { Fold } from "../ui/Fold";
+import { Choice } from "../ui/fields";
 import { number } from "../ui/format";
-import { Icon } from "../ui/Icon";
-import { Choice } from "./Choice";
 import type { Choices, Imported } from "./requests";
 
 interface Kind {
@@ -66,12 +66,7 @@ export function Findings({ result: { report, totals }, choices, onChange }: Prop
         return (
           (total > 0 || (choice && choices[choice[0]])) && (
             <section key={kind}>
-              <details class="fold">
-                <summary>
-                  <Icon name="next" />
-                  <h3>{title}</h3>
-                  <span class="muted">{total ? number(total) : "Settled"}</span>
-                </summary>
+              <Fold title={<h3>{title}</h3>} aside={total ? number(total) : "Settled"}>
                 {help && <p class="muted">{help}</p>}
                 <ul>
                   {lines.map(([origin, message]) => (
@@ -83,7 +78,7 @@ export function Findings({ result: { report, totals }, choices, onChange }: Prop
                     <li class="muted">and {number(total - lines.length)} more</li>
                   )}
                 </ul>
-              </details>
+              </Fold>
               {choice && (
                 <Choice
                   label={choice[1]}

@@ -1,11 +1,13 @@
+import "./importing.css";
 import { useEffect, useState } from "preact/hooks";
 import { useTask } from "../api/task";
 import { refresh } from "../state/results";
+import { Choice } from "../ui/fields";
 import { bytes, counted, listed, number } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { Sheet } from "../ui/Modal";
 import { Failure, Note } from "../ui/messages";
-import { Choice } from "./Choice";
+import { closeSheet, openSheet } from "../ui/overlays";
 import { Columns } from "./Columns";
 import { Findings } from "./Findings";
 import { type Choices, type Imported, sendCatalogue, undo } from "./requests";
@@ -22,8 +24,12 @@ const ENCODINGS = {
   gb18030: "Chinese",
 };
 
+export function importCatalogue(file: File): void {
+  openSheet(<ImportDialog file={file} onClose={closeSheet} />);
+}
+
 /** A dry run that follows the user's choices, and then the import itself. */
-export function ImportDialog({ file, onClose }: { file: File; onClose: () => void }) {
+function ImportDialog({ file, onClose }: { file: File; onClose: () => void }) {
   const [choices, setChoices] = useState<Choices>({ fields: {} });
   const [tried, setTried] = useState<{ choices: Choices; result: Imported } | null>(null);
   const [change, setChange] = useState<number | null>(null);
@@ -136,7 +142,7 @@ function Figures({ report }: { report: Imported["report"] }) {
   const figures: [string, number, boolean?][] = [
     ["Files matched", report.matched, true],
     ["Kept as units", report.units],
-    ["New", report.added, true],
+    ["New records", report.added, true],
     ["Updated", report.updated],
     ["Unchanged", report.unchanged],
     ["Withdrawn", report.withdrawn],

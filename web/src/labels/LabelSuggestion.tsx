@@ -1,8 +1,7 @@
 import "./labels.css";
-import { useState } from "preact/hooks";
 import type { Item } from "../api/types";
 import { route } from "../state/route";
-import { Icon } from "../ui/Icon";
+import { Fold } from "../ui/Fold";
 import { Failure } from "../ui/messages";
 import { FieldChoice } from "./Controls";
 import { Evidence, useClassification } from "./Evidence";
@@ -13,20 +12,15 @@ import { saved, saving, suggested } from "./suggestions";
 /** The inspector. Outside the Labels view it stays folded, and costs nothing, until it is wanted. */
 export function LabelSuggestion({ item }: { item: Item }) {
   const isAtHome = route.value.show === "labels";
-  const [isOpen, setOpen] = useState(isAtHome);
   if (item.kind === "folder" || item.kind === "unit") return null;
   return (
-    <details
-      class={isAtHome ? "fold label-suggestion first" : "fold label-suggestion"}
-      open={isOpen}
-      onToggle={({ currentTarget }) => setOpen(currentTarget.open)}
+    <Fold
+      title="Suggested label"
+      class={isAtHome ? "label-suggestion first" : "label-suggestion item-view"}
+      startsOpen={isAtHome}
     >
-      <summary>
-        <Icon name="next" />
-        Suggested label
-      </summary>
-      {isOpen && <Inspector item={item} isAtHome={isAtHome} />}
-    </details>
+      <Inspector item={item} isAtHome={isAtHome} />
+    </Fold>
   );
 }
 

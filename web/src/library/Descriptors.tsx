@@ -1,8 +1,8 @@
 import type { Status } from "../api/types";
 import { isIndexing } from "../state/status";
 import { askingForDescriptors, useDescriptors } from "../tuning/descriptors";
+import { Fold } from "../ui/Fold";
 import { listed, number } from "../ui/format";
-import { Icon } from "../ui/Icon";
 import { Failure } from "../ui/messages";
 import { useSwitches } from "./switching";
 
@@ -26,16 +26,10 @@ export function Descriptors({ status }: { status: Status }) {
   const switchedOn = descriptors.filter(({ enabled }) => enabled);
   return (
     <section>
-      <details class="fold">
-        <summary>
-          <Icon name="next" />
-          <h3>Ways of comparing pictures</h3>
-          {descriptors.length > 0 && (
-            <span class="muted">
-              {switchedOn.length} of {descriptors.length} on
-            </span>
-          )}
-        </summary>
+      <Fold
+        title={<h3>Ways of comparing pictures</h3>}
+        aside={descriptors.length > 0 && `${switchedOn.length} of ${descriptors.length} on`}
+      >
         <p class="muted">
           The usual ones suit most collections. One that you switch on describes all pictures in the
           background, and gets a slider under Tune.
@@ -49,7 +43,7 @@ export function Descriptors({ status }: { status: Status }) {
           ))}
         </div>
         {question}
-      </details>
+      </Fold>
       {undescribed > 0 && (
         <p class="indexing">
           <progress aria-label="Pictures described" max={items} value={items - undescribed} />

@@ -1,20 +1,19 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useTask } from "../api/task";
 import type { Status } from "../api/types";
+import { Confirm } from "../ui/Confirm";
 import { counted, listed } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { IconButton } from "../ui/IconButton";
 import { Failure } from "../ui/messages";
 import { AddFolder } from "./AddFolder";
-import { Confirm } from "./Confirm";
 import { include, prune, remove } from "./requests";
 
 type Root = Status["roots"][number];
 
 export function Folders({ roots, gone }: Pick<Status, "roots" | "gone">) {
   return (
-    <section>
-      <h3>Folders</h3>
+    <section aria-label="Folders">
       <ul>
         {roots.map((root) => (
           <Folder key={root.path} root={root} />

@@ -1,7 +1,7 @@
 import type { Schemas, Status } from "../api/types";
 import { isIndexing } from "../state/status";
+import { Fold } from "../ui/Fold";
 import { listed, number } from "../ui/format";
-import { Icon } from "../ui/Icon";
 
 /** A model comes as name@revision. */
 const nameOf = (model: string) => model.slice(0, model.lastIndexOf("@"));
@@ -16,18 +16,13 @@ export function Model({ status }: { status: Status }) {
   const { model, model_change: change } = status;
   return (
     <section>
-      <details class="fold">
-        <summary>
-          <Icon name="next" />
-          <h3>Model</h3>
-          <span class="muted">{nameOf(model).split("/").pop()}</span>
-        </summary>
+      <Fold title={<h3>Model</h3>} aside={nameOf(model).split("/").pop()}>
         <p class="muted">
           Searches by words and by subject are answered by {nameOf(model)}, revision{" "}
           {revisionOf(model)}. To change it, run <code>findsight add --model NAME</code>. Searching
           goes on meanwhile.
         </p>
-      </details>
+      </Fold>
       {change && (
         <p class="indexing">
           <progress aria-label="Change of model" max={change.total || 1} value={change.done} />

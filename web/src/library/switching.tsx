@@ -4,8 +4,8 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { Descriptor } from "../api/types";
 import { setEnabled } from "../tuning/descriptors";
+import { Confirm } from "../ui/Confirm";
 import { Switch } from "../ui/fields";
-import { Confirm } from "./Confirm";
 
 export function useSwitches(warning: (label: string) => ComponentChildren) {
   const [doubted, setDoubted] = useState<Descriptor | null>(null);

@@ -3,12 +3,13 @@
 import { may } from "../accounts/account";
 import { NothingToSee } from "../accounts/SignIn";
 import { type ApiError, ServerGone } from "../api/client";
+import { pathIn } from "../browsing/filters";
 import { openAlbum } from "../collecting/albumState";
 import { AddFolder } from "../library/AddFolder";
 import { FilterFault } from "../search/FilterFault";
 import { isScored } from "../state/query";
 import { type Found, refresh, search, searching } from "../state/results";
-import { go, HOME } from "../state/route";
+import { go, HOME, route } from "../state/route";
 import { isIndexing, status } from "../state/status";
 import { sentence } from "../ui/format";
 import { Link } from "../ui/Link";
@@ -31,6 +32,20 @@ export function NothingFound() {
     return (
       <Placeholder icon="album" title="This album is empty">
         <p>Select some pictures by the circle in their corner, and press Add to album.</p>
+        <Link class="button primary" to={HOME}>
+          Show all pictures
+        </Link>
+      </Placeholder>
+    );
+  }
+  const [filter = "", ...others] = route.value.filters;
+  if (!hasQuery && !others.length && pathIn(filter)?.startsWith("#")) {
+    return (
+      <Placeholder icon="stack" title="This unit has no pictures">
+        <p>
+          It is a description only.
+          {may.value.manage && " To file pictures under it, select them and press Catalogue."}
+        </p>
         <Link class="button primary" to={HOME}>
           Show all pictures
         </Link>

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import { Switch } from "../ui/fields";
-import { capitalised } from "../ui/format";
+import { fieldLabel } from "../ui/format";
 import { Icon } from "../ui/Icon";
 
 type Values = Record<string, unknown>;
@@ -24,7 +24,7 @@ export function Options({ label, defaults, chosen, onChange }: Props) {
       </summary>
       {Object.entries(defaults).map(([name, usual]) => {
         const value = name in chosen ? chosen[name] : usual;
-        const label = capitalised(name.replaceAll("_", " "));
+        const label = fieldLabel(name);
         const set = (next: unknown) => onChange({ [name]: next });
         return typeof usual === "boolean" ? (
           <Switch key={name} label={label} isOn={Boolean(value)} onChange={set} />

@@ -2,9 +2,9 @@ import "./tuning.css";
 import type { Kind } from "../state/matching";
 import { adjust, go, HOME, route } from "../state/route";
 import { status } from "../state/status";
+import { Fold } from "../ui/Fold";
 import { Switch } from "../ui/fields";
 import { counted } from "../ui/format";
-import { Icon } from "../ui/Icon";
 import { Failure, Note } from "../ui/messages";
 import { DescriptorWeights } from "./DescriptorWeights";
 import { askingForDescriptors, setEnabled, useDescriptors } from "./descriptors";
@@ -50,11 +50,7 @@ function Descriptors({ kinds }: { kinds: Kind[] }) {
         onChange={(isOn) => adjust({ fuse: isOn ? "rank" : "score" })}
       />
       {optional.length > 0 && (
-        <details class="fold">
-          <summary>
-            <Icon name="next" />
-            More ways of comparing
-          </summary>
+        <Fold title="More ways of comparing">
           <p class="muted">
             One that is switched on describes the library in the background, and gets a slider.
           </p>
@@ -66,7 +62,7 @@ function Descriptors({ kinds }: { kinds: Kind[] }) {
               onChange={(isOn) => setEnabled(name, isOn)}
             />
           ))}
-        </details>
+        </Fold>
       )}
       {waiting ? <Note>{counted(waiting, "picture")} still to describe.</Note> : null}
       <Failure of={askingForDescriptors} />

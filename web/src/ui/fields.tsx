@@ -1,6 +1,7 @@
 import "./fields.css";
 import { useSignal } from "@preact/signals";
-import { useLayoutEffect } from "preact/hooks";
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 
 interface SliderProps {
   label: string;
@@ -52,5 +53,68 @@ export function Switch(props: { label: string; isOn: boolean; onChange: (isOn: b
       />
       {props.label}
     </label>
+  );
+}
+
+interface ChoiceProps {
+  label: string;
+  value?: string;
+  /** Pairs of a value and its words. */
+  options: string[][];
+  onChange: (value: string) => void;
+}
+
+export function Choice({ label, value = "", options, onChange }: ChoiceProps) {
+  return (
+    <label class="labelled-choice">
+      <span>{label}</span>
+      <select class="field" value={value} onChange={(event) => onChange(event.currentTarget.value)}>
+        {options.map(([option, words]) => (
+          <option key={option} value={option}>
+            {words}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+/** What an input whose `list` is `id` offers. */
+export function Suggestions({ id, values }: { id: string; values: string[] }) {
+  return (
+    <datalist id={id}>
+      {values.map((value) => (
+        <option key={value} value={value} />
+      ))}
+    </datalist>
+  );
+}
+
+interface FileProps {
+  class?: string;
+  accept?: string;
+  disabled?: boolean;
+  onChoose: (file: File) => void;
+  children: ComponentChildren;
+}
+
+export function FileButton({ accept, onChoose, ...button }: FileProps) {
+  const chooser = useRef<HTMLInputElement>(null);
+  function take(input: HTMLInputElement) {
+    const file = input.files?.[0];
+    input.value = ""; // so that the same file, once corrected, can be chosen again
+    if (file) onChoose(file);
+  }
+  return (
+    <>
+      <input
+        ref={chooser}
+        type="file"
+        hidden
+        accept={accept}
+        onChange={({ currentTarget }) => take(currentTarget)}
+      />
+      <button type="button" onClick={() => chooser.current?.click()} {...button} />
+    </>
   );
 }

@@ -8,6 +8,12 @@ export const counted = (count: number, one: string, many = `${one}s`): string =>
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
+export const fieldLabel = (field: string): string => capitalised(field.replaceAll("_", " "));
+
+/** The reverse of `fieldLabel`, for what someone has typed. */
+export const fieldNamed = (label: string): string =>
+  label.trim().toLowerCase().replace(/\s+/g, "_");
+
 /** The server's messages are written to follow a colon. */
 export const sentence = (text: string): string => capitalised(text).replace(/[^.?!]$/u, "$&.");
 

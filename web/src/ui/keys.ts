@@ -7,3 +7,10 @@ export function isPlainKey(event: KeyboardEvent): boolean {
 /** Any view tells it with `data-item`. NaN if the keyboard is on no picture. */
 export const itemWithKeyboard = (): number =>
   Number(document.activeElement?.closest<HTMLElement>("[data-item]")?.dataset.item);
+
+/** For a form within a dialog, which the same key would close too. */
+export const onEscape = (close: () => void) => (event: KeyboardEvent) => {
+  if (event.key !== "Escape") return;
+  event.preventDefault();
+  close();
+};

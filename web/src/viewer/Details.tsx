@@ -30,7 +30,8 @@ import { Reasons } from "./Reasons";
 
 export function Details({ item }: { item: Item }) {
   const [isEditing, setEditing] = useState(false);
-  const [caption, damage] = [textOf(item, "caption"), textOf(item, "damage")];
+  const caption = textOf(item, "caption") || textOf(item, "description");
+  const damage = textOf(item, "damage");
   return (
     <>
       <header>
@@ -52,9 +53,9 @@ export function Details({ item }: { item: Item }) {
       <Findings item={item} />
       <Comments item={item} />
       {!isUnit(item) && <Facts item={item} />}
-      <ItemViews item={item} />
-      <StripButton item={item} />
       <Whereabouts item={item} />
+      <StripButton item={item} />
+      <ItemViews item={item} />
       {may.value.edit && <LabelSuggestion item={item} />}
       <ItemHistory item={item} />
     </>

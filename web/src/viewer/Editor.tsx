@@ -3,6 +3,7 @@ import { api } from "../api/client";
 import { textOf, valuesOf } from "../api/fields";
 import { useTask } from "../api/task";
 import type { Changes, Item } from "../api/types";
+import { onEscape } from "../ui/keys";
 import { Failure } from "../ui/messages";
 import { TagEditor } from "../vocabulary/TagEditor";
 
@@ -42,14 +43,8 @@ export function Editor({ item, onEdited, onClose }: Props) {
     });
   }
 
-  function closeOnEscape(event: KeyboardEvent) {
-    if (event.key !== "Escape") return;
-    event.preventDefault(); // or the viewer would close too
-    onClose();
-  }
-
   return (
-    <form class="editor" onSubmit={save} onKeyDown={closeOnEscape}>
+    <form class="editor" onSubmit={save} onKeyDown={onEscape(onClose)}>
       <label>
         Title <input ref={first} {...bound("title")} />
       </label>

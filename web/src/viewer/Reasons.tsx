@@ -6,8 +6,8 @@ import type { Reason } from "../api/types";
 import { PART_NAMES } from "../state/query";
 import { search } from "../state/results";
 import { route } from "../state/route";
+import { Fold } from "../ui/Fold";
 import { capitalised, listed } from "../ui/format";
-import { Icon } from "../ui/Icon";
 import { Failure } from "../ui/messages";
 
 /** The PNG, in Base64, that lies over the picture. */
@@ -26,19 +26,16 @@ export function Overlay() {
 
 export function Reasons({ id }: { id: number }) {
   return (
-    <details
-      class="fold reasons"
-      open={isOpen.value}
-      onToggle={({ currentTarget }) => {
-        isOpen.value = currentTarget.open;
+    <Fold
+      title="Why it matched"
+      class="reasons"
+      isOpen={isOpen.value}
+      onToggle={(open) => {
+        isOpen.value = open;
       }}
     >
-      <summary>
-        <Icon name="next" />
-        Why it matched
-      </summary>
-      {isOpen.value && <Explanation id={id} />}
-    </details>
+      <Explanation id={id} />
+    </Fold>
   );
 }
 

@@ -2,16 +2,15 @@
 
 import { numberOf, textOf } from "../api/fields";
 import type { Item } from "../api/types";
-import { bytes, capitalised, date, listed, number } from "../ui/format";
+import { bytes, date, listed, number } from "../ui/format";
 import { clock, timeOf } from "../video/time";
 
 // These have a place of their own in the details.
 const SHOWN_ELSEWHERE = ["title", "caption", "tag", "damage", "name", "folder", "page"];
-SHOWN_ELSEWHERE.push("transcription", "text", "subtitles", "speech", "faces");
+SHOWN_ELSEWHERE.push("transcription", "text", "subtitles", "speech", "faces", "utc_offset");
 
-/** Pairs of a label and a text. A field that is not worded here comes last, under its own name. */
-export function factsOf(item: Item): [string, string][] {
-  const used = new Set(SHOWN_ELSEWHERE);
+/** Pairs of a label and a text, for the fields that are worded here. The description has all. */
+export function factsOf(item: Item, used = new Set<string>()): [string, string][] {
   function text(field: string): string {
     used.add(field);
     return textOf(item, field);
@@ -24,6 +23,8 @@ export function factsOf(item: Item): [string, string][] {
   const pages = text("pages");
   const worded = Object.entries({
     Date: date(text("date")),
+    Identifier: text("identifier"),
+    Creator: text("creator"),
     Page: item.page ? [item.page, pages].filter(Boolean).join(" of ") : "",
     Shot: listed(
       item.kind === "shot" && [text("shot"), text("shots")].filter(Boolean).join(" of "),
@@ -55,10 +56,16 @@ export function factsOf(item: Item): [string, string][] {
       amount("size", bytes),
     ),
   });
-  const others = Object.keys(item.fields)
-    .filter((field) => !used.has(field) && !field.startsWith("guessed_"))
-    .map((field): [string, string] => [capitalised(field.replaceAll("_", " ")), text(field)]);
-  return [...worded, ...others].filter(([, value]) => value);
+  return worded.filter(([, value]) => value);
+}
+
+/** Whether it has fields that only its description shows. */
+export function saysMore(item: Item): boolean {
+  const used = new Set(SHOWN_ELSEWHERE);
+  factsOf(item, used);
+  return Object.keys(item.fields).some(
+    (field) => !used.has(field) && !field.startsWith("guessed_"),
+  );
 }
 
 const bearing = (degrees: number, positive: string, negative: string) =>

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useTask } from "../api/task";
-import { Confirm } from "../library/Confirm";
+import { Confirm } from "../ui/Confirm";
 import { IconButton } from "../ui/IconButton";
 import { Failure } from "../ui/messages";
 import { type Term, vocabularyApi } from "./requests";

@@ -1,6 +1,7 @@
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { useTask } from "../api/task";
 import type { Schemas } from "../api/types";
+import { FileButton } from "../ui/fields";
 import { counted, listed, number } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { Failure, Note } from "../ui/messages";
@@ -14,13 +15,9 @@ export function Thesaurus({ hasTerms, onChanged }: { hasTerms: boolean; onChange
   const [language, setLanguage] = useState(navigator.language.split("-")[0] ?? "en");
   const [report, setReport] = useState<Schemas["VocabularyReport"] | null>(null);
   const importing = useTask();
-  const chooser = useRef<HTMLInputElement>(null);
 
-  function take(input: HTMLInputElement) {
-    const file = input.files?.[0];
-    input.value = ""; // so that the same file can be chosen again
+  function take(file: File) {
     setReport(null);
-    if (!file) return;
     importing.run(async (signal) => {
       setReport(await vocabularyApi.importSkos(file, language, signal));
       onChanged();
@@ -30,22 +27,15 @@ export function Thesaurus({ hasTerms, onChanged }: { hasTerms: boolean; onChange
   const dropped = report?.dropped_links ?? [];
   return (
     <div class="thesaurus">
-      <input
-        ref={chooser}
-        type="file"
-        hidden
-        accept=".ttl,.rdf,.xml,.nt,.skos,.owl"
-        onChange={({ currentTarget }) => take(currentTarget)}
-      />
-      <button
-        type="button"
+      <FileButton
         class="button outlined"
+        accept=".ttl,.rdf,.xml,.nt,.skos,.owl"
         disabled={importing.isRunning.value}
-        onClick={() => chooser.current?.click()}
+        onChoose={take}
       >
         <Icon name="open" />
         {importing.isRunning.value ? "Importing…" : "Import SKOS"}
-      </button>
+      </FileButton>
       <label title="The code of the language in which the terms are named, such as en or de">
         Language
         <input

@@ -1,8 +1,9 @@
 import type { ComponentProps } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { useTask } from "../api/task";
-import { Confirm } from "../library/Confirm";
 import { refresh } from "../state/results";
+import { Confirm } from "../ui/Confirm";
+import { Fold } from "../ui/Fold";
 import { Switch } from "../ui/fields";
 import { counted } from "../ui/format";
 import { Icon } from "../ui/Icon";
@@ -24,7 +25,6 @@ function noteChange(): void {
 
 /** The part of the library's settings in which the terms are kept. */
 export function Vocabulary() {
-  const [isOpen, setOpen] = useState(false);
   const [status, setStatus] = useState<VocabularyStatus | null>(null);
   const [isClearing, setClearing] = useState(false);
   const [loading, closing] = [useTask(), useTask()];
@@ -45,17 +45,12 @@ export function Vocabulary() {
   const count = status?.terms ?? 0;
   return (
     <section class="vocabulary">
-      <details class="fold" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-        <summary>
-          <Icon name="next" />
-          <h3>Vocabulary of tags</h3>
-          <span class="muted">{count > 0 && counted(count, "term")}</span>
-        </summary>
+      <Fold title={<h3>Vocabulary of tags</h3>} aside={count > 0 && counted(count, "term")}>
         <p class="muted">
           A search for a term also finds its synonyms and narrower terms.
           {!count && " Add a first term, or import a thesaurus."}
         </p>
-        {isOpen && <Terms />}
+        <Terms />
         <Thesaurus hasTerms={count > 0} onChanged={noteChange} />
         {status && count > 0 && (
           <footer>
@@ -80,7 +75,7 @@ export function Vocabulary() {
         )}
         <Failure of={loading} />
         <Failure of={closing} />
-      </details>
+      </Fold>
     </section>
   );
 }

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useTask } from "../api/task";
-import { Failure } from "../ui/messages";
+import { Failure } from "./messages";
 
 interface Props {
   verb: string;

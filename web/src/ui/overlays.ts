@@ -1,8 +1,8 @@
-/** The one dialog and the one passing message that keeping can show, from wherever it is asked. */
+/** The one dialog and the one passing message of the page, from wherever they are asked for. */
 
 import { signal } from "@preact/signals";
 import type { VNode } from "preact";
-import { sentence } from "../ui/format";
+import { sentence } from "./format";
 
 const SHOWN_MS = 8000;
 

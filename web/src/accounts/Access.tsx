@@ -1,9 +1,7 @@
 import "./accounts.css";
 import { useEffect, useState } from "preact/hooks";
 import { useTask } from "../api/task";
-import { closeSheet, openSheet } from "../collecting/overlays";
-import { Icon } from "../ui/Icon";
-import { Sheet } from "../ui/Modal";
+import { openTab } from "../library/tabs";
 import { Failure } from "../ui/messages";
 import { account, whileSwitching } from "./account";
 import { Form, NameInput, PasswordInput } from "./Form";
@@ -14,34 +12,16 @@ import { type Account, accessApi, accountApi, type Rules, sessionApi } from "./r
 
 const REOPEN_KEY = "findsight reopen access";
 
-/** The way in from the library's settings, which is the only one until there are accounts. */
-export function AccessSection() {
-  return (
-    <section class="access-opener">
-      <h3>Accounts</h3>
-      <p class="muted">Let others search or edit, keep collections private, and publish some.</p>
-      <button type="button" class="button outlined" onClick={() => openSheet(<AccessDialog />)}>
-        <Icon name="lock" />
-        Accounts and access
-      </button>
-    </section>
-  );
-}
-
 /** The first account makes the page start again, and its owner goes on where they were. */
 export function reopenAccess(): void {
   try {
-    if (sessionStorage.getItem(REOPEN_KEY) && account.value?.id) openSheet(<AccessDialog />);
+    if (sessionStorage.getItem(REOPEN_KEY) && account.value?.id) openTab.value = "Access";
     sessionStorage.removeItem(REOPEN_KEY);
   } catch {}
 }
 
-export function AccessDialog() {
-  return (
-    <Sheet label="Accounts and access" class="access" onClose={closeSheet}>
-      {account.value ? <Settings /> : <FirstAccount />}
-    </Sheet>
-  );
+export function Access() {
+  return account.value ? <Settings /> : <FirstAccount />;
 }
 
 function FirstAccount() {
@@ -56,8 +36,9 @@ function FirstAccount() {
     <section>
       <h3>Start with your own account</h3>
       <p class="muted">
-        It makes you the archivist. From then on the page asks everybody to sign in, on this
-        computer too, and shows visitors only what you publish.
+        With accounts, others can search or edit, and you can keep collections private or publish
+        them. The first makes you the archivist. From then on the page asks everybody to sign in, on
+        this computer too, and shows visitors only what you publish.
       </p>
       <Form verb="Create my account" work={create}>
         <NameInput isOwn />
