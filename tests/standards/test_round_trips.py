@@ -131,6 +131,22 @@ def test_characters_that_xml_forbids_do_not_spoil_the_file(format, tmp_path):
     assert again.files == record.files
 
 
+@pytest.mark.parametrize(
+    ("format", "element"),
+    [
+        ("dc", "<dc:creator>"),
+        ("ead", "<origination>"),
+        ("mpeg7", "<GivenName>"),
+        ("didl", "<dc:creator>"),
+    ],
+)
+def test_a_spreadsheets_photographer_is_the_standards_creator(format, element, tmp_path):
+    said = {"photographer": ["Watkins"], "description": ["Ore"], "subject": ["Butte", "Mines"]}
+    record = Record(said, files=["/a.jpg"])
+    assert through(format, [record], tmp_path) == [record]
+    assert f"{element}Watkins<" in (tmp_path / format).read_text(encoding="utf-8")
+
+
 def test_a_line_of_json_without_its_whole_keeps_what_it_inherited(tmp_path):
     fonds = Record({"creator": ["Watkins"], "level": ["fonds"]}, parts=[Record(files=["a.jpg"])])
     (path := tmp_path / "a.jsonl").write_bytes(list(json_lines.write(Tree.of([fonds])))[1])

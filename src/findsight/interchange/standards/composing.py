@@ -15,6 +15,7 @@ from findsight.interchange.records import Record
 from findsight.interchange.standards.parsing import Element
 from findsight.interchange.standards.recognising import SIGNATURE
 from findsight.interchange.standards.trees import Placed
+from findsight.interchange.standards.values import STAND_INS
 
 XSI = "http://www.w3.org/2001/XMLSchema-instance"
 
@@ -44,6 +45,9 @@ class Texts:
             printable(name): [text for value in values if (text := printable(str(value)).strip())]
             for name, values in fields.items()
         }
+        for name, other in STAND_INS.items():
+            if name not in self._texts and other in self._texts:
+                self._texts[name] = self._texts[other]
 
     def peek(self, name: str) -> list[str]:
         return self._texts.get(name, [])

@@ -11,6 +11,9 @@ from findsight.interchange.records import Record
 NAMESPACE = "urn:findsight:fields"
 """Of the elements that carry what a standard has no place for."""
 
+STAND_INS = {"caption": "description", "creator": "photographer", "tag": "subject"}
+"""What spreadsheets often call these fields. Each fills the standard's element if that is empty."""
+
 _ADDRESS = re.compile(r"[a-z][a-z0-9+.-]+://|(?:urn|oai|hdl|doi|ark):", re.IGNORECASE)
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
 _FILE_SCHEME = re.compile(r"^file:(?://(?:localhost)?(?=/))?(?:/(?=[a-z]:))?", re.IGNORECASE)
@@ -32,7 +35,12 @@ class Collector:
 
     @property
     def fields(self) -> Fields:
-        return {name: list(values) for name, values in self._values.items()}
+        """Without the copies that an export made of its stand-ins."""
+        return {
+            name: list(values)
+            for name, values in self._values.items()
+            if name not in STAND_INS or values != self._values.get(STAND_INS[name])
+        }
 
 
 def uri_of(file: str) -> str:
