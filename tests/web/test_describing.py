@@ -36,11 +36,14 @@ def test_an_archivist_builds_a_catalogue_and_searches_it(library, photos, reques
 
     for name in ("scan.jpg", "master.jpg"):
         window.tile(name).click(modifiers=["ControlOrMeta"])
-    window.button("Catalogue").click()
+    page.get_by_role("region", name="Selection").get_by_role("button", name="Catalogue").click()
     page.get_by_role("tree", name="Units").get_by_text("Mines").click()
     window.button("File here").click()
     expect(panel.get_by_role("link", name="Show 2 pictures")).to_be_visible()
     window.expect_accessible()
+    window.button("IIIF link").click()
+    expect(page.get_by_role("dialog", name="Share Mines")).to_contain_text("Copy IIIF link")
+    page.keyboard.press("Escape")
 
     structure.get_by_role("link", name="master.jpg").click()
     expect(panel).to_contain_text("Path")

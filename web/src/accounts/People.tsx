@@ -10,7 +10,14 @@ import { account as own } from "./account";
 import { Form, NameInput, PasswordInput } from "./Form";
 import { type Account, accountApi, type Role } from "./requests";
 
-const ROLES: Role[] = ["guest", "editor", "archivist"];
+const ROLES: Role[] = ["editor", "guest", "archivist"]; // a new account starts with the first
+
+const roleOptions = () =>
+  ROLES.map((role) => (
+    <option key={role} value={role}>
+      {capitalised(role)}
+    </option>
+  ));
 
 interface Props {
   onChanged: () => Promise<void>;
@@ -38,11 +45,7 @@ export function People({ accounts, onChanged }: Props & { accounts: Account[] })
           <label class="role-choice">
             Role
             <select class="field" name="role">
-              {ROLES.map((role) => (
-                <option key={role} value={role} selected={role === "editor"}>
-                  {capitalised(role)}
-                </option>
-              ))}
+              {roleOptions()}{" "}
             </select>
           </label>
         </Form>
@@ -76,11 +79,7 @@ function Person({ account, onChanged }: Props & { account: Account }) {
             value={account.role}
             onChange={({ currentTarget }) => setRole(currentTarget.value as Role)}
           >
-            {ROLES.map((role) => (
-              <option key={role} value={role}>
-                {capitalised(role)}
-              </option>
-            ))}
+            {roleOptions()}{" "}
           </select>
           <IconButton
             icon="key"

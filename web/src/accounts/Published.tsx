@@ -2,7 +2,7 @@ import { USUAL_FIELDS } from "../api/fields";
 import { useTask } from "../api/task";
 import { Fold } from "../ui/Fold";
 import { fieldLabel } from "../ui/format";
-import { Failure } from "../ui/messages";
+import { Failure, Note } from "../ui/messages";
 import { CollectionChoice, CollectionName } from "./collections";
 import { Form } from "./Form";
 import { accessApi, type Rules } from "./requests";
@@ -43,6 +43,9 @@ export function Published({ rules, onRules }: Props) {
         taken={rules.published}
         onChoose={(collection) => accessApi.publish(collection).then(onRules)}
       />
+      {rules.published.length > 0 && !rules.fields.length && (
+        <Note>So far guests see no titles or dates. Tick below what they may read.</Note>
+      )}
       <Fields rules={rules} onRules={onRules} />
       <Watermark rules={rules} onRules={onRules} />
     </section>
@@ -50,7 +53,8 @@ export function Published({ rules, onRules }: Props) {
 }
 
 function Fields({ rules, onRules }: Props) {
-  const all = [...rules.fields, ...rules.unpublished_fields].sort();
+  const others = rules.unpublished_fields.filter((name) => !name.startsWith("guessed_"));
+  const all = [...rules.fields, ...others].sort();
   const names = [...USUAL_FIELDS, ...all.filter((name) => !USUAL_FIELDS.includes(name))];
   return (
     <Fold title="Fields" aside={rules.fields.map(worded).join(", ") || "None"}>

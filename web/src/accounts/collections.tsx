@@ -65,7 +65,8 @@ function Finder({ taken, onChoose }: Omit<Props, "label">) {
             <CollectionName of={collection} />
           </button>
         ))}
-        {offered?.length === 0 && <p class="muted">There is no other of that name.</p>}
+        {!name && <p class="muted">Type a name to find those further down.</p>}
+        {name && offered?.length === 0 && <p class="muted">There is no other of that name.</p>}
       </div>
       <Failure of={working} />
     </>

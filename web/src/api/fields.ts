@@ -16,6 +16,10 @@ export function numberOf(item: Item, field: string): number | undefined {
   return typeof value === "number" ? value : undefined;
 }
 
+/** An imported catalogue may call it a description. */
+export const captionField = ({ fields }: Item) =>
+  !fields.caption && fields.description ? "description" : "caption";
+
 export const nameOf = (item: Item): string =>
   item.title ||
   textOf(item, "name") ||

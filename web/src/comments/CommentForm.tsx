@@ -1,9 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useTask } from "../api/task";
+import { onEscape } from "../ui/keys";
 import { Failure } from "../ui/messages";
 import { type Comment, MARKS, type Mark } from "./requests";
-import { onEscape } from "../ui/keys";
 
 export interface Wording {
   text: string;

@@ -3,7 +3,7 @@ import { type ComponentChildren, Fragment } from "preact";
 import { useState } from "preact/hooks";
 import { may } from "../accounts/account";
 import { Findings } from "../annotations/Findings";
-import { nameOf, textOf, valuesOf } from "../api/fields";
+import { captionField, nameOf, textOf, valuesOf } from "../api/fields";
 import type { Item } from "../api/types";
 import { PlaceInTree } from "../browsing/PlaceInTree";
 import { StripButton } from "../browsing/Strip";
@@ -30,7 +30,7 @@ import { Reasons } from "./Reasons";
 
 export function Details({ item }: { item: Item }) {
   const [isEditing, setEditing] = useState(false);
-  const caption = textOf(item, "caption") || textOf(item, "description");
+  const caption = textOf(item, captionField(item));
   const damage = textOf(item, "damage");
   return (
     <>

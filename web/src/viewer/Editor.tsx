@@ -1,13 +1,14 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { api } from "../api/client";
-import { textOf, valuesOf } from "../api/fields";
+import { captionField, textOf, valuesOf } from "../api/fields";
 import { useTask } from "../api/task";
 import type { Changes, Item } from "../api/types";
+import { fieldLabel } from "../ui/format";
 import { onEscape } from "../ui/keys";
 import { Failure } from "../ui/messages";
 import { TagEditor } from "../vocabulary/TagEditor";
 
-type Drafts = Partial<Record<"title" | "caption" | "date" | "tag" | "transcription", string>>;
+type Drafts = Record<string, string>;
 
 interface Props {
   item: Item;
@@ -26,7 +27,7 @@ export function Editor({ item, onEdited, onClose }: Props) {
     return () => (opener as HTMLElement | null)?.focus();
   }, []);
 
-  const bound = (field: keyof Drafts) => ({
+  const bound = (field: string) => ({
     class: "field",
     value: drafts[field] ?? textOf(item, field),
     onInput: ({ currentTarget: { value } }: { currentTarget: { value: string } }) =>
@@ -49,7 +50,7 @@ export function Editor({ item, onEdited, onClose }: Props) {
         Title <input ref={first} {...bound("title")} />
       </label>
       <label>
-        Caption <textarea rows={3} {...bound("caption")} />
+        {fieldLabel(captionField(item))} <textarea rows={3} {...bound(captionField(item))} />
       </label>
       <label>
         Date <input placeholder="1891-03-24, 1890s or c. 1900" {...bound("date")} />
