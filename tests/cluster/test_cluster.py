@@ -97,6 +97,18 @@ def test_a_file_that_keeps_killing_workers_costs_only_itself(cluster, library, p
     assert library.add().added == 1
 
 
+@pytest.mark.usefixtures("without_models")
+def test_a_picture_that_no_worker_describes_is_named(cluster, library, photos, monkeypatch):
+    save(photos / "a.jpg", 0)
+    with monkeypatch.context() as patch:
+        patch.setattr(steps, "describe", lambda *_: [None])  # as for a piece that is given up
+        notice = library.add(photos, cluster=cluster.address).notice
+    assert notice.startswith(f"Not described: {photos / 'a.jpg'}, which crashed")
+    assert (listed(library), library.status().undescribed) == (["a.jpg"], 1)
+    assert library.add(cluster=cluster.address).notice is None
+    assert library.status().undescribed == 0
+
+
 def test_work_is_taken_no_faster_than_its_results(cluster, library):
     pieces = iter(range(10_000))
     with connection.connected(cluster.address) as connected:

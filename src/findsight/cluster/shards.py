@@ -24,7 +24,7 @@ _SECONDS_BETWEEN_LOOKS = 1
 _SECONDS_OF_REST = 30  # for a worker that has failed
 _URGENT = 100  # Dask's priority, which puts scans ahead of indexing
 
-_log = logging.getLogger("findsight")
+_log = logging.getLogger("findsight.cluster")
 
 
 class _Held(NamedTuple):
@@ -146,13 +146,16 @@ class Shards:
         try:
             # Never no time at all, since an answer that is ready has still to be fetched.
             answers: list[Answer] = self._cluster.result(task, max(due - time.monotonic(), 1))
-        except (FindsightError, TimeoutError) as error:
+        except TimeoutError:
+            self._rest(worker, "it is slow to answer")
+        except FindsightError as error:
             self._rest(worker, error)
-            return None
-        return answers
+        else:
+            return answers
+        return None
 
-    def _rest(self, worker: str, error: Exception) -> None:
-        _log.warning("Searching without the worker %s for now: %s", worker, error)
+    def _rest(self, worker: str, cause: object) -> None:
+        _log.warning("Searching without the worker %s for now: %s", worker, cause)
         self._resting[worker] = time.monotonic() + _SECONDS_OF_REST
 
     def _rests(self, worker: str) -> bool:
