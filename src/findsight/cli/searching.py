@@ -57,6 +57,7 @@ def serve(
 
     Example: findsight serve ~/Pictures
     """
+    import logging
     import threading
     import webbrowser
     from contextlib import nullcontext
@@ -70,6 +71,7 @@ def serve(
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
+    logging.getLogger("findsight.cluster").addHandler(logging.StreamHandler())
     addresses = Addresses.of(host, urls)
     with Library(library, model=model, device=device) as opened:
         serving.require_login(opened, addresses)
