@@ -106,16 +106,18 @@ def model_folder() -> Path:
 
 
 def timed(command: Sequence[object], env: dict[str, str] | None = None) -> Run:
-    """Run a whole process, and sample its resident memory."""
+    """Run a whole process, and sample the resident memory of it and its children."""
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         start = time.perf_counter()
         process = psutil.Popen(
             list(map(str, command)), stdout=output, stderr=errors, env=os.environ | (env or {})
         )
-        peak = 0
+        peak, family, listed = 0, [process], start
         while process.poll() is None:
             with suppress(psutil.Error):
-                peak = max(peak, process.memory_info().rss)
+                if time.perf_counter() > listed + 1:  # which reads the whole table of processes
+                    family, listed = [process, *process.children(True)], time.perf_counter()
+                peak = max(peak, sum(member.memory_info().rss for member in family))
             time.sleep(min(0.05, 0.001 + (time.perf_counter() - start) / 200))
         seconds = time.perf_counter() - start
         output.seek(0)

@@ -52,12 +52,12 @@ def test_a_crash_skips_that_file_until_it_changes(library, photos, struck):
     faulty(save(photos / "still.jpg", 1), "segfault")
     faulty(save(photos / "paper.pdf", 2), "abort")
     faulty(write_reel(photos / "film.mp4", [1, 2, 3, 4]), "midway")
-    save(photos / "sound.jpg", 3)
+    save(photos / "good.jpg", 3)
     write_reel(photos / "sound.mp4", [5, 6])
     skipped = library.add(photos).skipped
     assert [path.name for path, _ in skipped] == ["film.mp4", "paper.pdf", "still.jpg"]
     assert all(reason.startswith("its decoder crashed") for _, reason in skipped)
-    assert listed(library) == ["sound.jpg", "sound.mp4", "sound.mp4"]
+    assert listed(library) == ["good.jpg", "sound.mp4", "sound.mp4"]
     tries = struck()
     calling._pool(0)._grudges.clear()  # as in another process
     assert (library.add(photos).skipped, library.check().problems) == (skipped, [])
@@ -127,7 +127,7 @@ def test_the_server_outlives_originals_and_uploads_that_crash(library, photos, s
     served = Served(library, SimpleNamespace(), Uploads())
     http = TestClient(create_app(served), base_url="http://localhost/api")
     assert http.get(f"/items/{ids['a.jpg']}/picture").content == library.preview(ids["a.jpg"])
-    frame = f"/items/{ids['b.mp4']}/frame?seconds=0.5"
+    frame = f"/items/{ids['b.mp4']}/frame?at=0.5"
     for reply in (http.post("/uploads", content=still.read_bytes()), http.get(frame)):
         assert (reply.status_code, "its decoder crashed" in reply.text) == (400, True)
     tries = struck()

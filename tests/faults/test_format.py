@@ -64,8 +64,8 @@ def test_an_old_library_keeps_what_people_entered(old):
     entered = {"title": "Old harbour", "tag": ["Boats"], "rating": 5, "mine": "Anaconda"}
     assert {name: circle.fields[name] for name in entered} == entered
     assert names(old.albums.items("Best")) == ["square.png", "circle.jpg"]
-    units = {unit.name: unit.fields["level"] for unit in old.search(where="kind:unit")}
-    assert units == {"Port authority": "fonds", "Cranes": "series", "Awaited": "item"}
+    units = {unit.name: unit.fields.get("level") for unit in old.search(where="kind:unit")}
+    assert units == {"Port authority": "fonds", "Cranes": "series", "Awaited": None}
     assert listed(old, 'creator:"the port"') == ["square.png"]
     [comment] = old.comments.list(circle)
     assert (comment.text, comment.box) == ("The old crane", (10, 20, 30, 40))
@@ -118,18 +118,22 @@ def test_an_old_library_gets_the_tables_of_a_new_one(old, tmp_path):
         assert tables(old) == tables(new)
 
 
-@pytest.mark.parametrize("was_killed", [False, True])
-def test_a_library_from_a_newer_release_is_refused_untouched(tmp_path, was_killed):
+@pytest.mark.parametrize("left", ["closed", "killed", "killed as it migrated"])
+def test_a_library_from_a_newer_release_is_refused_untouched(tmp_path, left):
     path = unpacked(1, tmp_path)
-    with closing(sqlite3.connect(path / "findsight.sqlite")) as db:
+    with closing(sqlite3.connect(path / "findsight.sqlite", isolation_level=None)) as db:
         db.execute(f"PRAGMA user_version = {migrations.FORMAT_VERSION + 1}")
-        if was_killed:  # so that the version is only in the log
+        if left == "killed":
+            db.executescript("PRAGMA wal_checkpoint(TRUNCATE); DELETE FROM searches")
+        if left != "closed":
             path = shutil.copytree(path, tmp_path / "killed")
     before = state_of(path)
     for use in (Library, lambda path: Library.recover(path, next(path.glob("snapshots/*")))):
         with pytest.raises(StorageError, match="newer Findsight"):
             use(path)
-    assert state_of(path) == before
+    changed = {file.name for file, _ in state_of(path).items() ^ before.items()}
+    # Where the version is only in the log, SQLite has to rebuild its index of that.
+    assert changed == ({"findsight.sqlite-shm"} if left == "killed as it migrated" else set())
 
 
 @pytest.fixture

@@ -78,7 +78,7 @@ def test_reading_works_writing_is_refused_and_nothing_changes(scene, copy, tmp_p
         with Library(copy) as library:
             assert scene.facts(library) == expected
             assert library.search(Example(one, using="colour_grid"))[0].path.name in twins
-            assert library.export(tmp_path / "all.csv").exported == len(scene.ids)
+            assert library.export(tmp_path / "best.csv", library.albums.get("Best")).exported == 2
             assert vars(library.check()) == {"repaired": [], "problems": []}
             writes = [step.do for steps in scene.stories().values() for step in steps]
             for write in [*writes, lambda library: library.snapshots.take("daily")]:

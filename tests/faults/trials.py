@@ -1,6 +1,6 @@
 """Trials of faults: a warm process forks a victim for each, and then examines what it left.
 
-Usage: python -m tests.faults.trials FOLDER SEED KILLS FULL_DISKS VANISHINGS [isolated]
+Usage: python -m tests.faults.trials FOLDER SEED KILLS FULL_DISKS VANISHINGS [inline|isolated]
 """
 
 import faulthandler

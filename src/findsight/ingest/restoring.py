@@ -36,7 +36,8 @@ def restore(store: Store, source: PathLike) -> RestoreReport:
     own = {snapshot.name: snapshot.path for snapshot in store.snapshots.list()}
     path = own.get(str(source)) or Path(checked(source))
     with store.job_lock.hold(), unpacked(store, path) as staged:
-        is_sound = damage_in(store.catalogue) is None
+        is_lost = store.has_lost_catalogue()
+        is_sound = damage_in(store.catalogue) is None and not is_lost
         with staged.write() as db:
             if is_sound:
                 with store.catalogue.read() as live:

@@ -69,8 +69,8 @@ class Database:
 
     def refuse_newer(self) -> None:
         """It changes nothing, whereas an ordinary connection makes a log or empties one."""
-        with suppress(sqlite3.DatabaseError), closing(read_only.peek(self.path)) as db:
-            self._require_known(db)
+        for version in read_only.versions_of(self.path):
+            self._require_known(version)
 
     def found_version(self) -> int:
         with self.read() as db:
@@ -161,14 +161,14 @@ class Database:
             if _version_of(db) == 0:
                 self.require_writable()
                 self._create(db)
-            self._require_known(db)
+            self._require_known(_version_of(db))
         except BaseException:
             db.close()
             raise
         return db
 
-    def _require_known(self, db: sqlite3.Connection) -> None:
-        if (found := _version_of(db)) > self._version:
+    def _require_known(self, found: int) -> None:
+        if found > self._version:
             raise StorageError(
                 f"{self.path} was written by a newer Findsight (format {found}, and this one knows"
                 f" {self._version}); please upgrade. Nothing was changed"

@@ -58,7 +58,11 @@ class Store:
         self.snapshots = Snapshots(self.folder / "snapshots", self.catalogue)
         self.job_lock = JobLock(self.catalogue)
         if not may_be_damaged:
-            self._refuse_lost_catalogue()
+            if self.has_lost_catalogue():  # an empty one would hide the loss
+                raise DamagedError(
+                    f"{self.catalogue.path} is missing or empty. {self.catalogue.remedy}"
+                    f" To start anew, delete {self.folder}"
+                )
             # This creates the file, or finds out that it is unusable.
             if self.catalogue.found_version() < FORMAT_VERSION:
                 with self.job_lock.hold():
@@ -84,14 +88,9 @@ class Store:
 
         return Columns(self.folder / "descriptors", self.catalogue)
 
-    def _refuse_lost_catalogue(self) -> None:
-        """An empty one in its place would hide the loss, and have the previews deleted."""
+    def has_lost_catalogue(self) -> bool:
         path, is_used = self.catalogue.path, self.previews.database.path.exists()
-        if is_used and not (path.exists() and path.stat().st_size):
-            raise DamagedError(
-                f"{path} is missing or empty. {self.catalogue.remedy} To start anew, delete"
-                f" {self.folder}"
-            )
+        return is_used and not (path.exists() and path.stat().st_size)
 
     def close(self) -> None:
         if self.snapshots.is_wanted:

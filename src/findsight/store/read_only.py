@@ -6,12 +6,14 @@ SQLite's ordinary readers make a log and an index of it, even in `mode=ro`.
 import os
 import sqlite3
 import sys
+from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
 from findsight.core.errors import StorageError
 
+_AS_IT_IS = "mode=ro&immutable=1"  # without locks, and without the log
 _WITHOUT_LOCKS = "win32-none" if sys.platform == "win32" else "unix-none"
 
 
@@ -33,7 +35,7 @@ def refusal(folder: Path) -> StorageError:
 
 def connect(path: Path, **options: Any) -> sqlite3.Connection:
     if not _size_of(f"{path}-wal"):
-        return _open(path, "mode=ro&immutable=1", **options)
+        return _open(path, _AS_IT_IS, **options)
     if _size_of(f"{path}-shm"):  # its owner may be at work
         return _open(path, "mode=ro", **options)
     db = _open(path, f"mode=ro&vfs={_WITHOUT_LOCKS}", **options)
@@ -41,15 +43,20 @@ def connect(path: Path, **options: Any) -> sqlite3.Connection:
     return db
 
 
-def peek(path: Path) -> sqlite3.Connection:
-    """For a file that this process may also have open for writing, whose locks must hold."""
+def versions_of(path: Path) -> Iterator[int]:
+    """That in the file itself, and then that in its log, as far as they can be read.
+
+    SQLite opens it, since closing it ourselves would drop the locks of this process.
+    """
     has_log = _size_of(f"{path}-wal") and _size_of(f"{path}-shm")
-    return _open(path, "mode=ro" if has_log else "mode=ro&immutable=1")
+    for parameters in [_AS_IT_IS, "mode=ro"] if has_log else [_AS_IT_IS]:
+        with suppress(sqlite3.DatabaseError), closing(_open(path, parameters)) as db:
+            yield db.execute("PRAGMA user_version").fetchone()[0]
 
 
 def is_whole(path: Path) -> bool:
     """Whether a database that nobody is writing has all the pages that its header counts."""
-    with suppress(sqlite3.DatabaseError), closing(peek(path)) as db:
+    with suppress(sqlite3.DatabaseError), closing(_open(path, _AS_IT_IS)) as db:
         return bool(db.execute("SELECT 1 FROM sqlite_schema").fetchone())
     return False
 
