@@ -70,7 +70,7 @@ def test_reading_works_writing_is_refused_and_nothing_changes(scene, copy, tmp_p
                 assert http.get(path).is_success
             assert http.post("/tree", json={}).is_success
             assert zipfile.is_zipfile(io.BytesIO(http.get("/backup").content))
-            refused = http.patch(f"/items/{one}", json={"title": "New"})
+            refused = http.patch(f"/items/{one}", json={"fields": {"title": "New"}})
             assert (refused.status_code, "is read-only" in refused.text) == (503, True)
         print("served")
 

@@ -115,6 +115,13 @@ def text_layer(path: Path, page: int, size: Size) -> list[Annotation]:
         return decoder.text(page, size) if isinstance(decoder, Pdf) else []
 
 
+@isolated
+def claimed_size(data: bytes) -> Size:
+    """From the header of one of the web's formats."""
+    with decoding("picture"), Image.open(BytesIO(data)) as image:
+        return image.size
+
+
 def _previews(decoder: Decoder) -> Iterator[Picture]:
     first = decoder.picture(0, PREVIEW)
     yield first

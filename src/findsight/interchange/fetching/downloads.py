@@ -4,11 +4,9 @@ import hashlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from io import BytesIO
 from pathlib import Path
 
 from httpx2 import URL
-from PIL import Image
 
 from findsight.core.errors import StorageError
 from findsight.core.replacing import replacing
@@ -16,6 +14,7 @@ from findsight.core.text import fold
 from findsight.interchange.fetching.addresses import FetchError
 from findsight.interchange.fetching.fetcher import Fetcher
 from findsight.media.formats import HEAD_BYTES, sniff
+from findsight.media.reading import claimed_size
 
 MAX_PICTURE_BYTES = 200_000_000
 
@@ -95,9 +94,6 @@ def _digest(key: str) -> str:
 
 
 def _is_narrower(content: bytes, side: int) -> bool:
-    with (
-        suppress(OSError, ValueError, Image.DecompressionBombError),
-        Image.open(BytesIO(content)) as image,
-    ):
-        return min(image.size) < side
+    with suppress(OSError, ValueError):
+        return min(claimed_size(content)) < side
     return False
