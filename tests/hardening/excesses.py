@@ -17,8 +17,9 @@ import psutil
 from openpyxl import Workbook
 
 from findsight import Colour, Example, Library, Sketch, Text
-from findsight.core.errors import FindsightError
+from findsight.core.errors import FindsightError, InputError
 from findsight.media.sidecars import with_sidecars
+from tests.accounts.planting import client_of
 from tests.media.test_limits import png_claiming
 
 MOST_SECONDS = 4  # of processor time, for one case
@@ -28,7 +29,7 @@ N = 100_000
 ANY = "any result or refusal"
 
 
-def cases(library, folder):
+def cases(library, http, folder):
     """Each has a name, words that its refusal must have, and a call."""
     item = library.search(k=1)[0].id
     search, edit, stroke = library.search, library.edit, [(0, 0), (1, 1)]
@@ -37,12 +38,17 @@ def cases(library, folder):
     def imported(content):
         return library.import_upload(content.encode() if type(content) is str else content, "x")
 
-    def huge(name, start, size=10**10):
+    def huge(name, start, size=2 * MOST_BYTES):
         """A sparse file where there are such, or else one that is just past every limit."""
         with (folder / name).open("wb") as file:
             file.write(start)
             file.truncate(size if sys.platform != "win32" else min(size, 201_000_000))
         return folder / name
+
+    def posted(path, body):
+        reply = http.post(path, content=body, headers={"Content-Type": "application/json"})
+        if reply.is_client_error:
+            raise InputError(reply.json()["error"])
 
     def sidecar(name, text):
         (folder / name).write_text(text)
@@ -137,6 +143,14 @@ def cases(library, folder):
         ("packed workbook", "unpacks", lambda: imported(workbook(" " * 21_000_000))),
         ("workbook's rows", "rows", lambda: imported(workbook('<row r="2000000000"/>'))),
         ("workbook's cells", "cells", lambda: imported(workbook(far_cell * 5000))),
+        ("request", "4 MB", lambda: posted("/api/search", " " * 5_000_000)),
+        ("selection", "100,000", lambda: posted("/api/albums", json.dumps(
+            {"name": "a", "ids": [item] * 2 * N}))),
+        ("wrong ids", ANY, lambda: posted("/api/search", json.dumps({"relevant": [""] * 9 * N}))),
+        ("wrong points", ANY, lambda: posted("/api/search", json.dumps(
+            {"query": {"type": "sketch", "strokes": [[[]] * 9 * N]}}))),
+        ("nested request", ANY, lambda: posted("/api/search", '{"query":' + (
+            '{"type":"sum","parts":[' * 200 + '{"type":"text","text":"a"}' + "]}" * 200) + "}")),
         ("empty columns", ANY, lambda: imported("file,title" + "," * N + "\n" + "a,b\n" * 5000)),
         ("dashes for a date", ANY, lambda: imported(f"file,date\na.jpg,{'-' * 99_000}x")),
         ("spaces for a date", ANY, lambda: imported(f"file,date\na.jpg,({' ' * 99_000}x")),
@@ -220,10 +234,11 @@ def _outcome(call):
 
 
 if __name__ == "__main__":
-    with Library(sys.argv[1]) as opened:
+    with Library(sys.argv[1]) as opened, client_of(opened) as http:
         opened.search(Colour("red"))  # which loads the larger libraries
+        http.get("/api/vocabulary/skos")
         _cap()
-        for name, expected, call in cases(opened, Path(sys.argv[2])):
+        for name, expected, call in cases(opened, http, Path(sys.argv[2])):
             start = time.process_time()
             outcome = _outcome(call)
             print(json.dumps([name, expected, *outcome, time.process_time() - start]), flush=True)

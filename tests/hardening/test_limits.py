@@ -18,6 +18,8 @@ def test_input_past_a_limit_is_refused_by_name_within_caps_on_time_and_memory(
         cwd=pytestconfig.rootpath,
         env=os.environ | one_thread,
     )
+    for sparse in tmp_path.glob("*.*"):
+        sparse.unlink()
     assert done.returncode == 0, done.stdout[-500:] + done.stderr
     outcomes = [json.loads(line) for line in done.stdout.splitlines()]
     wrong = [
