@@ -127,8 +127,8 @@ def cases(library, http, folder):
         ("sidecar", "16 MB", lambda: library.import_metadata(huge("a.xmp", b"<xmpmeta>"))),
         ("JSON", "200 MB", lambda: library.import_metadata(huge("b.json", b'[{\n"a":\n1'))),
         ("JSON line", "200 MB", lambda: library.import_metadata(huge("a.jsonl", b'{"a":1}\n'))),
-        ("columns", "200", lambda: imported(",".join(names) + "\n" + "a,b\n" * N)),
-        ("cells", "100,000,000", lambda: imported(",".join(names[:200]) + "\na" * 501_000)),
+        ("columns", "2000", lambda: imported(",".join(names) + "\n" + "a,b\n" * N)),
+        ("cells", "100,000,000", lambda: imported(",".join(names[:2000]) + "\na,b" * 51_000)),
         ("cell", "100,000", lambda: imported(f"file,title\na.jpg,{'a' * 10**6}")),
         ("parents in a table", "64", lambda: imported(
             "id,parent,title\n" + "".join(f"{n + 1},{n},x\n" for n in range(5000)))),
@@ -144,11 +144,14 @@ def cases(library, http, folder):
         ("workbook's rows", "rows", lambda: imported(workbook('<row r="2000000000"/>'))),
         ("workbook's cells", "cells", lambda: imported(workbook(far_cell * 5000))),
         ("request", "4 MB", lambda: posted("/api/search", " " * 5_000_000)),
-        ("selection", "100,000", lambda: posted("/api/albums", json.dumps(
+        ("selection", "100000", lambda: posted("/api/albums", json.dumps(
             {"name": "a", "ids": [item] * 2 * N}))),
         ("wrong ids", ANY, lambda: posted("/api/search", json.dumps({"relevant": [""] * 9 * N}))),
         ("wrong points", ANY, lambda: posted("/api/search", json.dumps(
             {"query": {"type": "sketch", "strokes": [[[]] * 9 * N]}}))),
+        ("wrong scores", ANY, lambda: posted("/api/search", json.dumps(
+            {"targets": {f"{n:x}": "" for n in range(3 * N)}}))),
+        ("wrong keys", "200", lambda: posted("/api/session", json.dumps(dict.fromkeys(names)))),
         ("nested request", ANY, lambda: posted("/api/search", '{"query":' + (
             '{"type":"sum","parts":[' * 200 + '{"type":"text","text":"a"}' + "]}" * 200) + "}")),
         ("empty columns", ANY, lambda: imported("file,title" + "," * N + "\n" + "a,b\n" * 5000)),

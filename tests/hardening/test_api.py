@@ -1,9 +1,12 @@
 """Whatever an archivist sends, the server answers with a result or a refusal, never with 500."""
 
 import json
+import os
 import random
 import shutil
+import sys
 import warnings
+from itertools import count
 from types import SimpleNamespace
 from urllib.parse import quote
 
@@ -16,7 +19,7 @@ from findsight import Library
 from findsight.core.errors import ModelError
 from findsight.core.paths import is_within
 from findsight.encoders import checkpoint
-from findsight.ingest import scope
+from findsight.search.terse import Terse
 from tests.accounts.calls import calls
 from tests.accounts.planting import Targets, client_of, unit_with
 from tests.hardening.awkward import Variations
@@ -33,7 +36,7 @@ class Api:
     def __init__(self, library, root, http):
         self.library, self.root, self.http = library, root, http
         self.description = http.app.openapi()
-        self.faults = Faults()
+        self.faults, self._numbers = Faults(), count()
         self.routes = [
             (method.upper(), path, operation)
             for path, methods in self.description["paths"].items()
@@ -65,7 +68,7 @@ class Api:
                 content = json.loads(reply.text, parse_constant=_refuse)
                 assert reply.status_code < 400 or "\n" not in content["error"], f"lines: {path}"
                 assert reply.status_code < 400 or len(content["error"]) < 2000, f"long: {path}"
-            if reply.status_code == 401:  # an earlier request has revoked the token
+            if reply.status_code == 401 and "token" in reply.text:  # a request has revoked it
                 self._sign_in()
 
     def _confined(self, paths):
@@ -77,7 +80,8 @@ class Api:
     def _sign_in(self):
         accounts = self.library.accounts
         name = next(account.name for account in accounts.list() if account.role == "archivist")
-        self.http.headers["Authorization"] = f"Bearer {accounts.create_token(name, 'tests').secret}"
+        token = accounts.create_token(name, f"Token {next(self._numbers)}")
+        self.http.headers["Authorization"] = f"Bearer {token.secret}"
 
 
 def _quoted(value):
@@ -122,17 +126,20 @@ def planted(tmp_path_factory):
 
 @pytest.fixture
 def api(planted, tmp_path, monkeypatch):
-    root, locate = planted.folder / "scans", scope.locate
+    root = planted.folder / "scans"
 
-    def locate_inside(db, path):
-        located = locate(db, path)
-        assert is_within(located, str(root)), f"{located} is outside"
-        return located
+    def confined(verb):
+        def inside_only(library, *paths, **options):
+            assert all(is_within(os.path.normpath(path), str(root)) for path in paths), "outside"
+            return verb(library, *paths, **options)
+
+        return inside_only
 
     def download_nothing(*_):
         raise ModelError("these tests download no model")
 
-    monkeypatch.setattr(scope, "locate", locate_inside)
+    for verb in ("add", "include", "remove"):
+        monkeypatch.setattr(Library, verb, confined(getattr(Library, verb)))
     monkeypatch.setattr(checkpoint, "_download", download_nothing)
     with (
         Library(shutil.copytree(planted.folder / "library", tmp_path / "library")) as library,
@@ -165,6 +172,19 @@ def test_an_awkward_value_in_any_place_of_a_valid_request_is_no_server_error(api
             if chance.random() < EFFORT / 20:
                 api.send(method, path, *request)
     api.faults.assert_none()
+
+
+def test_every_body_stops_at_its_first_wrong_element():
+    """A complaint about each would take hundreds of times the request's size in memory."""
+    bodies = [
+        kind
+        for name, module in list(sys.modules.items())
+        if name.startswith("findsight.server")
+        for title, kind in vars(module).items()
+        if title.endswith("Body") and isinstance(kind, type) and "findsight" in kind.__module__
+    ]
+    assert len(bodies) > 50
+    assert [kind for kind in bodies if not issubclass(kind, Terse)] == []
 
 
 def test_requests_that_schemathesis_generates_are_no_server_error(api, planted):

@@ -12,6 +12,7 @@ from findsight.core.errors import InputError, NotFoundError
 from findsight.core.matching import KeypointScore
 from findsight.search.preview import Preview
 from findsight.search.query import MAX_LEAVES, Area, Colour, Example, Paint, Query, Sketch, Text
+from findsight.search.terse import Terse
 
 
 class Uploads(Protocol):
@@ -19,7 +20,7 @@ class Uploads(Protocol):
         """The preview that was sent under this name."""
 
 
-class Body(BaseModel):
+class Body(Terse, BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 

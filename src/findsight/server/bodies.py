@@ -9,10 +9,11 @@ from findsight.core.fields import Value
 from findsight.core.reports import Status
 from findsight.search.options import MAX_HITS, Marks, SearchOptions
 from findsight.search.parts import Body, Part
+from findsight.search.terse import Terse
 
 
 @dataclass(frozen=True, kw_only=True)
-class SearchBody(SearchOptions):
+class SearchBody(Terse, SearchOptions):
     __pydantic_config__ = ConfigDict(extra="forbid")
 
     query: Part | str | None = None
@@ -38,7 +39,7 @@ class EditBody(Body):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ExplainBody(Marks):
+class ExplainBody(Terse, Marks):
     __pydantic_config__ = ConfigDict(extra="forbid")
 
     query: Part | str | None = None

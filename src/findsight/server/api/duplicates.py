@@ -7,6 +7,7 @@ from fastapi import APIRouter, Response
 from pydantic import Field
 
 from findsight.core.items import Item
+from findsight.search.terse import Terse
 from findsight.server.api.shared import AsEditor, Json
 from findsight.tasks.duplicates.results import CopyGroup, CopyReview, CopySearch
 
@@ -14,7 +15,7 @@ router = APIRouter(prefix="/duplicates")
 
 
 @dataclass(frozen=True)
-class DismissalBody:
+class DismissalBody(Terse):
     ids: Annotated[list[int], Field(max_length=10_000)]
 
 

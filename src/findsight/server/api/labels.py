@@ -8,6 +8,7 @@ from pydantic import ConfigDict, Field
 
 from findsight.core.errors import InputError
 from findsight.search.parts import Body
+from findsight.search.terse import Terse
 from findsight.server.api.shared import AsEditor, Json, Png
 from findsight.tasks.labels.options import Method
 from findsight.tasks.labels.results import Acceptance, Classification, FieldInUse, Validation
@@ -20,7 +21,7 @@ _MOST_ACCEPTED = 100_000
 
 
 @dataclass(frozen=True, kw_only=True)
-class _MethodBody(Method):
+class _MethodBody(Terse, Method):
     __pydantic_config__ = ConfigDict(extra="forbid")
 
 
