@@ -11,8 +11,9 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from findsight import StorageError
-from tests.support import listed, save
+from findsight import StorageError, UnreadableError
+from findsight.ingest import reading
+from tests.support import listed, save, write_xmp
 
 KILLS, FULL_DISKS, VANISHINGS = 200, 16, 8
 
@@ -24,6 +25,25 @@ def test_seeded_faults_in_ingest_import_editing_and_compaction(tmp_path):
     result = json.loads(subprocess.check_output(command, cwd=Path(__file__).parents[2]))
     assert not result["failures"], result["failures"][0]
     assert tuple(sum(tally.values()) for tally in result["outcomes"].values()) == counts
+
+
+@pytest.mark.parametrize("stage", ["read", "with_sidecars"])
+def test_a_drive_that_goes_while_a_file_is_read_leaves_no_mark(library, photos, monkeypatch, stage):
+    away, go_on = photos.with_name("away"), getattr(reading, stage)
+
+    def unplugged(*arguments, **options):
+        photos.rename(away)
+        if stage == "read":
+            raise UnreadableError("it is cut short")
+        return go_on(*arguments, **options)
+
+    write_xmp(save(photos / "a.jpg", 1).with_suffix(".xmp"), "Harbour")
+    with monkeypatch.context() as patch:
+        patch.setattr(reading, stage, unplugged)
+        assert library.add(photos).added == 0
+    away.rename(photos)
+    assert library.add(photos).skipped == []
+    assert listed(library, "title:harbour") == ["a.jpg"]
 
 
 def test_indexing_stops_before_the_disk_is_full(library, photos, monkeypatch):

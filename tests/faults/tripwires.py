@@ -5,6 +5,7 @@ import resource
 import signal
 import sqlite3
 import sys
+import threading
 from collections import Counter
 
 _FILE_EVENTS = {"open", "os.scandir", "os.remove", "os.rename", "os.mkdir", "os.truncate"}
@@ -14,7 +15,7 @@ class Tripwire:
     """Events are SQL statements that write, commits, and operations on the files in `folder`."""
 
     def __init__(self, folder, kind=None, number=None, strike=None):
-        self.counts = Counter()
+        self.counts, self._counting = Counter(), threading.Lock()
         self._folder, self._point, self._strike = str(folder), (kind, number), strike
 
     def install(self):
@@ -46,8 +47,9 @@ class Tripwire:
             self._pass("file")
 
     def _pass(self, kind):
-        self.counts[kind] += 1
-        if (kind, self.counts[kind]) == self._point:
+        with self._counting:
+            self.counts[kind] = number = self.counts[kind] + 1
+        if (kind, number) == self._point:
             self._strike()
 
 

@@ -145,8 +145,9 @@ def test_a_broken_sidecar_is_noted(laid_over, content, suffix):
     assert fields["damage"][1].startswith(f"sidecar IMG{suffix}: ")
 
 
-def test_a_missing_or_huge_sidecar_is_noted(laid_over, tmp_path):
-    assert "gone.xmp" in with_sidecars({}, [tmp_path / "gone.xmp"])["damage"][0]
+def test_a_huge_sidecar_is_noted_but_a_missing_one_may_come_back(laid_over, tmp_path):
+    with pytest.raises(FileNotFoundError):
+        with_sidecars({}, [tmp_path / "gone.xmp"])
     assert "larger than" in laid_over({}, bytes(MAX_SIDECAR_BYTES + 1))["damage"][0]
 
 

@@ -91,7 +91,9 @@ def try_open(look_up: LookUp, patient_fields: bool, entry: Entry) -> Opened | Re
 
 def refusal(entry: Entry, error: InputError | OSError) -> Refused:
     if isinstance(error, InputError):
-        return Refused(entry, State.SKIPPED, readable(str(error)))
+        # To a decoder, a file whose drive has just gone can look damaged.
+        state = State.SKIPPED if os.path.exists(entry.path) else State.BLOCKED
+        return Refused(entry, state, readable(str(error)))
     return Refused(entry, State.BLOCKED, readable(error.strerror or str(error)).lower())
 
 

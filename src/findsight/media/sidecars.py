@@ -52,7 +52,10 @@ def match_sidecars(names: Collection[str]) -> dict[str, list[str]]:
 
 
 def with_sidecars(embedded: Fields, paths: Sequence[Path]) -> Fields:
-    """A file's fields with its sidecars laid over them. A broken one is noted in `damage`."""
+    """A file's fields with its sidecars laid over them. A broken one is noted in `damage`.
+
+    Raises OSError where one has gone or its drive fails, since that says nothing of the sidecar.
+    """
     from findsight.media.metadata.layers import overlay
     from findsight.media.metadata.takeout import takeout_fields
     from findsight.media.metadata.values import tidy
@@ -67,7 +70,7 @@ def with_sidecars(embedded: Fields, paths: Sequence[Path]) -> Fields:
             data = _content(path)
             is_xmp = suffix_of(path.name) == ".xmp"
             layer = xmp_fields(data) if is_xmp else takeout_fields(data, fields)
-        except OSError as error:
+        except PermissionError as error:
             layer = tidy(damage=f"sidecar {path.name}: {error.strerror}")
         except (ValueError, RecursionError) as error:
             layer = tidy(damage=f"sidecar {path.name}: {error}")
