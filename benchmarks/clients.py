@@ -23,6 +23,7 @@ ROWS = 1_000_000
 
 CLIENTS = 20
 _PHOTOS = 300
+_SECONDS_TO_START = 40  # on a busy computer, indexing waits for everything else too
 _SECONDS = 15  # of each phase
 
 
@@ -37,9 +38,10 @@ def run(setting: Setting) -> Result:
         note("Warming up, and asking the idle server")
         _, idle = (_crowd(http, setting.rows, queries) for queries in phases[:2])
         before = _megabytes(folder)
-        http.post("/api/add", json={"paths": [str(incoming)]}).raise_for_status()
+        http.post("/api/add", json={"paths": [str(incoming)], "wait": False}).raise_for_status()
         try:
-            while not _described(http):
+            patience = time.monotonic() + _SECONDS_TO_START
+            while not _described(http) and time.monotonic() < patience:
                 time.sleep(0.2)
             alone = _rate(http, lambda: time.sleep(_SECONDS / 3))
             note("Asking while it indexes")
@@ -112,7 +114,7 @@ def _described(http: httpx2.Client) -> int:
 
 
 def _rate(http: httpx2.Client, meanwhile: Callable[[], object]) -> float | None:
-    """Pictures described in a second. None if the indexing ended too soon to tell."""
+    """Pictures described in a second. None if indexing has not begun, or has ended."""
     start, done = time.monotonic(), _described(http)
     meanwhile()
     now = _described(http)
