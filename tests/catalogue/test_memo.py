@@ -11,6 +11,7 @@ import pytest
 from benchmarks.synthetic import write_library
 from findsight import Library
 from findsight.catalogue import memo
+from findsight.catalogue.field_arrays import intervals_of, numbers_of, values_of
 from findsight.catalogue.keywords import match_keywords
 from findsight.catalogue.nodes import delete_file
 from findsight.catalogue.values import Source, set_fields
@@ -22,9 +23,17 @@ CHOICES = {
     "tag": [["Work"], ["work", "WORK"], ["old boats", "sea"], "", None],
     "title": ["Old harbour", "Boats at sea", "sea", "", None],
     "date": ["1890s", "2019-05-21", "2021", None],
-    "rating": [1, 4.5, None],
+    "aperture": [1, 4.5, None],
 }
-FILTERS = ["tag:work", "tag:=sea", "boat*", '"old harbour"', "date:1895", "rating:>2", "has:title"]
+FILTERS = [
+    "tag:work",
+    "tag:=sea",
+    "boat*",
+    '"old harbour"',
+    "date:1895",
+    "aperture:>2",
+    "has:title",
+]
 
 
 @pytest.fixture
@@ -38,7 +47,7 @@ def answers(library):
         words = [vars(match_keywords(view, text)) for text in ("old sea", "Old harbour")]
     return (
         [[hit.id for hit in library.search(where=where, k=COUNT)] for where in FILTERS],
-        [hit.id for hit in library.search(sort="-rating", k=COUNT)],
+        [hit.id for hit in library.search(sort="-aperture", k=COUNT)],
         library.search(facets=list(CHOICES)).facets,
         library.browse.dates(),
         [{name: column.tolist() for name, column in found.items()} for found in words],
@@ -86,6 +95,27 @@ def test_only_the_nodes_that_changed_are_read_again(folder):
                 assert widths(late) == before | {99: 7}
             assert widths(early) == before  # which knows no node 99
     assert [len(rows) for rows in read] == [COUNT, 1]
+
+
+def test_catching_up_takes_no_more_steps_in_a_larger_library(tmp_path):
+    def steps(count):
+        write_library(folder := tmp_path / str(count), {"palette": np.zeros((count, 288), "u1")})
+        taken = []
+        with closing(Store(folder)) as store:
+            catalogue = Catalogue(store.catalogue)
+            for width in (5, 6):
+                with store.catalogue.write() as db:
+                    set_fields(db, 1, Source.PERSON, {"width": [width]})
+                with catalogue.view() as view:
+                    taken.clear()
+                    view.db.set_progress_handler(lambda: taken.append(1), 1)
+                    memo.followed_nodes(view.db, view.table, "wins AND name = ?", ["width"])
+                    for read in (numbers_of, intervals_of, values_of):
+                        read(view, "width")
+                    view.db.set_progress_handler(None, 1)
+        return len(taken)
+
+    assert 0 < steps(1000) == steps(100)
 
 
 def test_what_is_kept_is_bounded(folder, monkeypatch):

@@ -132,7 +132,10 @@ def _brought_up_to_date(
         return read(Reading())
     since = f"FROM nodes WHERE revision > {entry.revision:d}"
     changed = table.mask_of(parse_ids(scalar(db, f"SELECT group_concat(id) {since}")))
-    fields = f"(SELECT id AS changed {since}) CROSS JOIN fields ON node = changed"
+    # The limit keeps the caller's tests out. With them, SQLite would go through the index of a
+    # field's name, all of it for each node.
+    joined = f"(SELECT id AS changed {since}) CROSS JOIN fields ON node = changed"
+    fields = f"(SELECT fields.* FROM {joined} LIMIT -1) AS fields"
     fresh = read(Reading(f"(SELECT * {since}) AS nodes", fields))
     kept = _only(entry.columns, ~changed[entry.columns[0]])
     return tuple(map(np.concatenate, zip(kept, fresh, strict=True))) if len(fresh[0]) else kept
