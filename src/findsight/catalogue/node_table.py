@@ -39,7 +39,7 @@ class NodeTable:
 
     @cached_property
     def leaves(self) -> Mask:
-        return np.any([self.kind == KINDS.index(kind) for kind in LEAF_KINDS], axis=0)
+        return np.asarray(np.any([self.kind == KINDS.index(kind) for kind in LEAF_KINDS], axis=0))
 
     @cached_property
     def shots(self) -> Mask:
