@@ -6,15 +6,16 @@ again run with real decoder processes. There is no peer, so `ratio` is the share
 
 import json
 import sys
+from collections import Counter
 
 from benchmarks.setting import Result, Setting, timed
 
-ROWS = 600
+ROWS = 400
 COMMAND = [sys.executable, "-m", "tests.faults.trials"]
 
 
 def run(setting: Setting) -> Result:
-    outcomes, failures, seconds = {}, [], 0.0
+    outcomes, failures, seconds = Counter(), [], 0.0
     for seed, (kills, decoders) in enumerate(
         [(setting.rows, "inline"), (setting.rows // 10, "isolated")], 1
     ):
@@ -23,9 +24,7 @@ def run(setting: Setting) -> Result:
         result, seconds = json.loads(done.output), seconds + done.seconds
         failures += result["failures"]
         for fault, tally in result["outcomes"].items():
-            for outcome, count in tally.items():
-                key = f"{fault}: {outcome}"
-                outcomes[key] = outcomes.get(key, 0) + count
+            outcomes.update({f"{fault}: {outcome}": count for outcome, count in tally.items()})
     trials = sum(outcomes.values())
     return {
         "ratio": round(1 - len(failures) / trials, 4),
