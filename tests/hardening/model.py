@@ -56,8 +56,10 @@ class Model:
 
     def remove(self, id):
         self.things[id].name = None
-        self._erase_history(id)
-        if not self.things[id].is_edited:
+        if self.things[id].is_edited:
+            self.changes = []  # what undoing does to a removed file's values is not modelled
+        else:
+            self._erase_history(id)
             del self.things[id]
 
     def prune(self):
