@@ -85,3 +85,12 @@ def test_a_sound_file_has_a_transcript_and_a_folder_has_none(library, photos):
     assert (hit.moment, len(library.transcript(hit.id))) == (3.5, 4)
     with pytest.raises(InputError, match="no video or sound file"):
         library.transcript(library.search(where="kind:folder")[0].id)
+
+
+def test_a_file_that_comes_after_a_removal_is_annotated(library, photos, film):
+    library.add(photos)
+    library.remove(photos)
+    clip = write_reel(photos / "short/clip.mp4", [4])
+    write_srt(clip.with_suffix(".srt"), (0.2, 0.9, "Farewell"))
+    library.add(clip.parent)
+    assert found(library, "subtitles:farewell") == [("clip.mp4", 1)]

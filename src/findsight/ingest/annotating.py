@@ -21,7 +21,7 @@ from findsight.core.progress import Progress
 from findsight.core.text import readable
 from findsight.ingest.job import Job, in_batches
 from findsight.ingest.originals import is_as_read
-from findsight.store.database import get_setting, scalar, set_setting
+from findsight.store.database import Database, get_setting, scalar, set_setting
 from findsight.store.disk import require_space
 
 Write = Callable[[sqlite3.Connection], None]
@@ -61,6 +61,15 @@ class _Mark:
     version: int
     revision: int = 0  # it has seen every file that has not changed since
     folders: list[int] = field(default_factory=list)  # except in these, which were out of reach
+
+
+def rewind_marks(catalogue: Database) -> None:
+    """Call it before files are read, since the revisions of deleted nodes are given out again."""
+    with catalogue.write() as db:
+        _, latest = revision_of(db)
+        for kind in ANNOTATORS:
+            if (mark := _mark_of(db, kind)) and mark.revision > latest:
+                set_setting(db, f"annotated {kind.name}", asdict(replace(mark, revision=latest)))
 
 
 def annotate(job: Job, models: Path | None, seconds: float) -> bool:

@@ -21,7 +21,7 @@ from findsight.core.reports import AddReport
 from findsight.core.version import VERSION
 from findsight.encoders.models import Encoders
 from findsight.encoders.siglip import MODEL_ID
-from findsight.ingest.annotating import annotate
+from findsight.ingest.annotating import annotate, rewind_marks
 from findsight.ingest.crew import Crew
 from findsight.ingest.entries import Entry, State, count_unread, list_skipped, queued
 from findsight.ingest.job import Job, Stopped, in_batches
@@ -68,6 +68,7 @@ def run(job: Job, model: Path | None, paths: Sequence[str]) -> None:
     """The body of `index`, for a caller whose job is already running."""
     leave_notice(job.store, None)
     try:
+        rewind_marks(job.store.catalogue)
         is_done = False
         while not (is_done or job.failure):  # these can take days, so new files get turns
             began = time.monotonic()
