@@ -66,9 +66,9 @@ def sort_keys(view: View, name: str) -> NDArray[np.float64]:
 
 
 def _by_field(view: View, sort: str) -> Ids:
-    keys = sort_keys(view, sort.removeprefix("-"))
+    keys = sort_keys(view, field := canonical(sort.removeprefix("-")))
     sign = -1 if sort.startswith("-") else 1
-    return once(view.table, ("order", sort), lambda: np.argsort(sign * keys, kind="stable"))
+    return once(view.table, ("order", field, sign), lambda: np.argsort(sign * keys, kind="stable"))
 
 
 def _shuffled(view: View, sort: str) -> Ids:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from findsight.catalogue.keywords import nodes_with_phrase
+from findsight.catalogue.memo import once
 from findsight.catalogue.view import View
 from findsight.core.text import fold
 
@@ -35,12 +36,10 @@ def _nearest(view: View, word: str) -> str | None:
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
-    if "vocabulary" not in view.table.memo:
-        terms = view.db.execute("SELECT term FROM vocabulary WHERE term >= 'a'")
-        view.table.memo["vocabulary"] = [term for (term,) in terms]
+    query = "SELECT term FROM vocabulary WHERE term >= 'a'"
     near = process.extract(
         word,
-        view.table.memo["vocabulary"],
+        once(view.table, "vocabulary", lambda: [term for (term,) in view.db.execute(query)]),
         scorer=OSA.distance,
         score_cutoff=2 if len(word) >= _LONG_WORD else 1,
         limit=10,

@@ -15,6 +15,8 @@ Stamp = tuple[int, int, int, int]
 """Size, modification time, change time, and the cloud flags. The change time gives away editors
 that put the modification time back."""
 
+_AS_A_FOLDER = os.O_RDONLY | getattr(os, "O_DIRECTORY", 0)  # or opening a pipe would wait for ever
+
 
 @dataclass
 class Listing:
@@ -81,7 +83,7 @@ def identity_at(path: PathLike) -> str | None:
 @contextmanager
 def _scan(path: str) -> Iterator[Iterator[os.DirEntry[str]]]:
     """Through a descriptor where there are such, so that no stat has to look up the path again."""
-    folder = os.open(path, os.O_RDONLY) if os.scandir in os.supports_fd else path
+    folder = os.open(path, _AS_A_FOLDER) if os.scandir in os.supports_fd else path
     try:
         with os.scandir(folder) as entries:
             yield entries
