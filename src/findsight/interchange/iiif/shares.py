@@ -42,11 +42,12 @@ class Shares:
         self._as_guest = as_guest
 
     def list(self) -> builtins.list[Share]:
+        """All links, with their addresses."""
         with self._catalogue.view() as view:
             return [_share(view, *row) for row in view.db.execute("SELECT * FROM shares")]
 
     def create(self, collection: AnyCollection, *, full: bool | None = None) -> Share:
-        """A link keeps its address. A new one is `full` unless the library has accounts."""
+        """Make a link, or keep the one there is. A new one is `full` unless there are accounts."""
         id = self._find(collection)
         with self._database.write() as db:
             db.execute(
@@ -59,6 +60,7 @@ class Shares:
         return next(share for share in self.list() if share.id == id)
 
     def revoke(self, collection: AnyCollection) -> None:
+        """Revoke a collection's link, which stops working at once."""
         id = self._find(collection)
         with self._database.write() as db:
             if not db.execute("DELETE FROM shares WHERE node = ?", [id]).rowcount:

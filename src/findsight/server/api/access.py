@@ -24,13 +24,13 @@ class WatermarkBody(Body):
 
 @router.get("", response_model=Rules)
 def access_rules(here: AsArchivist) -> Response:
-    """What is restricted, and what guests see."""
+    """List what is restricted, and what guests see."""
     return Json(here.library.access.rules())
 
 
 @router.get("/collections", response_model=list[Collection])
 def find_collections(here: AsArchivist, name: str = "") -> Response:
-    """Some albums, units and folders whose names hold `name`."""
+    """Find some albums, units and folders whose names hold `name`."""
     return Json(here.library.access.collections(name))
 
 
@@ -42,6 +42,7 @@ def restrict(here: AsArchivist, id: int, body: RestrictBody) -> Response:
 
 @router.delete("/restricted/{id}", response_model=Rules)
 def unrestrict(here: AsArchivist, id: int) -> Response:
+    """Lift a collection's restriction, also from what has moved out of it."""
     return Json(here.library.access.unrestrict(id))
 
 
@@ -59,16 +60,17 @@ def publish(here: AsArchivist, id: int) -> Response:
 
 @router.delete("/published/{id}", response_model=Rules)
 def unpublish(here: AsArchivist, id: int) -> Response:
+    """Stop showing a folder, unit, album or item to guests."""
     return Json(here.library.access.unpublish(id))
 
 
 @router.put("/fields", response_model=Rules)
 def publish_fields(here: AsArchivist, body: PublishedFieldsBody) -> Response:
-    """These become the only fields that guests see."""
+    """Make these the only fields that guests see."""
     return Json(here.library.access.publish_fields(body.fields))
 
 
 @router.put("/watermark", response_model=Rules)
 def set_watermark(here: AsArchivist, body: WatermarkBody) -> Response:
-    """The text across guests' previews, or none."""
+    """Set the text across guests' previews, or with null remove it."""
     return Json(here.library.access.watermark(body.text))

@@ -48,7 +48,7 @@ class Session:
 
 @router.get("/session")
 def session(here: Here) -> Session:
-    """Who the server takes you for."""
+    """Tell who the server takes you for."""
     return Session(here.account)
 
 
@@ -61,13 +61,14 @@ def sign_in(here: Here, request: Request, body: SignInBody) -> Response:
 
 @router.delete("/session", status_code=204)
 def sign_out(here: Here, request: Request, response: Response) -> None:
+    """End this browser's session."""
     _accounts(request).sign_out(session_of(request) or "")
     set_session(request, response, None)
 
 
 @router.put("/session/password", response_model=Session)
 def change_own_password(here: Here, request: Request, body: PasswordBody) -> Response:
-    """It signs your other browsers out."""
+    """Change your password. It signs your other browsers out."""
     own, accounts = _signed_in(here), _accounts(request)
     accounts.sign_out(accounts.sign_in(own.name, body.current, address=_address(request)))
     accounts.change(own, password=body.new)
@@ -76,41 +77,44 @@ def change_own_password(here: Here, request: Request, body: PasswordBody) -> Res
 
 @router.get("/accounts")
 def accounts(here: AsArchivist) -> list[Account]:
+    """List the accounts, by name."""
     return here.library.accounts.list()
 
 
 @router.post("/accounts")
 def add_account(here: AsArchivist, body: AccountBody) -> Account:
-    """The first must be an archivist. From then on, the server asks who is there."""
+    """Add an account. The first must be an archivist, and turns the login on."""
     return here.library.accounts.add(body.name, body.password, role=body.role)
 
 
 @router.patch("/accounts/{id}")
 def change_account(here: AsArchivist, id: int, body: AccountChangeBody) -> Account:
+    """Give an account another role or password."""
     return here.library.accounts.change(id, role=body.role, password=body.password)
 
 
 @router.delete("/accounts/{id}", status_code=204)
 def remove_account(here: AsArchivist, id: int) -> None:
+    """Remove an account, with its sessions and tokens."""
     here.library.accounts.remove(id)
 
 
 @router.get("/tokens")
 def tokens(here: Here, request: Request) -> list[Token]:
-    """Your own. An archivist gets everybody's."""
+    """List your API tokens. An archivist gets everybody's."""
     return _accounts(request).tokens(_owner(here))
 
 
 @router.post("/tokens")
 def create_token(here: Here, request: Request, body: TokenBody) -> Token:
-    """Its secret is in this reply only. Send it as `Authorization: Bearer SECRET`."""
+    """Make an API token. Its secret is in this reply only; send it as a bearer token."""
     here.require("archivist" if body.account else "guest")
     return _accounts(request).create_token(body.account or _signed_in(here), body.label)
 
 
 @router.delete("/tokens/{id}", status_code=204)
 def revoke_token(here: Here, request: Request, id: int) -> None:
-    """One of your own. An archivist can revoke any."""
+    """Revoke one of your tokens. An archivist can revoke any."""
     _accounts(request).revoke_token(id, of=_owner(here))
 
 

@@ -62,25 +62,26 @@ class Download:
 
 @router.post("/export", response_class=StreamingResponse)
 def export(here: AsEditor, body: ExportBody) -> Response:
-    """The file, sent as it is made."""
+    """Export items, an album or a search, as a file that is sent as it is made."""
     return _streamed(_prepared(here, body))
 
 
 @router.post("/exports")
 def prepare_export(here: AsEditor, body: ExportBody) -> Download:
-    """The same, to be fetched from an address. The server keeps the last 16."""
+    """Prepare an export, to be fetched from an address. The server keeps your last 16."""
     prepared = _prepared(here, body)
     return Download(here.downloads.put(prepared), prepared.filename, len(prepared))
 
 
 @router.get("/exports/{id}", response_class=StreamingResponse)
 def download(here: AsEditor, id: str) -> Response:
+    """Download an export that was prepared."""
     return _streamed(here.downloads.get(id))
 
 
 @router.get("/exports/{id}/report", response_model=ExportReport)
 def export_report(here: AsEditor, id: str) -> Response:
-    """How far the download has come, and what had to be left out."""
+    """Tell how far a download has come, and what had to be left out."""
     return Json(here.downloads.get(id).report)
 
 

@@ -84,17 +84,17 @@ def iiif_image(
 
 @router.get("/shares", response_model=list[Share])
 def shares(here: AsArchivist) -> Response:
-    """The links that IIIF viewers can open."""
+    """List the links that IIIF viewers can open."""
     return Json(here.library.shares.list())
 
 
 @router.put("/shares/{id}", response_model=Share)
 def create_share(here: AsArchivist, id: int, body: ShareBody) -> Response:
-    """A link to an album, a unit, a folder or an item. One that exists keeps its address."""
+    """Make a link to an album, a unit, a folder or an item. One that exists keeps its address."""
     return Json(here.library.shares.create(id, full=body.full))
 
 
 @router.delete("/shares/{id}", status_code=204)
 def revoke_share(here: AsArchivist, id: int) -> None:
-    """The link stops working at once."""
+    """Revoke a collection's link, which stops working at once."""
     here.library.shares.revoke(id)

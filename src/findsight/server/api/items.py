@@ -16,12 +16,13 @@ router = APIRouter()
 
 @router.post("/items", response_model=list[Item])
 def items(here: Here, body: ItemsBody) -> Response:
-    """Many items at once. Those that are no longer in the library are left out."""
+    """Get many items at once. Those that are no longer in the library are left out."""
     return Json(here.library.items(body.ids))
 
 
 @router.get("/items/{id}", response_model=Item)
 def item(here: Here, id: int) -> Response:
+    """Get one item, with its fields."""
     return Json(here.library.item(id))
 
 
@@ -33,7 +34,7 @@ def edit(here: AsEditor, id: int, body: EditBody) -> Response:
 
 @router.get("/items/{id}/preview", response_class=Jpeg)
 def preview(here: Here, id: int, moment: float | None = None, version: Version = None) -> Response:
-    """A small JPEG, which is there even when the file's drive is not.
+    """Get an item's small JPEG, which is there even when the file's drive is not.
 
     For a shot, `moment` picks the nearest of its keyframes.
     """
@@ -42,12 +43,12 @@ def preview(here: Here, id: int, moment: float | None = None, version: Version =
 
 @router.get("/items/{id}/picture", response_class=Jpeg)
 def picture(here: Here, id: int, size: int = 2048, version: Version = None) -> Response:
-    """A JPEG of at most `size` pixels a side, whatever the file's format."""
+    """Get a JPEG of at most `size` pixels a side, whatever the file's format."""
     return jpeg(here.library.picture(id, size), version)
 
 
 @router.get("/items/{id}/original", response_class=FileResponse)
 def original(here: AsEditor, id: int) -> Response:
-    """The file itself, as a download."""
+    """Download the item's file itself."""
     path = here.library.original(id)
     return FileResponse(path, filename=readable(path.name), media_type="application/octet-stream")

@@ -23,7 +23,7 @@ def descriptors(here: Here) -> Response:
 
 @router.put("/descriptors/{name}", response_model=list[DescriptorInfo])
 def switch_descriptor(here: AsArchivist, name: str, body: DescriptorBody) -> Response:
-    """Switch one on or off. The pictures are described in the background."""
+    """Switch a descriptor on or off. The pictures are described in the background."""
     choices = here.library.descriptors
     (choices.enable if body.enabled else choices.disable)(name, wait=False)
     here.background.rescan()
@@ -32,6 +32,7 @@ def switch_descriptor(here: AsArchivist, name: str, body: DescriptorBody) -> Res
 
 @router.get("/status", response_model=ServerStatus)
 def status(here: Here) -> Response:
+    """Tell what the library holds, and how far indexing has come."""
     # Asked first, so that "not busy" never comes with counts from before the end.
     busy, paused = here.background.is_busy, here.background.paused
     own = vars(here.library.status())

@@ -31,16 +31,18 @@ class Accounts:
         self._throttle = Throttle()
 
     def list(self) -> builtins.list[Account]:
+        """All accounts, by name."""
         with self._database.read() as db:
             rows = db.execute("SELECT id, name, role FROM accounts ORDER BY key")
             return [Account(*row) for row in rows]
 
     def get(self, account: AnyAccount) -> Account:
+        """One account, with its role."""
         with self._database.read() as db:
             return find_account(db, account)
 
     def add(self, name: str, password: str | None, *, role: Role = "editor") -> Account:
-        """The first must be an archivist. Without a password, an account can only use tokens."""
+        """Add an account. The first must be an archivist. Without a password, it needs tokens."""
         _check(role)
         known = _hashed(password)
         with self._database.write() as db:
@@ -53,7 +55,10 @@ class Accounts:
     def change(
         self, account: AnyAccount, *, role: Role | None = None, password: str | None = None
     ) -> Account:
-        """A new password signs the account out everywhere. Its tokens stay."""
+        """Give an account another role or password.
+
+        A new password signs it out everywhere. Its tokens stay.
+        """
         known = _hashed(password)
         with self._database.write() as db:
             found = find_account(db, account)
@@ -68,14 +73,14 @@ class Accounts:
         return changed
 
     def remove(self, account: AnyAccount) -> None:
-        """With its sessions and tokens. What it wrote stays, under its name."""
+        """Remove an account, with its sessions and tokens. What it wrote stays, under its name."""
         with self._database.write() as db:
             found = find_account(db, account)
             db.execute("DELETE FROM accounts WHERE id = ?", [found.id])
             _keep_an_archivist(db, _is_the_last(found))
 
     def sign_in(self, name: str, password: str, *, address: str = "") -> str:
-        """The secret of a new session. Failures are throttled by name and by `address`."""
+        """Start a session, and return its secret. Failures are throttled by name and `address`."""
         from findsight.tasks.accounts import passwords
 
         key = name_key(" ".join(name[: 2 * MAX_NAME_CHARACTERS].split()))
@@ -90,6 +95,7 @@ class Accounts:
             raise SignInError("the name or the password is wrong")
 
     def sign_out(self, secret: str) -> None:
+        """End the session with this secret, if there is one."""
         with self._database.read() as db:
             if credentials.holder_of(db, secret) is None:
                 return
@@ -104,12 +110,12 @@ class Accounts:
             return VISITOR if scalar(db, "SELECT 1 FROM accounts") else None
 
     def tokens(self, account: AnyAccount | None = None) -> builtins.list[Token]:
-        """Without their secrets, which are not kept."""
+        """The API tokens of one account or of all, without their secrets, which are not kept."""
         with self._database.read() as db:
             return credentials.tokens_of(db, None if account is None else find_account(db, account))
 
     def create_token(self, account: AnyAccount, label: str) -> Token:
-        """For the header `Authorization: Bearer`. Its `secret` cannot be shown again."""
+        """Make a token for the header `Authorization: Bearer`. Its `secret` is given only now."""
         with self._database.write() as db:
             found = find_account(db, account)
             labels = {token.id: token.label for token in credentials.tokens_of(db, found)}
@@ -119,7 +125,7 @@ class Accounts:
             return replace(credentials.tokens_of(db, found)[-1], secret=secret)
 
     def revoke_token(self, token: Token | int, *, of: AnyAccount | None = None) -> None:
-        """With `of`, only if it is that account's."""
+        """Revoke a token. With `of`, only if it is that account's."""
         labels = {own.id: own.label for own in self.tokens(of)}
         id = id_of(token.id if isinstance(token, Token) else token, labels, "token")
         with self._database.write() as db:
