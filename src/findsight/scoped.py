@@ -16,6 +16,7 @@ from findsight.core.accounts import VISITOR, Account
 from findsight.core.errors import LimitError
 from findsight.core.items import Hits, Item
 from findsight.core.reports import Status
+from findsight.ingest.choices import Descriptors
 from findsight.library import Library
 from findsight.search.coverage import undescribed
 from findsight.search.query import Query
@@ -35,17 +36,8 @@ _FOR_EDITORS = (
 )
 _FOR_ARCHIVISTS = (
     *("add", "include", "watch", "remove", "prune", "check", "skipped", "export", "clip"),
-    *(
-        "accounts",
-        "access",
-        "shares",
-        "crawl",
-        "import_metadata",
-        "import_upload",
-        "seen_by",
-        "write_sidecars",
-        "save_lines",
-    ),
+    *("accounts", "access", "shares", "seen_by"),
+    *("crawl", "import_metadata", "import_upload", "write_sidecars", "save_lines"),
     *("backup", "backing_up", "restore", "recover", "snapshots", "sharded", "snapshots_at"),
 )
 
@@ -136,6 +128,11 @@ class ScopedLibrary(Library):
                 progress=None,
                 notice=None,
             )
+
+    @cached_property
+    def descriptors(self) -> Descriptors:
+        is_archivist = self._account.role == "archivist"
+        return self._whole.descriptors if is_archivist else Descriptors(self._store, None)
 
     @cached_property
     def copies(self) -> Copies:

@@ -151,6 +151,11 @@ def test_in_python_too_a_role_binds(archive, guest):
         lambda: guest.search(exact=True),
         lambda: editor.remove(archive.root),
         lambda: editor.access,
+        lambda: editor.schemes.define("Mine", {"box": []}),
+        lambda: editor.units.create("Mine", "fonds"),
+        lambda: editor.units.file([archive.item], None),
+        lambda: editor.places.write([archive.item]),
+        lambda: editor.descriptors.disable("palette"),
         lambda: editor.seen_by("Ada"),
     ):
         with pytest.raises(ForbiddenError):

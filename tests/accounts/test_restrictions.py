@@ -2,9 +2,10 @@ import shutil
 
 import pytest
 
-from findsight import InputError, Library, NotFoundError
-from tests.accounts.planting import unit_with
-from tests.support import listed, save
+from findsight import ForbiddenError, InputError, Library, NotFoundError
+from findsight.core.errors import SignInError
+from tests.accounts.planting import PASSWORD, unit_with
+from tests.support import ids_by_name, listed, save
 
 ALL = ["a.jpg", "b.jpg", "c.jpg"]
 
@@ -76,3 +77,82 @@ def test_no_edit_of_an_album_or_a_unit_opens_what_it_held(library, boxes):
     assert [(r.kind, r.moved_out) for r in rules.restricted] == [("deleted", 2), ("unit", 1)]
     library.access.unrestrict(album)
     assert seen(library) == ["a.jpg", "b.jpg"]
+
+
+def test_a_restricted_item_that_is_removed_and_added_again_stays_so(library, photos, boxes):
+    library.access.restrict(boxes["a.jpg"])
+    library.remove(photos / "open")
+    library.add(photos / "open")
+    assert (seen(library, "Ada"), seen(library)) == (ALL, [])
+
+
+def test_a_folder_that_is_added_by_itself_is_restricted_with_the_one_above(library, photos, boxes):
+    for seed, name in enumerate(["closed/.drafts/d.jpg", "open/.drafts/e.jpg"], start=7):
+        library.add(save(photos / name, seed).parent)
+    assert seen(library) == ["a.jpg", "e.jpg"]
+    library.access.restrict(photos / "closed/.drafts", to="Ben")
+    library.access.restrict(photos / "open")
+    assert (seen(library), seen(library, "Cy")) == ([], ["b.jpg", "c.jpg"])
+
+
+def test_an_editor_publishes_nothing(library, boxes):
+    library.access.unrestrict("closed")
+    editor, (a, b, c) = library.seen_by("Ben"), (boxes[name] for name in ALL)
+    shown, linked = library.albums.create("Shown", [a, b]), library.albums.create("Linked")
+    library.access.publish(shown)
+    library.shares.create(linked)
+    editor.albums.reorder(shown, a)
+    library.albums.remove(shown, b)
+    removal = library.history.list(k=1)[0]
+    library.access.publish(fonds := unit_with(library, "Fonds"))
+    library.units.file(b, unit_with(library, "Series", above=fonds))
+    filing = library.history.list(k=1)[0]
+    for refused in (
+        lambda: editor.albums.add(shown, c),
+        lambda: editor.albums.add(linked, c),
+        lambda: editor.history.undo(removal),
+        lambda: editor.history.undo(filing),
+        lambda: editor.manifestations.join([c, a]),
+        lambda: editor.manifestations.join([c, b]),
+    ):
+        with pytest.raises(ForbiddenError):
+            refused()
+    assert {hit.id for hit in library.seen_by(None).search()} == {a, b}
+    assert library.albums.add(shown, c).count == 2
+
+
+def test_a_restore_opens_nothing(library, photos, boxes, tmp_path):
+    accounts, access, (a, b, _) = library.accounts, library.access, (boxes[name] for name in ALL)
+    accounts.change("Ada", password="an old password")
+    accounts.add("Dee", PASSWORD)
+    access.publish(photos)
+    access.publish_fields(["title", "tag"])
+    backup = library.backup(tmp_path / "backup.zip")
+
+    accounts.change("Ada", password=PASSWORD)
+    accounts.remove("Dee")
+    token = accounts.create_token("Ben", "since")
+    access.unpublish(photos)
+    access.publish_fields("title")
+    access.unrestrict("closed")
+    save(photos / "open/d.jpg", 7)
+    save(photos / "later/e.jpg", 8)
+    save(photos / "open/free.jpg", 9)
+    library.add(photos)
+    access.restrict(library.albums.create("Private", [a, ids_by_name(library)["d.jpg"]]))
+    access.restrict("later")
+
+    library.restore(backup.path)
+    library.add(photos)
+    assert (seen(library), seen(library, "Cy")) == (["free.jpg"], ["b.jpg", "c.jpg", "free.jpg"])
+    assert (access.rules().published, access.rules().fields) == ([], ["title"])
+    assert [account.name for account in accounts.list()] == ["Ada", "Ben", "Cy"]
+    assert accounts.identify(token.secret).name == "Ben"
+    with pytest.raises(SignInError):
+        accounts.sign_in("Ada", "an old password")
+
+    with Library(tmp_path / "new") as new:
+        new.restore(backup.path)
+        assert [hit.id for hit in new.seen_by(None).search()] == [a]
+        assert new.seen_by("Cy").item(b)
+        assert new.accounts.sign_in("Dee", PASSWORD)

@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from itertools import chain
 
 from findsight.catalogue.items import load_item
+from findsight.catalogue.timeline import file_of
 from findsight.catalogue.view import View
 from findsight.core.annotations import Annotation, Cue
 from findsight.core.boxes import Box
 from findsight.core.errors import InputError, NotFoundError
 from findsight.core.items import Item
-from findsight.store.database import scalar
 
 _COLUMNS = "field, text, boxes, start, end, track"
 # Subtitles before speech, and what lies beside a file before what is in it.
@@ -66,7 +66,7 @@ def annotations_of(view: View, item: Item) -> dict[str, list[Annotation]]:
         return {}
     found = untimed(view.db, view.picture_of(item.id))
     if item.start is not None and item.end is not None:
-        for field, lines in timed(view.db, _file_of(view, item), item.start, item.end).items():
+        for field, lines in timed(view.db, file_of(view, item.id), item.start, item.end).items():
             found[field] = [line for line in lines if is_during(line, item.start, item.end)]
     return {field: lines for field, lines in found.items() if lines}
 
@@ -90,7 +90,9 @@ def transcript(view: View, node: int, track: str | None) -> list[Cue]:
     item = load_item(view, node)
     if item.kind not in ("shot", "video", "audio"):
         raise InputError(f"item {node} is no video or sound file, so it has no transcript")
-    found = timed(view.db, _file_of(view, item))
+    file = file_of(view, node)
+    # A shot may be published without its video.
+    found = timed(view.db, file) if view.allows(file) else annotations_of(view, item)
     tracks = by_track(found.get("subtitles", []))
     tracks |= {"speech": found["speech"]} if "speech" in found else {}
     if track is not None and track not in tracks:
@@ -100,11 +102,6 @@ def transcript(view: View, node: int, track: str | None) -> list[Cue]:
     most = max((len(lines) for name, lines in tracks.items() if name != "speech"), default=0)
     whole = next((lines for lines in tracks.values() if 2 * len(lines) >= most), [])
     return [Cue(a.start or 0, a.end or 0, a.text) for a in (tracks[track] if track else whole)]
-
-
-def _file_of(view: View, item: Item) -> int:
-    parent = "SELECT parent FROM nodes WHERE id = ?"
-    return int(scalar(view.db, parent, [item.id])) if item.kind == "shot" else item.id
 
 
 def _by_field(

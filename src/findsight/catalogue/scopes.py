@@ -15,6 +15,7 @@ from findsight.catalogue.lineage import Lineage
 from findsight.catalogue.memo import memo_beside, once
 from findsight.catalogue.node_table import Mask, NodeTable
 from findsight.catalogue.nodes import KINDS
+from findsight.catalogue.timeline import wholes
 from findsight.catalogue.view import Catalogue, View
 from findsight.core.accounts import Account
 from findsight.store.database import Database, get_setting
@@ -69,6 +70,8 @@ class Scopes:
         view = View(db, whole)
         lineage = once(whole, "lineage", lambda: Lineage(view))
         withheld = lineage.within(view, view.ids(_COVERED, [str(list(scope.closed))]))
+        if scope.closed:  # a file's original, cover and player would show a page or shot of it
+            withheld = whole.mask_of(wholes(view)[withheld])[wholes(view)]
         if scope.is_guest:
             published = view.ids("SELECT node FROM published")
             offered = published if scope.shared is None else np.array([scope.shared])

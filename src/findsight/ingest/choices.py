@@ -6,7 +6,7 @@ from typing import Any
 
 from findsight.annotators.registry import OPTIONAL
 from findsight.catalogue.filters import not_among
-from findsight.core.errors import InputError
+from findsight.core.errors import ForbiddenError, InputError
 from findsight.core.progress import OnProgress
 from findsight.core.reports import DescriptorInfo
 from findsight.descriptors.base import Descriptor
@@ -20,7 +20,8 @@ from findsight.store.models import Models
 class Descriptors:
     """`library.descriptors`: the ways of comparing pictures, and the optional annotators."""
 
-    def __init__(self, store: Store, catch_up: Callable[[OnProgress | None], Any]) -> None:
+    def __init__(self, store: Store, catch_up: Callable[[OnProgress | None], Any] | None) -> None:
+        """Without `catch_up`, which describes the pictures, they can only be listed."""
         self._store = store
         self._catch_up = catch_up
 
@@ -53,16 +54,18 @@ class Descriptors:
         if fresh := [kind.name for kind in names if not isinstance(kind, str) and register(kind)]:
             self.disable(*fresh)
         self._choose(tuple(name if isinstance(name, str) else name.name for name in names), True)
-        if wait:
+        if wait and self._catch_up:
             self._catch_up(progress)
 
     def disable(self, *names: str, wait: bool = True) -> None:
         """Stop using them, and free their space."""
         self._choose(names, False)
-        if wait:
+        if wait and self._catch_up:
             self._catch_up(None)
 
     def _choose(self, names: tuple[str, ...], is_on: bool) -> None:
+        if not self._catch_up:
+            raise ForbiddenError("only an archivist can switch descriptors")
         for name in set(names).difference(known := [*all_names(), *OPTIONAL]):
             raise InputError(not_among(name, known, "descriptor"))
         for name in OPTIONAL.keys() & names:

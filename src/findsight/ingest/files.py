@@ -9,6 +9,7 @@ from typing import NamedTuple
 from findsight.catalogue.history.erasing import erase_history_of
 from findsight.catalogue.manifestations import show_work
 from findsight.catalogue.nodes import create_node, delete_file, show_file
+from findsight.catalogue.restrictions import follow_file
 from findsight.catalogue.values import Source, is_edited, set_fields
 from findsight.core.dates import parse_date
 from findsight.core.fields import Fields
@@ -51,6 +52,7 @@ def place_file(
         },
     )
     _set_pictures(db, node, entry.folder, content)
+    follow_file(db, node, str(entry.path))
     show_captures(db, node)
     return node
 

@@ -5,7 +5,7 @@ import sqlite3
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from findsight.catalogue.restrictions import is_restricted
+from findsight.catalogue.restrictions import restrictions_on
 from findsight.catalogue.values import is_edited
 from findsight.core.paths import digest_of, lineage
 from findsight.ingest.entries import Entry
@@ -91,7 +91,7 @@ def successor_of(db: sqlite3.Connection, gone: File) -> File | None:
     copies = f"{_FILES} WHERE content = ? AND present = 1 AND name = ? AND files.node > ? LIMIT 16"
     for copy in _files(db, copies, [gone.content, os.fsencode(gone.path.name), gone.node]):
         is_worth_it = copy.identity == gone.identity or is_edited(db, gone.node)
-        if (is_worth_it or is_restricted(db, gone.node)) and not is_edited(db, copy.node):
+        if (is_worth_it or restrictions_on(db, gone.node)) and not is_edited(db, copy.node):
             return copy
     return None
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from findsight.catalogue.guesses import withdraw_guesses_from
 from findsight.catalogue.history.erasing import drop_emptied_changes, erase_history_of
 from findsight.catalogue.nodes import delete_file
+from findsight.catalogue.restrictions import remember_file
 from findsight.catalogue.values import Source, is_edited
 from findsight.core.errors import InputError, NotFoundError
 from findsight.core.paths import IN_SUBTREE, PathLike, subtree
@@ -194,6 +195,7 @@ def _erase_derived(db: sqlite3.Connection, node: int) -> bool:
     mark_gone(db, node)
     erase_history_of(db, node)
     if not is_edited(db, node):
+        remember_file(db, node, source=db)
         delete_file(db, node)
         return False
     drop_pictures(db, node)

@@ -8,6 +8,7 @@ from findsight.catalogue.nodes import LEAF_KINDS
 from findsight.core.paths import PathLike, checked
 from findsight.ingest.checking import damage_in, queue_lost_previews
 from findsight.ingest.describing import layouts_of
+from findsight.ingest.restored_access import keep_access
 from findsight.store.backups import unpacked
 from findsight.store.database import DamagedError, get_setting, scalar, set_setting
 from findsight.store.folder import Store
@@ -42,6 +43,7 @@ def restore(store: Store, source: PathLike) -> RestoreReport:
             if is_sound:
                 with store.catalogue.read() as live:
                     _fit_to(db, live)
+                    keep_access(db, live)
             set_setting(db, "removals", get_setting(db, "removals") + _NEW_ERA)
             db.execute(f"DELETE FROM settings WHERE name IN {_STALE}")
             items = scalar(db, f"SELECT count(*) FROM nodes WHERE shown AND kind IN {LEAF_KINDS}")
@@ -74,11 +76,6 @@ def _fit_to(db: sqlite3.Connection, live: sqlite3.Connection) -> None:
     db.executemany("INSERT INTO sqlite_sequence VALUES (?, ?)", last_ids.items())
     for name in _OF_THIS_COMPUTER:
         set_setting(db, name, get_setting(live, name))
-    if scalar(live, "SELECT 1 FROM accounts"):  # a token or a link that was revoked stays so
-        for table, secret in (("credentials", "digest"), ("shares", "key")):
-            query = f"SELECT {secret} FROM {table}"
-            revoked = set(db.execute(query)).difference(live.execute(query))
-            db.executemany(f"DELETE FROM {table} WHERE {secret} = ?", revoked)
 
 
 def _renumber_pictures(db: sqlite3.Connection, live: sqlite3.Connection) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import NamedTuple, get_args
 
@@ -33,6 +33,7 @@ class Player:
     def __init__(self, workspace: Workspace) -> None:
         self._catalogue = workspace.catalogue
         self._cache = workspace.store.playback
+        self._require = workspace.require
 
     def shots(self, item: Item | int) -> list[Item]:
         """All shots of the item's video, in their order."""
@@ -53,7 +54,7 @@ class Player:
         span = self.span(item)
         if not 0 <= seconds < math.inf:
             raise InputError("a time is a number of seconds, 0 or more")
-        with reading(span.item) as path:
+        with self._reading(span.item) as path:
             return picture_at(path, min(seconds, span.length), Fit.within(size)).jpeg()
 
     def filmstrip(
@@ -70,7 +71,7 @@ class Player:
         from findsight.media.video.streaming import playback_of
 
         span = self.span(item)
-        with reading(span.item) as path:
+        with self._reading(span.item) as path:
             return playback_of(path, span.length)
 
     def segment(self, item: Item | int, track: Track, number: int) -> bytes:
@@ -98,8 +99,12 @@ class Player:
             )
         return Span(current, start, end, length)
 
+    def _reading(self, item: Item) -> AbstractContextManager[Path]:
+        self._require("editor", "play recordings")
+        return reading(item)
+
     def _cached(self, item: Item, make: Callable[..., bytes], *arguments: object) -> bytes:
-        with reading(item) as path:
+        with self._reading(item) as path:
             # The hash is that of the last look, and the file may have changed since.
             key = item.sha256, path.stat().st_mtime_ns, make.__name__, arguments
             content = self._cache.get(key, lambda: make(path, *arguments))

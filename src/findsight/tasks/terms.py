@@ -13,7 +13,7 @@ from findsight.catalogue.vocabulary import terms
 from findsight.catalogue.vocabulary.browsing import Usage, load_terms, narrower_ids, suggestions
 from findsight.catalogue.vocabulary.tags import CLOSED, is_closed
 from findsight.core.checks import require_count
-from findsight.core.errors import ForbiddenError, InputError
+from findsight.core.errors import InputError
 from findsight.core.terms import TagSuggestion, Term, TermList, VocabularyStatus
 from findsight.store.database import scalar, set_setting
 from findsight.tasks.workspace import Workspace
@@ -131,8 +131,7 @@ class Terms:
             set_setting(change.db, CLOSED, False)
 
     def _changing(self, summary: str) -> AbstractContextManager[Changing]:
-        if self._workspace.role != "archivist":
-            raise ForbiddenError("only an archivist can change the vocabulary")
+        self._workspace.require("archivist", "change the vocabulary")
         return self._workspace.changing(summary)
 
 

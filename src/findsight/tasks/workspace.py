@@ -5,8 +5,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from findsight.catalogue.history.recording import Changing, recording
+from findsight.catalogue.publishing import refuse_publishing
 from findsight.catalogue.view import Catalogue
-from findsight.core.accounts import Role
+from findsight.core.accounts import ROLES, Role
+from findsight.core.errors import ForbiddenError
 from findsight.search.engine import Engine
 from findsight.store.folder import Store
 
@@ -19,9 +21,17 @@ class Workspace:
     author: str | None = None  # the account; None is whoever has the library's folder
     role: Role = "archivist"  # of that account
 
+    def require(self, role: Role, doing: str) -> None:
+        """`doing` completes the refusal, as in "erase the history"."""
+        if ROLES.index(self.role) < ROLES.index(role):
+            raise ForbiddenError(f"only an {role} can {doing}")
+
     @contextmanager
     def changing(self, summary: str) -> Iterator[Changing]:
         """One transaction of a person's work, such as "Imported a.csv", which can be undone."""
-        with self.store.catalogue.write() as db, recording(db, summary, self.author) as change:
-            yield change
+        with self.store.catalogue.write() as db:
+            with recording(db, summary, self.author) as change:
+                yield change
+            if self.role != "archivist":
+                refuse_publishing(db, change.id)
         self.store.snapshots.is_wanted |= change.is_kept

@@ -22,11 +22,11 @@ class Served:
     uploads: Uploads
     downloads: Downloads = field(default_factory=Downloads)
     account: Account | None = None  # None where there is no login
-    _shelves: dict[int, tuple[Uploads, Downloads]] = field(default_factory=dict)
+    _shelves: dict[Account, tuple[Uploads, Downloads]] = field(default_factory=dict)
 
     def seen_by(self, account: Account) -> "Served":
-        """With that account's view of the library, and its own uploads and downloads."""
-        uploads, downloads = self._shelves.setdefault(account.id, (Uploads(), Downloads()))
+        """With that account's view of the library, and the uploads and downloads of its role."""
+        uploads, downloads = self._shelves.setdefault(account, (Uploads(), Downloads()))
         library = self.library.seen_by(account)
         return replace(self, library=library, uploads=uploads, downloads=downloads, account=account)
 

@@ -54,6 +54,7 @@ class Access:
         self._database = workspace.store.catalogue
 
     def rules(self) -> Rules:
+        """What is restricted, and what guests see."""
         with self._catalogue.view() as view:
             public = {name for (name,) in view.db.execute("SELECT name FROM published_fields")}
             hidden = [n for n in field_names(view) if n not in public and n not in ALWAYS_PUBLIC]
@@ -66,12 +67,12 @@ class Access:
             )
 
     def collections(self, name: str = "") -> list[Collection]:
-        """Some of those whose names hold `name`, to choose from."""
+        """Find some albums, units and folders whose names hold `name`, to choose from."""
         with self._catalogue.view() as view:
             return collections_named(view, name, _OFFERED)
 
     def restrict(self, collection: AnyCollection, to: Iterable[AnyAccount] | str = ()) -> Rules:
-        """Only archivists and the accounts `to` see it, even if it is published.
+        """Keep a collection from all but archivists and the accounts `to`, even if published.
 
         Whatever leaves it stays restricted. Calling this again replaces the accounts.
         """
@@ -85,6 +86,7 @@ class Access:
         return self.rules()
 
     def unrestrict(self, collection: AnyCollection) -> Rules:
+        """Lift a collection's restriction, also from what has moved out of it."""
         found = self._find(collection, following=True)
         with self._changing() as db:
             _require_restricted(db, found)
@@ -104,7 +106,7 @@ class Access:
         return self.rules()
 
     def publish(self, collection: AnyCollection) -> Rules:
-        """Guests see what is in it, now and later, unless that is restricted."""
+        """Show guests what is in a collection, now and later, unless that is restricted."""
         found = self._find(collection)
         path = os.fsencode(found.path or "")
         start = len(path) - len(os.path.basename(path)) + 1 if path else None
@@ -114,6 +116,7 @@ class Access:
         return self.rules()
 
     def unpublish(self, collection: AnyCollection) -> Rules:
+        """Stop showing a collection to guests."""
         found = self._find(collection)
         with self._changing() as db:
             if not db.execute("DELETE FROM published WHERE node = ?", [found.id]).rowcount:
@@ -121,7 +124,7 @@ class Access:
         return self.rules()
 
     def publish_fields(self, names: Iterable[str] | str) -> Rules:
-        """These become the only fields that guests can see, search, sort by and count."""
+        """Make these the only fields that guests can see, search, sort by and count."""
         wanted = {canonical(name) for name in ([names] if isinstance(names, str) else names)}
         rules = self.rules()
         known = [*rules.fields, *rules.unpublished_fields, *ALWAYS_PUBLIC]
@@ -147,8 +150,10 @@ class Access:
         with self._catalogue.view() as view:
             found = find_collection(view, collection, _restricted(view.db) + _published(view.db))
             if following and found.path and found.id not in _restricted(view.db):
-                earlier = "SELECT collection FROM restricted WHERE node = ?"
-                return collection_of(view, scalar(view.db, earlier, [found.id]) or found.id)
+                query = "SELECT collection FROM restricted WHERE node = ?"
+                for (earlier,) in view.db.execute(query, [found.id]):
+                    if not view.sees(earlier):
+                        return collection_of(view, earlier)
             return found
 
     @contextmanager

@@ -4,7 +4,9 @@ import builtins
 import json
 import sqlite3
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 
+from findsight.catalogue.history.recording import Changing
 from findsight.catalogue.schemes import (
     all_schemes,
     find_scheme,
@@ -42,7 +44,7 @@ class Schemes:
         them, can begin a tree: `{"collection": [], "box": ["collection"]}`.
         """
         name, tidied = _name(name, "a scheme"), _tidied(levels)
-        with self._workspace.changing(f"Defined the scheme {name}") as change:
+        with self._changing(f"Defined the scheme {name}") as change:
             former = find_scheme(change.db, name)
             with keeping_to_scheme(change.db, _trees_of(change.db, former) if former else []):
                 change.db.execute(
@@ -55,12 +57,16 @@ class Schemes:
     def delete(self, name: str) -> None:
         """Only one that no unit follows."""
         scheme = self.get(name)
-        with self._workspace.changing(f"Deleted the scheme {scheme.name}") as change:
+        with self._changing(f"Deleted the scheme {scheme.name}") as change:
             if _trees_of(change.db, scheme):
                 raise InputError(
                     f"the scheme {scheme.name} is in use; give its units another first"
                 )
             change.db.execute("DELETE FROM schemes WHERE name = ?", [scheme.name])
+
+    def _changing(self, summary: str) -> AbstractContextManager[Changing]:
+        self._workspace.require("archivist", "change a scheme")
+        return self._workspace.changing(summary)
 
 
 def _trees_of(db: sqlite3.Connection, scheme: Scheme) -> list[int]:

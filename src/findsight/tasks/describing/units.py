@@ -1,10 +1,12 @@
 """`library.units`."""
 
+from contextlib import AbstractContextManager
 from typing import TypeAlias
 
 import numpy as np
 
 from findsight.catalogue.edits import Changes, edit
+from findsight.catalogue.history.recording import Changing
 from findsight.catalogue.items import load_item
 from findsight.catalogue.schemes import (
     check_choice,
@@ -58,7 +60,7 @@ class Units:
     ) -> Item:
         """A unit, last in its parent. One at the top may name a `scheme` other than ISAD(G)."""
         holder = None if parent is None else self.get(parent).id
-        with self._workspace.changing(f"Created the {level} {title}") as change:
+        with self._changing(f"Created the {level} {title}") as change:
             db = change.db
             unit = create_unit(db, holder)
             if scheme:
@@ -71,7 +73,7 @@ class Units:
 
     def rename(self, unit: Unit, title: str) -> Item:
         found = self.get(unit)
-        with self._workspace.changing(f"Renamed {found.name} to {title}") as change:
+        with self._changing(f"Renamed {found.name} to {title}") as change:
             edit(change.db, found.id, {"title": _title(title)})
         return self.get(found)
 
@@ -80,7 +82,7 @@ class Units:
         if position is not None:
             require_count("position", position, least=1)
         found, parent = self.get(unit), None if to is None else self.get(to).id
-        with self._workspace.changing(f"Moved {found.name}") as change:
+        with self._changing(f"Moved {found.name}") as change:
             db = change.db
             with keeping_to_scheme(db, [found.id]):
                 scheme = scheme_of(db, found.id)
@@ -98,7 +100,7 @@ class Units:
     def delete(self, unit: Unit, *, with_parts: bool = False) -> int:
         """Returns how many units went. No file is deleted: each moves up to the unit above."""
         found = self.get(unit)
-        with self._workspace.changing(f"Deleted {found.name}") as change:
+        with self._changing(f"Deleted {found.name}") as change:
             if not with_parts and units_in(change.db, found.id):
                 raise InputError(
                     f"{found.name[:80]!r} holds other units; move them, or delete it with its parts"
@@ -113,7 +115,7 @@ class Units:
         unit = None if under is None else self.get(under)
         with self._workspace.catalogue.view() as view:
             files = whole_files(view, items)
-        with self._workspace.changing("") as change:
+        with self._changing("") as change:
             moved = file_under(change.db, files, unit.id if unit else None)
             count = f"{moved:,} {'file' if moved == 1 else 'files'}"
             change.summary = f"Filed {count} under {unit.name}" if unit else f"Unfiled {count}"
@@ -130,6 +132,10 @@ class Units:
         require_count("offset", offset)
         with self._workspace.catalogue.view() as view:
             return structure_of(view, _any_id(view, item), k, offset)
+
+    def _changing(self, summary: str) -> AbstractContextManager[Changing]:
+        self._workspace.require("archivist", "arrange description units")
+        return self._workspace.changing(summary)
 
 
 def whole_files(view: View, items: Members) -> list[int]:

@@ -84,8 +84,7 @@ class History:
 
     def clear(self) -> int:
         """Erase the history for good, and count its changes. Present values stay."""
-        if self._workspace.role != "archivist":
-            raise ForbiddenError("only an archivist can erase the history")
+        self._workspace.require("archivist", "erase the history")
         catalogue = self._workspace.store.catalogue
         with catalogue.write() as db:
             count = erase_history(db)

@@ -10,11 +10,18 @@ from findsight.catalogue.history.rows import noted_steps, tables_changed
 from findsight.catalogue.history.values import Span
 from findsight.catalogue.node_table import Ids
 from findsight.catalogue.view import View
+from findsight.store.database import scalar
 from findsight.tasks.collecting.sight import is_in_sight
 from findsight.tasks.workspace import Workspace
 
 # Any editor could write these back by hand. Comments, imports and the like are their authors'.
 _COMMON = {"nodes", "links", "searches", "manifestations"}
+_ARRANGES_UNITS = """
+    SELECT 1 FROM changed_rows WHERE change = ? AND table_name = 'nodes' AND (
+        json_extract(ifnull(after, before), '$.kind') = 'unit'
+        OR json_extract(after, '$.unit') IS NOT json_extract(before, '$.unit')
+    )
+"""
 _TARGETS = """
     SELECT DISTINCT json_extract(ifnull(after, before), '$.target') AS node FROM changed_rows
     WHERE change = ? AND table_name = 'links'
@@ -53,7 +60,8 @@ class Sight:
     def may_undo(self, change: int, author: str | None) -> bool:
         if self._workspace.role == "archivist" or author == self._workspace.author:
             return True
-        return tables_changed(self._view.db, change) <= _COMMON
+        db = self._view.db
+        return tables_changed(db, change) <= _COMMON and not scalar(db, _ARRANGES_UNITS, [change])
 
     def _hides_any(self, nodes: Ids) -> bool:
         if (withheld := self._view.table.withheld) is None:

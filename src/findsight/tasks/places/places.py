@@ -200,6 +200,7 @@ class Places:
         """
         from findsight.tasks.places.writing import write_positions
 
+        self._workspace.require("archivist", "write to files")
         if to not in get_args(Target):
             raise InputError('a position is written to "sidecar" or "file"')
         with self._view() as view:
