@@ -2,9 +2,9 @@ import { useId } from "preact/hooks";
 import { useTask } from "../api/task";
 import type { Item } from "../api/types";
 import { Suggestions } from "../ui/fields";
+import { fileName } from "../ui/format";
 import { Failure } from "../ui/messages";
 import { catalogue, type Manifestation, showChange, turnTo, useCurrent } from "./requests";
-import { fileName } from "./wording";
 
 const ROLES = ["master", "derivative", "raw", "access copy"];
 

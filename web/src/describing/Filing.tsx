@@ -6,13 +6,12 @@ import { useReply } from "../browsing/requests";
 import { deselect } from "../collecting/selection";
 import { route } from "../state/route";
 import { Fold } from "../ui/Fold";
-import { counted } from "../ui/format";
+import { counted, fileName } from "../ui/format";
 import { Sheet } from "../ui/Modal";
 import { Failure } from "../ui/messages";
 import { closeSheet, say } from "../ui/overlays";
 import { catalogue, showChange, turnTo } from "./requests";
 import { UnitPicker } from "./UnitPicker";
-import { fileName } from "./wording";
 
 const MOST_JOINED = 12;
 

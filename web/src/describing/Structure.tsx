@@ -5,14 +5,14 @@ import { nameOf, textOf } from "../api/fields";
 import type { Item } from "../api/types";
 import { quoted } from "../state/query";
 import { go, HOME } from "../state/route";
-import { number } from "../ui/format";
+import { fileName, number } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { Link } from "../ui/Link";
 import { Failure } from "../ui/messages";
 import { timeOf } from "../video/time";
 import { Arranging } from "./Arranging";
 import { routeTo, type Structure as Surroundings, useCurrent } from "./requests";
-import { fileName, isUnit, levelOf } from "./wording";
+import { isUnit, levelOf } from "./wording";
 
 const FIRST_PARTS = 8;
 const MORE_AT_ONCE = 100;

@@ -7,8 +7,6 @@ export const isUnit = (item: Item | null): boolean => item?.kind === "unit";
 export const levelOf = (item: Item): string =>
   capitalised((isUnit(item) && textOf(item, "level")) || item.kind);
 
-export const fileName = (path: string): string => path.split(/[/\\]/).at(-1) ?? "";
-
 /** For a tile: "+ TIF" or "+ 2 files". */
 export function companionsOf({ companions = [] }: Item): string {
   const [only, second] = companions;

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { useTask } from "../api/task";
-import { counted, listed, number, sentence } from "../ui/format";
+import { counted, fileName, listed, number, sentence } from "../ui/format";
 import { Sheet } from "../ui/Modal";
 import { Failure } from "../ui/messages";
 import { places, type WriteReport } from "./api";
@@ -20,9 +20,15 @@ export function WriteDialog({ items, onClose }: { items: number[]; onClose: () =
 
   function submit(event: Event) {
     event.preventDefault();
+    if (report) return onClose();
     writing.run(async (signal) =>
       setReport(await places.write({ items, to, only_entered: true }, signal)),
     );
+  }
+
+  function choose(target: typeof to) {
+    setTo(target);
+    setReport(null);
   }
 
   return (
@@ -34,14 +40,14 @@ export function WriteDialog({ items, onClose }: { items: number[]; onClose: () =
         </p>
         {(["sidecar", "file"] as const).map((target) => (
           <label key={target} class="option">
-            <input type="radio" name="to" checked={to === target} onChange={() => setTo(target)} />
+            <input type="radio" name="to" checked={to === target} onChange={() => choose(target)} />
             {TARGETS[target][0]} <small class="muted">{TARGETS[target][1]}</small>
           </label>
         ))}
         {report && <Outcome {...report} />}
         <Failure of={writing} />
         <button type="submit" class="button primary" disabled={writing.isRunning.value}>
-          Write
+          {report ? "Done" : "Write"}
         </button>
       </form>
     </Sheet>
@@ -60,7 +66,7 @@ function Outcome({ written = [], unchanged = [], skipped = [] }: WriteReport) {
       </b>
       {skipped.map(({ path, reason }) => (
         <p key={path}>
-          {path.split(/[\\/]/).at(-1)} <span class="muted">{sentence(reason)}</span>
+          {fileName(path)} <span class="muted">{sentence(reason)}</span>
         </p>
       ))}
     </div>

@@ -14,6 +14,8 @@ export const fieldLabel = (field: string): string => capitalised(field.replaceAl
 export const fieldNamed = (label: string): string =>
   label.trim().toLowerCase().replace(/\s+/g, "_");
 
+export const fileName = (path: string): string => path.split(/[/\\]/).at(-1) ?? "";
+
 /** The server's messages are written to follow a colon. */
 export const sentence = (text: string): string => capitalised(text).replace(/[^.?!]$/u, "$&.");
 
