@@ -46,6 +46,7 @@ def test_the_examples_of_notebooks_run(run_examples, own_descriptors):
     names["library"].close()
     assert names["frame"]["name"].tolist() == ["dog.jpg", "cat.jpg"]
     assert [run.means["AP"] for run in names["evaluation"].runs] == [1, 1]
+    assert "<td>mine</td><td>1.000</td>" in names["evaluation"]._repr_html_()
 
 
 def test_the_examples_of_searching_run(run_examples, capsys):

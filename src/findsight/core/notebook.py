@@ -1,8 +1,9 @@
-"""Hits as a notebook shows them: thumbnails, and a data frame."""
+"""Results as a notebook shows them: thumbnails, a table, and a data frame."""
 
 from __future__ import annotations
 
 from base64 import b64encode
+from collections.abc import Iterable
 from html import escape
 from typing import TYPE_CHECKING
 
@@ -34,6 +35,14 @@ def _figure(hit: Hit, preview: bytes | None) -> str:
         f'<figure style="margin:0;min-width:96px">{image}'
         f'<figcaption style="{_CAPTION}"><b>{hit.score:.2f}</b> {caption}</figcaption></figure>'
     )
+
+
+def table(rows: Iterable[Iterable[str]], note: str) -> str:
+    """The first row holds the headings."""
+    headings, *body = ([escape(readable(cell)) for cell in row] for row in rows)
+    lines = ["".join(f"<th>{cell}</th>" for cell in headings)]
+    lines += ["".join(f"<td>{cell}</td>" for cell in row) for row in body]
+    return f"<table><tr>{'</tr><tr>'.join(lines)}</tr></table><p>{escape(readable(note))}</p>"
 
 
 def to_frame(hits: Hits) -> pd.DataFrame:

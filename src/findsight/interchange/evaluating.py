@@ -11,6 +11,7 @@ import numpy as np
 from findsight.catalogue.filters import filter_mask
 from findsight.catalogue.items import load_items
 from findsight.catalogue.view import View
+from findsight.core import notebook
 from findsight.core.errors import InputError
 from findsight.core.items import Item, Naming, Weights
 from findsight.core.paths import PathLike, checked
@@ -52,6 +53,11 @@ class Evaluation:
     @property
     def means(self) -> dict[str, float]:
         return self.runs[0].means
+
+    def _repr_html_(self) -> str:
+        rows = ([run.name, *(f"{mean:.3f}" for mean in run.means.values())] for run in self.runs)
+        note = f"Topics: {len(self.runs[0].topics):,}. Items: {self.items:,}. {self.notice or ''}"
+        return notebook.table([["Run", *self.means], *rows], note.strip())
 
 
 def evaluate(

@@ -15,7 +15,7 @@ const MENU = "account-menu";
 
 export function AccountButton() {
   if (!account.value) return null;
-  if (isVisitor.value) return <SignInButton class="sign-in-opener" />;
+  if (isVisitor.value) return <SignInButton class="shrinks" />;
   const { name, role } = account.value;
   return (
     <>

@@ -39,7 +39,7 @@ export function SaveSearch() {
     <>
       <button
         type="button"
-        class="button keep"
+        class="button shrinks keep"
         title="Save, select or export the results"
         popovertarget="keep-menu"
         onClick={placeBelow}

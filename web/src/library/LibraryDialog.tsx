@@ -34,7 +34,11 @@ export function LibraryButton() {
   const Pane = openTab.value && PANES[openTab.value];
   return (
     <>
-      <button type="button" class="button library-opener" onClick={() => choose(tabs[0] ?? null)}>
+      <button
+        type="button"
+        class="button shrinks library-opener"
+        onClick={() => choose(tabs[0] ?? null)}
+      >
         <Icon name="folder" />
         <span>Library {skipped > 0 && <small class="muted">{number(skipped)} skipped</small>}</span>
       </button>
