@@ -29,6 +29,7 @@ export const nameOf = (item: Item): string =>
   "Untitled";
 
 export function aspectOf(item: Item): number {
+  if (item.kind === "unit") return 2; // its tile holds a title
   const [width, height] = [numberOf(item, "width"), numberOf(item, "height")];
   return width && height ? width / height : 1;
 }

@@ -49,8 +49,8 @@ export function UnitContent({ unit, k }: { unit: Item; k: number }) {
 export function UnitCard({ unit }: { unit: Item }) {
   return (
     <span class="unit-card">
-      <Icon name="stack" />
-      <b>{nameOf(unit)}</b> <small>{listed(levelOf(unit), date(textOf(unit, "date")))}</small>
+      <b>{nameOf(unit)}</b>{" "}
+      <small class="clipped">{listed(levelOf(unit), date(textOf(unit, "date")))}</small>
     </span>
   );
 }

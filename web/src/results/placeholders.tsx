@@ -5,6 +5,7 @@ import { NothingToSee } from "../accounts/SignIn";
 import { type ApiError, ServerGone } from "../api/client";
 import { pathIn } from "../browsing/filters";
 import { openAlbum } from "../collecting/albumState";
+import { UNITS } from "../describing/Catalogue";
 import { AddFolder } from "../library/AddFolder";
 import { FilterFault } from "../search/FilterFault";
 import { isScored } from "../state/query";
@@ -46,7 +47,10 @@ export function NothingFound() {
           It is a description only.
           {may.value.manage && " To file pictures under it, select them and press Catalogue."}
         </p>
-        <Link class="button primary" to={HOME}>
+        <Link class="button primary" to={{ filters: [filter, UNITS] }}>
+          Show the units in it
+        </Link>
+        <Link class="button" to={HOME}>
           Show all pictures
         </Link>
       </Placeholder>
