@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Self, Unpack
 from findsight.core.paths import PathLike
 from findsight.encoders.models import Encoders
 from findsight.encoders.pytorch.devices import checked_device
-from findsight.ingest.model_choice import choose_model
+from findsight.ingest.model_choice import ModelChoice
 from findsight.store.disk import default_library
 from findsight.store.folder import Store
 
@@ -76,7 +76,7 @@ class Library:
     of threads and processes may use one library.
 
     `model` is a SigLIP or CLIP checkpoint, as a folder or a name on the Hugging Face Hub, or
-    "default". The library remembers it, and the next `add` or `watch` changes to it. `device`, such
+    "default". `add` or `watch` changes to it, and the library then remembers it. `device`, such
     as "cuda" or "mps", runs the models there. Both need the extra `torch`, except for a folder with
     a copy of the default model, for computers that cannot download it.
     """
@@ -91,10 +91,11 @@ class Library:
         self._device = checked_device(device)
         self._store = Store(default_library() if path is None else path)
         try:
-            self._model = choose_model(self._store, model)
+            self._choice = ModelChoice(self._store, model)
         except BaseException:
             self._store.close()
             raise
+        self._model = self._choice.folder
         self._encoders = Encoders(self._model, device=self._device)
 
     def __enter__(self) -> Self:
@@ -109,6 +110,7 @@ class Library:
             copies.stop()
         for cached in ("_viewers", "explore", "_engine", "_catalogue"):
             vars(self).pop(cached, None)
+        self._choice.close()
         self._encoders.close()
         self._store.close()
 
@@ -158,12 +160,15 @@ class Library:
 
         with self._store.catalogue.write() as db:
             set_patient_fields(db, patient_fields)
-            return include(db, self.path, paths, exclude, unexclude)
+            included = include(db, self.path, paths, exclude, unexclude)
+        self._choice.take_up()
+        return included
 
     def watch(self, *, rescan_seconds: float = 300) -> Background:
         """A context in which the library follows its folders, indexing at low priority."""
         from findsight.ingest.background import Background
 
+        self._choice.take_up()
         return Background(self._store, self._model, rescan_seconds, self._device)
 
     def sharded(self, cluster: str) -> AbstractContextManager[Shards]:

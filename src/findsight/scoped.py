@@ -71,7 +71,7 @@ class ScopedLibrary(Library):
     ) -> None:
         self._account, self._whole = account, whole
         self._store, self._model, self._encoders = whole._store, whole._model, whole._encoders
-        self._device = whole._device
+        self._device, self._choice = whole._device, whole._choice
         self._engine, self._viewers, self.accounts = whole._engine, whole._viewers, whole.accounts
         if account.role == "guest":
             self._store = copy.copy(whole._store)

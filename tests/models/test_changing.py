@@ -49,7 +49,8 @@ def half_changed(filled, checkpoints, monkeypatch):
 
 def choose(library, model):
     """As another process would."""
-    Library(library.path, model=model).close()
+    with Library(library.path, model=model) as other:
+        other.include()
 
 
 def subject_rows(library):
@@ -73,6 +74,13 @@ def test_a_new_library_is_described_by_its_model_alone(filled, photos):
     marked = filled.search(k=1)
     assert names(filled.search("a boat", relevant=marked, k=1)) == names(marked)
     assert filled.classify(photos / "3.jpg", words=["boat", "cat"]).label in ("boat", "cat")
+
+
+def test_a_search_does_not_change_the_model(filled, checkpoints, caplog):
+    with Library(filled.path, model=checkpoints["Siglip"]) as other:
+        assert scores(other, "a boat") == scores(filled, "a boat")
+    assert "did not change to Siglip" in caplog.text
+    assert filled.status().model_change is None
 
 
 def test_the_old_model_answers_until_the_change_is_complete(filled, checkpoints, request):

@@ -80,8 +80,8 @@ def test_an_unusable_checkpoint_is_refused_and_not_remembered(library, copy, spo
 def test_missing_weights_are_not_made_up(library, copy, without_models):
     vision = json.loads((copy / "config.json").read_text())["vision_config"]
     rewrite_config(copy, vision_config=vision | {"num_hidden_layers": 2})
-    Library(library.path, model=copy).close()
-    assert "lacks the weights" in library.add().notice
+    with Library(library.path, model=copy) as chosen:
+        assert "lacks the weights" in chosen.add().notice
     assert library.status().model == MODEL_ID
 
 

@@ -21,7 +21,7 @@ model = click.option(
     "--model",
     type=PATH,
     metavar="MODEL",
-    help="A checkpoint's folder or Hub name, or default. Remembered.",
+    help="A checkpoint's folder or Hub name, or default. `add` and `serve` change to it.",
 )
 device = click.option(
     "--device", metavar="NAME", help="Run the models on cuda, cuda:N, mps or cpu, with PyTorch."
