@@ -132,8 +132,9 @@ def _resolved(name: str, prefixes: dict[str, str]) -> _Name:
 
 
 def _angle(degrees: float, hemispheres: str) -> str:
-    whole, minutes = divmod(round(abs(degrees) * 60, 6), 60)
-    return f"{whole:.0f},{minutes:.6f}{hemispheres[degrees < 0]}"
+    whole, minutes = divmod(round(abs(degrees) * 60, 8), 60)
+    digits = f"{minutes:.8f}".removesuffix("00")
+    return f"{whole:.0f},{digits}{hemispheres[degrees < 0]}"
 
 
 def _refuse_doctype(*_: object) -> None:
