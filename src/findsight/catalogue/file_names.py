@@ -4,7 +4,7 @@ import json
 import os
 import re
 import sqlite3
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from functools import cached_property
 from itertools import takewhile
@@ -24,11 +24,16 @@ _SUFFIXES = frozenset(_MEDIA.split())
 _PART = re.compile(r"(.+)#(?:page|shot)=(\d{1,9})")
 _LISTED = "(SELECT value FROM json_each(?))"
 # A RAW file is described through the JPEG that stands for it.
-_FILES = """
-    SELECT nodes.id, stem, path, name FROM files JOIN folders ON folders.node = folder
+_SHOWN = """
     LEFT JOIN links ON source = files.node AND type = 'manifestation'
-    JOIN nodes ON nodes.id = ifnull(target, files.node)
-    WHERE present AND shown AND
+    JOIN nodes ON nodes.id = ifnull(target, files.node) WHERE present AND shown
+"""
+_FILES = f"""
+    SELECT nodes.id, stem, path, name FROM files JOIN folders ON folders.node = folder {_SHOWN}
+"""
+_STEMS = f"""
+    SELECT group_concat(nodes.id), group_concat(stem, '/'), CAST(group_concat(name, '/') AS BLOB)
+    FROM files {_SHOWN}
 """
 _IDENTIFIERS = """
     SELECT node, CAST(value AS TEXT) FROM fields CROSS JOIN files USING (node)
@@ -79,23 +84,40 @@ class FileNames:
         if not self._stems:
             return {}
         # Most names are just a file's own, and need none of the care that `_search` takes.
-        stems = {_stem(name.casefold()) for name in names} & self._stems
-        files = self._files(stems)
-        sole = {own[0][2]: own[0][0] for own in files.values() if len(own) == 1}
-        if not sole.keys() >= {*names}:
+        sole = self._sole(names)
+        if not all(map(sole.__contains__, names)):
             sole |= {_stem(name): node for name, node in sole.items()}
         found = {name: Match([sole[name]], EXACT) for name in names if name in sole}
-        return found | self._search([name for name in names if name not in found], files)
+        if len(found) < len(names):
+            found |= self._search([name for name in names if name not in found])
+        return found
 
     def forget_identifiers(self) -> None:
         """Call it when an import may have changed them."""
         vars(self).pop("_identified", None)
 
-    def _search(self, names: list[str], files: dict[str, list[_File]]) -> dict[str, Match]:
+    def _sole(self, names: Collection[str]) -> dict[str, int]:
+        """By name, the files that no other shares a stem with, and that `names` may mean."""
+        query, parameters = _STEMS, []
+        if len(names) < len(self._stems) / 4:
+            query += f" AND stem IN {_LISTED}"
+            parameters = [json.dumps([_stem(name.casefold()) for name in names])]
+        nodes, stems, spelt = self._db.execute(query, parameters).fetchone()
+        if not nodes:
+            return {}
+        stems, spelt = stems.split("/"), readable(os.fsdecode(spelt)).split("/")
+        files = zip(stems, spelt, json.loads(f"[{nodes}]"), strict=True)
+        uses = Counter(stems)
+        sole = {name: node for stem, name, node in files if uses[stem] == 1}
+        return (
+            sole if self._among is None else {n: id for n, id in sole.items() if self._admits(id)}
+        )
+
+    def _search(self, names: list[str]) -> dict[str, Match]:
         parts = {name: part for name in names if "#" in name and (part := _PART.fullmatch(name))}
         paths = {name: _steps(parts[name][1] if name in parts else name) for name in names}
         lasts = {steps[-1].casefold() for steps in paths.values()}
-        files |= self._files((lasts | set(map(_stem, lasts))) & self._stems - files.keys())
+        files = self._files((lasts | set(map(_stem, lasts))) & self._stems)
         known_folders = {steps[-2].casefold() for steps in paths.values() if len(steps) > 1}
         found = {}
         for name, steps in paths.items():
@@ -126,7 +148,7 @@ class FileNames:
     def _files(self, stems: Collection[str]) -> dict[str, list[_File]]:
         files: dict[str, list[_File]] = {}
         folders: dict[bytes, list[str]] = {}
-        query = f"{_FILES} stem IN {_LISTED}"
+        query = f"{_FILES} AND stem IN {_LISTED}"
         for node, stem, path, raw in self._db.execute(query, [json.dumps(list(stems))]):
             if path not in folders:
                 folders[path] = _steps(os.fsdecode(path).casefold())[::-1]

@@ -1,9 +1,11 @@
 """`set_fields` for a great many nodes, as an import needs it: a field at a time."""
 
+import json
 import sqlite3
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import nullcontext
 from itertools import chain
+from operator import itemgetter, methodcaller
 from typing import Any
 
 import numpy as np
@@ -39,7 +41,7 @@ def set_many_fields(
     for row, node, name, by in db.execute(
         "SELECT fields.id, node, name, source FROM json_each(?) AS listed CROSS JOIN fields"
         f" ON node = listed.value WHERE +name IN ({', '.join('?' * len(names))})",
-        [nodes, *names],
+        [str(may_have(db, changes, names)), *names],
     ):
         if name in changes[node]:
             if by == source:
@@ -50,6 +52,17 @@ def set_many_fields(
     _insert(db, source, changes, names)
     db.execute(f"{WINNERS} AND node IN {_LISTED}", [str(list(contested))])
     _revise(db, nodes, revised)
+
+
+def may_have(db: sqlite3.Connection, nodes: Collection[int], names: list[str]) -> list[int]:
+    """`nodes`, less those that have none of these fields, where that is quick to find out."""
+    if len(nodes) >= MANY:
+        query = f"SELECT node FROM fields WHERE wins AND name IN {_LISTED} LIMIT ?"
+        query = f"SELECT count(*), json_group_array(node) FROM ({query})"
+        count, holders = db.execute(query, [json.dumps(names), most := 2 * len(nodes)]).fetchone()
+        if count < most:
+            return sorted(set(json.loads(holders)).intersection(nodes))
+    return sorted(nodes)
 
 
 def delete_many_fields(db: sqlite3.Connection, first: int, last: int, nodes: list[int]) -> None:
@@ -86,19 +99,21 @@ def _revise(db: sqlite3.Connection, nodes: str, revised: int | None = None) -> N
 
 def fold_all(texts: list[str]) -> list[str]:
     """`fold` of each text. Those in ASCII are joined and folded as one array."""
-    plain = [text if text.isascii() and "\0" not in text else fold(text) for text in texts]
-    joined = "\0".join(text if text.isascii() else "" for text in plain)
+    joined, others = "\0".join(texts), {}
+    if not joined.isascii() or joined.count("\0") >= len(texts):
+        others = {n: fold(t) for n, t in enumerate(texts) if not t.isascii() or "\0" in t}
+        joined = "\0".join("" if n in others else text for n, text in enumerate(texts))
     codes = np.frombuffer(f"\0{joined}\0".encode().translate(_FOLDED), np.uint8)
     is_letter = codes > ord("9")
     is_digit = (codes > _SPACE) & ~is_letter
     turns = (is_letter[1:] & is_digit[:-1]) | (is_digit[1:] & is_letter[:-1])
-    codes = np.insert(codes, np.flatnonzero(turns) + 1, _SPACE)
+    if turns.any():
+        codes = np.insert(codes, np.flatnonzero(turns) + 1, _SPACE)
     codes = codes[1:][(codes[1:] != _SPACE) | (codes[:-1] > _SPACE)]
-    folded = codes.tobytes().replace(b" \0", b"\0").decode().split("\0")
-    return [
-        own or (text if not text.isascii() else "")
-        for own, text in zip(folded, plain, strict=False)
-    ]
+    folded = codes.tobytes().replace(b" \0", b"\0").decode().split("\0")[: len(texts)]
+    for place, text in others.items():
+        folded[place] = text
+    return folded
 
 
 def _insert(db: sqlite3.Connection, source: Source, changes: Changes, names: list[str]) -> None:
@@ -106,19 +121,21 @@ def _insert(db: sqlite3.Connection, source: Source, changes: Changes, names: lis
     count = sum(map(len, changes.values()))
     # Sorting an index afresh is quicker than more than doubling it row by row.
     aside = ["field_added", *_INDEXES["fields"] * (count > last)]
-    nodes = np.array(list(changes))
+    nodes = list(changes)
     with set_aside(db, *aside) if count >= MANY else nullcontext():
         for name in names:
-            given = (fields.get(name) for fields in changes.values())
-            lists = [() if values is None else values or (None,) for values in given]
+            lists: list[Any] = list(map(methodcaller("get", name), changes.values()))
+            if not all(lists):
+                lists = [() if values is None else values or (None,) for values in lists]
             values = list(chain.from_iterable(lists))
+            is_one_each = len(values) == len(lists) and all(lists)
             insert_columns(
                 db,
                 "fields",
                 name=name,
                 source=int(source),
                 wins=1,
-                node=nodes.repeat(list(map(len, lists))).tolist(),
+                node=nodes if is_one_each else np.repeat(nodes, list(map(len, lists))).tolist(),
                 value=values,
                 **_comparables(name, values),
             )
@@ -136,7 +153,7 @@ def _comparables(name: str, values: list[Any]) -> dict[str, list[Any]]:
     columns: list[Sequence[Any]]
     if field_named(name).type == "text" and set(map(type, distinct)) == {str}:
         columns = [fold_all(distinct)]
-        if any(text[:1] in _NUMBER_STARTS for text in distinct):
+        if not _NUMBER_STARTS.isdisjoint(map(itemgetter(slice(1)), distinct)):
             columns += [list(map(number_in, distinct))] * 2
     else:
         columns = list(zip(*(comparable(name, value) for value in distinct), strict=True))

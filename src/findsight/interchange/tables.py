@@ -21,7 +21,7 @@ TITLE_ROWS = 30  # that may stand above the header
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # others cannot be told apart reliably
 _TOLERATED_MESS = 0.2  # past which, text read as Windows-1252 is likely something else
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_DEBRIS = re.compile("[\0\x1a\ufeff]")  # padding, the end mark of DOS, and marks of joined files
+_DEBRIS = "\0\x1a\ufeff"  # padding, the end mark of DOS, and marks of joined files
 _WORD = re.compile(r'[^ \n,;\t|"/]{1,40}')
 _FORMULA = re.compile(r"'*(?:\s*[-+=@\uff0b\uff0d\uff1d\uff20]|[\t\r])")
 
@@ -55,7 +55,9 @@ class TextFile:
                 f"{name} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}; "
                 "save it as UTF-8, or name its encoding"
             )
-        text = StringIO(_DEBRIS.sub("", str(best)), newline=None).read()
+        text = str(best).replace("\r\n", "\n").replace("\r", "\n")
+        for debris in _DEBRIS:
+            text = text.replace(debris, "")
         is_assumed = encoding is None and best.encoding == "cp1252" and not text.isascii()
         return cls(name, text, _doubt_about(name, text) if is_assumed else None)
 

@@ -16,18 +16,19 @@ _NULL = math.nan  # SQLite stores it as NULL, and Python binds it several times 
 def insert_columns(db: sqlite3.Connection, table: str, **columns: Any) -> None:
     """Insert rows that are given by column: a list, or one value for all.
 
-    Each statement takes hundreds of rows, which is about twice as fast as `executemany`.
+    Each statement takes hundreds of rows, which is about twice as fast as `executemany`. It keeps
+    no journal of its own, so an exception must end the transaction.
     """
     lists = {name: column for name, column in columns.items() if isinstance(column, list)}
     constants = {name: value for name, value in columns.items() if name not in lists}
     [count] = set(map(len, lists.values()))
-    nulls = {name: column.count(None) for name, column in lists.items()}
+    nulls = {name: 0 if all(column) else column.count(None) for name, column in lists.items()}
     lists = {name: column for name, column in lists.items() if nulls[name] < count}
     flat: list[Any] = [None] * (count * (width := len(lists)))
     for place, (name, column) in enumerate(lists.items()):
         flat[place::width] = [_NULL if v is None else v for v in column] if nulls[name] else column
     marks = ", ".join([*(f"?{n + 1}" for n in range(len(constants))), *"?" * width])
-    insert = f"INSERT INTO {table} ({', '.join([*constants, *lists])}) VALUES"
+    insert = f"INSERT OR FAIL INTO {table} ({', '.join([*constants, *lists])}) VALUES"
     for start in range(0, count, _ROWS_AT_ONCE):
         rows = min(_ROWS_AT_ONCE, count - start)
         db.execute(

@@ -63,6 +63,14 @@ class Database:
             db.execute("BEGIN IMMEDIATE")
             yield db
 
+    @contextmanager
+    def write_unchecked(self) -> Iterator[sqlite3.Connection]:
+        """Like `write`, but references are neither checked nor followed when a row is deleted."""
+        self.require_writable()
+        with self._writer, self._connection() as db, _without_references(db), db:
+            db.execute("BEGIN IMMEDIATE")
+            yield db
+
     def require_writable(self) -> None:
         if self.is_read_only:
             raise read_only.refusal(self.path.parent)
@@ -79,16 +87,12 @@ class Database:
     def migrate(self, steps: Sequence[str]) -> None:
         """Run the scripts that lead to the present version, all in one transaction."""
         self.require_writable()
-        with self._writer, self._connection() as db:
-            db.execute("PRAGMA foreign_keys = OFF")  # or rebuilding a table would empty others
-            try:
-                with db:
-                    db.executescript(f"BEGIN IMMEDIATE; {';'.join(steps)}")
-                    if table := scalar(db, "PRAGMA foreign_key_check"):
-                        raise sqlite3.IntegrityError(f"{table} refers to rows that do not exist")
-                    db.execute(f"PRAGMA user_version = {self._version}")
-            finally:
-                db.execute("PRAGMA foreign_keys = ON")
+        # With references, rebuilding a table would empty others.
+        with self._writer, self._connection() as db, _without_references(db), db:
+            db.executescript(f"BEGIN IMMEDIATE; {';'.join(steps)}")
+            if table := scalar(db, "PRAGMA foreign_key_check"):
+                raise sqlite3.IntegrityError(f"{table} refers to rows that do not exist")
+            db.execute(f"PRAGMA user_version = {self._version}")
         self.flush_log()  # so that earlier releases find the version in the file itself
 
     def flush_log(self) -> None:
@@ -182,6 +186,16 @@ class Database:
                     "PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL; BEGIN IMMEDIATE;"
                     f"{self.schema}; PRAGMA user_version = {self._version}; COMMIT"
                 )
+
+
+@contextmanager
+def _without_references(db: sqlite3.Connection) -> Iterator[None]:
+    """SQLite ignores this within a transaction."""
+    db.execute("PRAGMA foreign_keys = OFF")
+    try:
+        yield
+    finally:
+        db.execute("PRAGMA foreign_keys = ON")
 
 
 @contextmanager

@@ -27,9 +27,14 @@ class Workspace:
             raise ForbiddenError(f"only an {role} can {doing}")
 
     @contextmanager
-    def changing(self, summary: str) -> Iterator[Changing]:
-        """One transaction of a person's work, such as "Imported a.csv", which can be undone."""
-        with self.store.catalogue.write() as db:
+    def changing(self, summary: str, *, only_adds: bool = False) -> Iterator[Changing]:
+        """One transaction of a person's work, such as "Imported a.csv", which can be undone.
+
+        One that `only_adds` to nodes that it has just read is spared the checking of references.
+        """
+        catalogue = self.store.catalogue
+        write = catalogue.write_unchecked if only_adds else catalogue.write
+        with write() as db:
             with recording(db, summary, self.author) as change:
                 yield change
             if self.role != "archivist":

@@ -76,20 +76,21 @@ class Twins:
         index: defaultdict[tuple[object, ...], dict[int, None]] = defaultdict(dict)
         for unit, parent in self._parents.items():
             has, said = self._has[unit], self._said.get(unit)
-            marks: list[object] = [str(unit), *((n, w) for n in _NAMING for w in has.get(n, ()))]
+            marks: list[object] = [str(unit), *((n, w) for n in _naming(has) for w in has[n])]
             marks += [said.key, said.awaits] if said else []
             for mark in (*filter(None, marks), None):
                 index[parent, mark][unit] = index[None, mark][unit] = None
         return index
 
     def _tried(self, entry: Entry, parent: int | None) -> Iterator[int]:
-        named = [(name, _wording(entry.fields[name])) for name in _NAMING if name in entry.fields]
+        named = [(name, _wording(entry.fields[name])) for name in _naming(entry.fields)]
+        is_nameless = entry.fields.keys().isdisjoint(_NAMING)  # and may inherit a name
         for mark in (*filter(None, [entry.record.key, "\n".join(entry.missing)]), *named, None):
             units = self._by_mark.get((parent, mark), {})
             for unit in list(islice(units, _MOST_TRIED)):
                 if unit in self._taken:
                     del units[unit]
-                elif mark or not named:
+                elif mark or is_nameless:
                     yield unit
 
     def _is_unchanged(self, entry: Entry, unit: int, parent: int | None) -> bool:
@@ -136,6 +137,10 @@ def _descriptions(
             values = [*(g.values for g in given), *(said.fields.get(name, []) for said in old)]
             found[node][name] = list(map(_wording, values))
         yield from found.items()
+
+
+def _naming(fields: Collection[str]) -> Collection[str]:
+    return [name for name in _NAMING if name in fields] or fields
 
 
 def _holding(line: Mapping[int, Given]) -> list[Given]:

@@ -24,7 +24,7 @@ from findsight.interchange.importing.batch import Batch, drop_deleted
 from findsight.interchange.importing.cleaning import clean_records
 from findsight.interchange.importing.planning import Plan, Planning
 from findsight.interchange.records import Record
-from findsight.store.bulk import insert_columns, roomy, set_aside
+from findsight.store.bulk import MANY, insert_columns, roomy, set_aside
 from findsight.store.database import scalar
 from findsight.tasks.workspace import Workspace
 
@@ -66,12 +66,15 @@ def import_batches(
     others = f" and {len(batches) - 1:,} more" if len(batches) > 1 else ""
     summary = f"Imported {batches[0].name}{others}"
     workspace.store.snapshots.take("import")
-    with workspace.changing(summary) as change, roomy(db := change.db):
+    only_adds = len(plans) == 1 and plans[0].only_adds and len(plans[0].said) >= MANY
+    with workspace.changing(summary, only_adds=only_adds) as change, roomy(db := change.db):
         files = FileNames(db, among)
         for number, batch in enumerate(batches):
             if revision_of(db) != revision:  # by the batch before, or by another process
                 files.forget_identifiers()
                 plans[number] = Planning(db, batch, options).plan(files)
+            if only_adds and not plans[number].only_adds:
+                raise InputError(f"someone else has just imported {batch.name}; try again")
             _apply(db, plans[number])
     return _total(plans, options, change.id)
 

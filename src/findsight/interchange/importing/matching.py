@@ -4,6 +4,7 @@ import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 
 from findsight.catalogue.file_names import EXACT, FileNames, Fit, Match
 from findsight.catalogue.statements import Statement
@@ -100,11 +101,16 @@ class Matching:
             ):
                 found[name] = Match(nodes, found[name].fit)
         claims: defaultdict[int, list[tuple[Fit, Entry, str]]] = defaultdict(list)
-        for entry in entries:
-            if entry in fallbacks:
-                entry.names = [name for name in fallbacks[entry] if name in found][:1]
-            for name in entry.names:
-                self._claim(entry, name, found.get(name), claims)
+        for entry, identifiers in fallbacks.items():
+            entry.names = [name for name in identifiers if name in found][:1]
+        # Most files are named once, so that there is nothing to settle.
+        pairs = [(entry, name, found.get(name)) for entry in entries for name in entry.names]
+        uses = Counter(chain.from_iterable(match.nodes for _, _, match in pairs if match))
+        for entry, name, match in pairs:
+            if match and len(nodes := match.nodes) == 1 == uses[nodes[0]]:
+                entry.files[nodes[0]] = name
+            else:
+                self._claim(entry, name, match, claims)
         for node, claimants in claims.items():
             if len(claimants) == 1:
                 claimants[0][1].files[node] = claimants[0][2]

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from findsight.catalogue.comments.writing import Columns
 from findsight.catalogue.file_names import FileNames
+from findsight.catalogue.many_values import may_have
 from findsight.catalogue.statements import Statement, joined, shots_within, statements
 from findsight.catalogue.values import Source
 from findsight.core.fields import field_named
@@ -47,6 +48,10 @@ class Plan:
     overruled: dict[int, dict[str, None]] = field(default_factory=dict)  # people's values
     withdrawn_elsewhere: dict[int, dict[int, None]] = field(default_factory=dict)  # by catalogue
     remarks: list[Columns] = field(default_factory=list)  # comments that the library lacks
+
+    @property
+    def only_adds(self) -> bool:
+        return self.catalogue is None and not self.withdrawn_elsewhere
 
     @property
     def is_empty(self) -> bool:
@@ -177,7 +182,10 @@ class Planning:
         plan = self._plan
         standing = defaultdict(list)
         old = self._wanted.keys() - {node for node, _, _ in plan.new_units}
-        for node, name, source, value in self._db.execute(_CONTESTED, [str(sorted(old))]):
+        names = list(set().union(*(self._wanted[node].fields for node in old)))
+        for node, name, source, value in self._db.execute(
+            _CONTESTED, [str(may_have(self._db, old, names))]
+        ):
             is_news = node not in self._before and not field_named(name).many
             if name in self._wanted[node].fields and (source == Source.PERSON or is_news):
                 standing[node, name, source].append(value)

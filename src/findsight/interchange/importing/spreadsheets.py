@@ -1,7 +1,8 @@
 """From the columns of a table to records."""
 
-from collections.abc import Iterable
-from itertools import islice
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from itertools import compress, islice
 from pathlib import Path
 from unicodedata import is_normalized
 
@@ -21,6 +22,9 @@ from findsight.interchange.records import Record
 from findsight.interchange.standards.values import timed
 
 _EXAMPLES = 3
+
+Column = list[list[Value]]
+"""The values of each row. Rows with the same cell share one list."""
 
 
 def read_table(batch: Batch, path: Path, files: FileNames, options: ImportOptions) -> None:
@@ -81,10 +85,13 @@ def _records(
         )
         if heading not in reported
     )
-    rows: list[Fields] = [{} for _ in sheet.lines]
+    columns: dict[str, Column] = {}
     for field, cells in zip(fields, sheet.columns, strict=True):
-        if field:
-            _fill(batch, sheet, rows, field, cells, options.day_first)
+        for name, column in _read(batch, sheet, field, cells, options.day_first) if field else ():
+            columns[name] = list(map(_both, columns[name], column)) if name in columns else column
+    # Each row has only the fields that it fills.
+    filled = zip(*columns.values(), strict=True) if columns else [()] * len(sheet.lines)
+    rows = [dict(compress(zip(columns, row), row)) for row in filled]  # noqa: B905
     blank = ("",) * len(rows)
     if is_export and match == 1:
         named = own_exports.files_of(sheet)
@@ -110,46 +117,53 @@ def _examples(cells: Iterable[str]) -> list[str]:
     return [cell[:80] for cell in dict.fromkeys(islice(filter(None, cells), 50))][:_EXAMPLES]
 
 
-def _fill(
-    batch: Batch,
-    sheet: Sheet,
-    rows: list[Fields],
-    field: str,
-    cells: tuple[str, ...],
-    day_first: bool | None,
-) -> None:
-    """Put one column into `rows`. Each distinct cell is read once, and rows share its values."""
-    distinct, split = set(cells), exported_values_in if batch.is_export else values_in
+def _read(
+    batch: Batch, sheet: Sheet, field: str, cells: tuple[str, ...], day_first: bool | None
+) -> Iterator[tuple[str, Column]]:
+    """One column's values, and any that are set aside. Each distinct cell is read once."""
+    distinct, split = (
+        dict.fromkeys(cells).keys(),
+        exported_values_in if batch.is_export else values_in,
+    )
     read = _read_plainly(distinct, holds_lists(field)) if field_named(field).type == "text" else {}
-    aside, problems = {}, {}
-    for cell in distinct.difference(read):
+    if len(read) == len(cells):
+        yield field, list(read.values())
+        return
+    aside: defaultdict[str, Fields] = defaultdict(dict)
+    problems = {}
+    for cell in distinct - read.keys() if len(read) < len(distinct) else ():
         try:
             fields, problem = clean(field, split(field, cell), day_first)
         except LimitError as error:
             raise LimitError(f"{batch.name}, {sheet.origin(cells.index(cell))}: {error}") from None
         read[cell] = fields.pop(field, [])
+        for name, values in fields.items():
+            aside[name][cell] = values
         if problem:
-            problems[cell], aside[cell] = problem, fields
-    for row, values in zip(rows, map(read.__getitem__, cells), strict=True):
-        if values and (earlier := row.setdefault(field, values)) is not values:
-            row[field] = list(dict.fromkeys(earlier + values))
+            problems[cell] = problem
     for number, cell in enumerate(cells if problems else ()):
         if cell in problems:
             kind, message = problems[cell]
             batch.report.problems.append(batch.problem(kind, sheet.origin(number), message))
-            rows[number].update(aside[cell])
+    yield field, list(map(read.__getitem__, cells))
+    for name, kept in aside.items():
+        yield name, [kept.get(cell, []) for cell in cells]
 
 
-def _read_plainly(cells: set[str], is_list: bool) -> dict[str, list[Value]]:
+def _both(first: list[Value], second: list[Value]) -> list[Value]:
+    return list(dict.fromkeys(first + second))
+
+
+def _read_plainly(cells: Collection[str], is_list: bool) -> dict[str, list[Value]]:
     """The values of the cells that `clean` would leave as they are, which is most."""
-    plain = [
-        cell
-        for cell in cells
-        if len(cell) < MAX_VALUES
-        and cell[:1] != "["
-        and "'" not in cell[: None if is_list else 1]
-        and is_normalized("NFC", cell)
-    ]
+
+    def are_plain(some: Collection[str]) -> bool:
+        text = "\0" + "\0".join(some)
+        is_marked = "\0[" in text or ("'" if is_list else "\0'") in text
+        is_short = max(map(len, some), default=0) < MAX_VALUES
+        return is_short and not is_marked and is_normalized("NFC", text)
+
+    plain = cells if are_plain(cells) else [cell for cell in cells if are_plain([cell])]
     if not is_list:
         return {cell: [cell] if cell else [] for cell in plain}
     parts = (map(str.strip, SEPARATOR.split(cell)) for cell in plain)
