@@ -39,7 +39,7 @@ class Snapshots:
         self._catalogue = catalogue
 
     def list(self) -> builtins.list[Snapshot]:
-        """Newest first."""
+        """The snapshots, newest first."""
         found = []
         for path in sorted(self.folder.glob("*.sqlite"), reverse=True):
             try:
@@ -52,18 +52,22 @@ class Snapshots:
         return found
 
     def named(self, name: str) -> Snapshot:
+        """The snapshot of this name."""
         for snapshot in self.list():
             if snapshot.name == name:
                 return snapshot
         raise NotFoundError(f"there is no snapshot {name[:80]!r}")
 
     def take(self, occasion: Occasion) -> Snapshot:
-        """Call it outside a transaction. Others go on reading and writing meanwhile."""
+        """Take a snapshot now.
+
+        Call it outside a transaction. Others go on reading and writing meanwhile.
+        """
         with self._locked():
             return self._take(occasion)
 
     def take_daily(self) -> None:
-        """If people have changed something since the last, and that is a day old."""
+        """Take one if people have changed something since the last, and that is a day old."""
         self.is_wanted = False
         try:
             if not self._catalogue.is_read_only and self._is_due():
@@ -86,6 +90,7 @@ class Snapshots:
                 snapshot.path.unlink()
 
     def clear(self) -> int:
+        """Delete all snapshots, and count them."""
         with self._locked():
             for snapshot in (snapshots := self.list()):
                 snapshot.path.unlink()

@@ -38,6 +38,7 @@ class Comments:
             return load_comments(view, ids, found.id if found else 0)
 
     def get(self, comment: Comment | int) -> Comment:
+        """The comment with this id, as it is now."""
         with self._catalogue.view() as view:
             return load_comment(view, comment.id if isinstance(comment, Comment) else comment)
 
@@ -91,7 +92,10 @@ class Comments:
         mark: Mark | Literal[""] | None = None,
         name: str | None = None,
     ) -> Comment:
-        """What is not given stays. An empty `mark` takes the mark and its name away."""
+        """Change the words of your own comment.
+
+        What is not given stays. An empty `mark` takes the mark and its name away.
+        """
         old = self.get(comment)
         if self._workspace.author not in (None, old.author):
             raise ForbiddenError("only its author can change the words of a comment")
@@ -110,6 +114,7 @@ class Comments:
         return self.get(old)
 
     def delete(self, comment: Comment | int) -> None:
+        """Delete a comment. Only its author or an archivist may."""
         old = self.get(comment)
         if self._workspace.role != "archivist" and self._workspace.author != old.author:
             raise ForbiddenError("only its author or an archivist can delete a comment")

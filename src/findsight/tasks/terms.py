@@ -32,12 +32,16 @@ class Terms:
         self._catalogue = workspace.catalogue
 
     def status(self) -> VocabularyStatus:
+        """How many terms there are, and whether the vocabulary is closed."""
         with self._catalogue.view() as view:
             count = scalar(view.db, "SELECT count(*) FROM terms")
             return VocabularyStatus(count, is_closed(view.db))
 
     def set_closed(self, closed: bool) -> VocabularyStatus:
-        """A closed vocabulary refuses a new tag that is none of its terms or their synonyms."""
+        """Close the vocabulary, or open it.
+
+        A closed vocabulary refuses a new tag that is none of its terms or their synonyms.
+        """
         if closed and not self.status().terms:
             raise InputError("the vocabulary has no terms, so closing it would refuse every tag")
         verb = "Closed" if closed else "Opened"
@@ -46,6 +50,7 @@ class Terms:
         return self.status()
 
     def get(self, term: AnyTerm) -> Term:
+        """A term with its labels, its broader terms and the count of its items."""
         with self._catalogue.view() as view:
             return load_terms(view, [_id(view.db, term)], Usage(view, filter_mask(view, None)))[0]
 
@@ -84,6 +89,7 @@ class Terms:
         synonyms: str | Sequence[str] = (),
         note: str = "",
     ) -> Term:
+        """Add a term, at the top or below the `broader` ones."""
         with self._changing(f"Added the term {terms.tidy(name)[:80]}") as change:
             id = terms.create_term(change.db, name)
             _describe(change.db, id, broader, synonyms, note)
@@ -98,7 +104,10 @@ class Terms:
         synonyms: str | Sequence[str] | None = None,
         note: str | None = None,
     ) -> Term:
-        """What is not given stays. From then on, importing its thesaurus leaves the term alone."""
+        """Rename, move or describe a term.
+
+        What is not given stays. From then on, importing its thesaurus leaves the term alone.
+        """
         old = self.get(term)
         with self._changing(f"Changed the term {old.name}") as change:
             id = _id(change.db, old)
@@ -109,15 +118,18 @@ class Terms:
         return self.get(id)
 
     def rename(self, term: AnyTerm, name: str) -> Term:
-        """The old name becomes a synonym, and the tags that people typed follow."""
+        """Give a term another name.
+
+        The old name becomes a synonym, and the tags that people typed follow.
+        """
         return self.edit(term, name=name)
 
     def move(self, term: AnyTerm, broader: SeveralTerms = ()) -> Term:
-        """Put it below one or several terms, or with none, at the top."""
+        """Put a term below one or several terms, or with none, at the top."""
         return self.edit(term, broader=broader)
 
     def remove(self, term: AnyTerm) -> None:
-        """Its narrower terms move up, and items keep their tags."""
+        """Remove a term. Its narrower terms move up, and items keep their tags."""
         old = self.get(term)
         with self._changing(f"Removed the term {old.name}") as change:
             terms.remove_term(change.db, old.id)

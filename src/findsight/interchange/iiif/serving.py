@@ -43,7 +43,7 @@ class Iiif:
         self._names = dict(names or {})
 
     def collection(self, base: str) -> Resource:
-        """The albums that have something to show."""
+        """The IIIF collection of the albums that have something to show."""
         with self._workspace.catalogue.view() as view:
             albums = [
                 (id, name)
@@ -54,7 +54,7 @@ class Iiif:
             return self._publisher(view, base).collection(albums)
 
     def manifest(self, id: int, base: str) -> Resource:
-        """Of an album, a unit, a folder, a document, a video or one picture."""
+        """The manifest of an album, a unit, a folder, a document, a video or one picture."""
         with self._workspace.catalogue.view() as view:
             subject: Item | str
             if subject := self._albums(view).get(id, ""):
@@ -73,7 +73,10 @@ class Iiif:
             return self._publisher(view, base).info(id)
 
     def image(self, id: int, request: str = "full/max/0/default.jpg") -> bytes:
-        """`request` is region/size/rotation/quality.format, as in the Image API."""
+        """A picture or a part of it, encoded.
+
+        `request` is region/size/rotation/quality.format, as in the Image API.
+        """
         with self._workspace.catalogue.view() as view:
             full = self._size(view, id)
             wanted = ImageRequest.parse(request, full)

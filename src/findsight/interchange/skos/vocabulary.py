@@ -36,7 +36,10 @@ class Vocabulary(Terms):
             return merge(change.db, concepts)
 
     def export_skos(self, to: PathLike, *, overwrite: bool = False) -> Path:
-        """The name tells the format: .ttl for Turtle, and .rdf or .xml for RDF/XML."""
+        """Write the vocabulary to a file, as SKOS.
+
+        The name tells the format: .ttl for Turtle, and .rdf or .xml for RDF/XML.
+        """
         if (format := _FORMATS.get(Path(to).suffix.lower())) is None:
             raise InputError(f"end the file's name in one of {', '.join(_FORMATS)}")
         path = destination(self._workspace.store, to, _FORMATS, overwrite=overwrite)

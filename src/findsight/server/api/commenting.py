@@ -32,26 +32,29 @@ class CommentEditBody(Body):
 
 @router.get("/comments", response_model=list[Comment])
 def newest_comments(here: Here, k: int = 100, offset: int = 0) -> Response:
+    """The comments on all items, newest first."""
     return Json(here.library.comments.list(k=k, offset=offset))
 
 
 @router.get("/items/{id}/comments", response_model=list[Comment])
 def comments(here: Here, id: int) -> Response:
-    """With those of its document or recording."""
+    """An item's comments, with those of its document or recording."""
     return Json(here.library.comments.list(id))
 
 
 @router.post("/items/{id}/comments", response_model=Comment)
 def add_comment(here: AsEditor, id: int, body: CommentBody) -> Response:
+    """Comment on an item, a region, a time span or words of its transcription."""
     return Json(here.library.comments.add(id, **vars(body)))
 
 
 @router.patch("/comments/{id}", response_model=Comment)
 def edit_comment(here: AsEditor, id: int, body: CommentEditBody) -> Response:
-    """What is not given stays."""
+    """Change the words of your own comment. What is not given stays."""
     return Json(here.library.comments.edit(id, **vars(body)))
 
 
 @router.delete("/comments/{id}", status_code=204)
 def delete_comment(here: AsEditor, id: int) -> None:
+    """Delete a comment. Only its author or an archivist may."""
     here.library.comments.delete(id)

@@ -49,6 +49,7 @@ class RoleBody(Body):
 
 @router.get("/schemes", response_model=list[Scheme])
 def schemes(here: Here) -> Response:
+    """The schemes of description, with their levels."""
     return Json(here.library.schemes.list())
 
 
@@ -60,12 +61,13 @@ def define_scheme(here: AsArchivist, body: SchemeBody) -> Response:
 
 @router.delete("/schemes", status_code=204)
 def delete_scheme(here: AsArchivist, name: str) -> None:
+    """Delete a scheme that no unit follows."""
     here.library.schemes.delete(name)
 
 
 @router.post("/units", response_model=Item)
 def create_unit(here: AsArchivist, body: UnitBody) -> Response:
-    """A description unit. It is read, edited and renamed like any other item."""
+    """Create a description unit. It is read, edited and renamed like any other item."""
     return Json(here.library.units.create(**vars(body)))
 
 
@@ -77,7 +79,10 @@ def move_unit(here: AsArchivist, id: int, body: UnitPlaceBody) -> Response:
 
 @router.delete("/units/{id}", response_model=int)
 def delete_unit(here: AsArchivist, id: int, with_parts: bool = False) -> Response:
-    """Its files move up to the unit above. The reply is the number of units that went."""
+    """Delete a unit.
+
+    Its files move up to the unit above. The reply is the number of units that went.
+    """
     return Json(here.library.units.delete(id, with_parts=with_parts))
 
 
@@ -113,22 +118,24 @@ def manifestations(here: AsEditor, id: int) -> Response:
 
 @router.patch("/items/{id}/manifestations/{file}", response_model=list[Manifestation])
 def set_role(here: AsEditor, id: int, file: int, body: RoleBody) -> Response:
+    """Say what a file is to its item, such as "master"."""
     return Json(here.library.manifestations.set_role(id, file, body.role))
 
 
 @router.post("/items/{id}/manifestations/{file}/show", response_model=list[Manifestation])
 def show_file(here: AsEditor, id: int, file: int) -> Response:
-    """Let this file stand for the item, which then has the file's id."""
+    """Let one of an item's files stand for it. The item then has that file's id."""
     return Json(here.library.manifestations.show(id, file))
 
 
 @router.delete("/items/{id}/manifestations/{file}", response_model=list[Manifestation])
 def part_file(here: AsEditor, id: int, file: int) -> Response:
-    """Make the file an item of its own again."""
+    """Make one of an item's files an item of its own again."""
     return Json(here.library.manifestations.part(id, file))
 
 
 @router.get("/items/{id}/manifestations/{file}/original", response_class=FileResponse)
 def original_file(here: AsEditor, id: int, file: int) -> Response:
+    """Download one of an item's files."""
     path = here.library.manifestations.original(id, file)
     return FileResponse(path, filename=readable(path.name), media_type="application/octet-stream")

@@ -56,7 +56,7 @@ def iiif_collection(iiif: Opened, base: Base) -> Response:
 
 @router.get("/iiif/{key}/{id}/manifest.json")
 def iiif_manifest(iiif: Opened, base: Base, id: int) -> Response:
-    """Of an album, a unit, a folder, a document or one picture."""
+    """The IIIF manifest of an album, a unit, a folder, a document or one picture."""
     return _linked_data(iiif.manifest(id, base))
 
 
@@ -76,7 +76,7 @@ def iiif_info(iiif: Opened, base: Base, id: int) -> Response:
 def iiif_image(
     iiif: Opened, id: int, region: str, size: str, rotation: str, quality: str, format: str
 ) -> Response:
-    """Level 2 of the Image API, such as `full/max/0/default.jpg`."""
+    """A picture or a part of it, by level 2 of the Image API, such as `full/max/0/default.jpg`."""
     content = iiif.image(id, f"{region}/{size}/{rotation}/{quality}.{format}")
     headers = {"Cache-Control": "private, max-age=600"}
     return Response(content, headers=headers, media_type=FORMATS[format])

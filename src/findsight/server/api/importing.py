@@ -42,7 +42,10 @@ class Imported:
 def import_catalogue(
     here: AsArchivist, file: File, query: Annotated[ImportQuery, Query()]
 ) -> Response:
-    """The body is a spreadsheet, or a file in one of the standard formats."""
+    """Import a catalogue, or report what that would do.
+
+    The body is a spreadsheet, or a file in one of the standard formats.
+    """
     choices = query.model_dump()
     choices["columns"] = column_mapping(choices.pop("map"))
     return Json(_abridged(here.library.import_upload(file, **choices)))

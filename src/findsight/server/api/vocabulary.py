@@ -34,12 +34,13 @@ class TermEditBody(Body):
 
 @router.get("/vocabulary", response_model=VocabularyStatus)
 def vocabulary(here: Here) -> Response:
+    """How many terms there are, and whether the vocabulary is closed."""
     return Json(here.library.vocabulary.status())
 
 
 @router.put("/vocabulary", response_model=VocabularyStatus)
 def close_vocabulary(here: AsArchivist, body: VocabularyBody) -> Response:
-    """A closed vocabulary refuses new tags that are not in it."""
+    """Close the vocabulary, or open it. A closed vocabulary refuses new tags that are not in it."""
     return Json(here.library.vocabulary.set_closed(body.closed))
 
 
@@ -65,11 +66,13 @@ def terms(
 
 @router.get("/vocabulary/terms/{id}", response_model=Term)
 def term(here: Here, id: int) -> Response:
+    """A term with its labels, its broader terms and the count of its items."""
     return Json(here.library.vocabulary.get(id))
 
 
 @router.post("/vocabulary/terms", response_model=Term)
 def add_term(here: AsArchivist, body: TermBody) -> Response:
+    """Add a term."""
     return Json(here.library.vocabulary.add(**vars(body)))
 
 
@@ -81,23 +84,28 @@ def edit_term(here: AsArchivist, id: int, body: TermEditBody) -> Response:
 
 @router.delete("/vocabulary/terms/{id}", status_code=204)
 def remove_term(here: AsArchivist, id: int) -> None:
-    """Its narrower terms move up, and items keep their tags."""
+    """Remove a term. Its narrower terms move up, and items keep their tags."""
     here.library.vocabulary.remove(id)
 
 
 @router.get("/vocabulary/suggestions", response_model=list[TagSuggestion])
 def suggest_tags(here: AsEditor, typed: str, k: int = 10) -> Response:
+    """Terms and tags for what someone has begun to type."""
     return Json(here.library.vocabulary.suggest(typed, k=k))
 
 
 @router.post("/vocabulary/skos", response_model=VocabularyReport, max_body_size=MAX_UPLOAD_BYTES)
 def import_skos(here: AsArchivist, file: File, language: str = "en") -> Response:
-    """The body is a thesaurus in RDF/XML, Turtle or N-Triples."""
+    """Add a thesaurus, or bring it up to date.
+
+    The body is a thesaurus in RDF/XML, Turtle or N-Triples.
+    """
     return Json(here.library.vocabulary.import_skos(file, language=language))
 
 
 @router.get("/vocabulary/skos", response_class=Response)
 def export_skos(here: AsEditor, format: SkosFormat = "turtle") -> Response:
+    """Download the vocabulary as SKOS."""
     media_type, suffix = _FILES[format]
     headers = {"Content-Disposition": f'attachment; filename="vocabulary.{suffix}"'}
     return Response(b"".join(here.library.vocabulary.skos(format)), 200, headers, media_type)

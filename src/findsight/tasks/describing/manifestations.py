@@ -48,6 +48,7 @@ class Manifestations:
         self._workspace = workspace
 
     def of(self, item: Member) -> list[Manifestation]:
+        """An item's files, beginning with the one that is shown."""
         with self._workspace.catalogue.view() as view:
             [shown] = whole_files(view, item)
             files = list(filter(view.allows, files_of(view.db, shown)))
@@ -100,7 +101,10 @@ class Manifestations:
         return self.of(chosen.id)
 
     def set_role(self, item: Member, file: File, role: str | None) -> list[Manifestation]:
-        """Any word will do, such as "master", "derivative" or "raw"."""
+        """Say what a file is to its item.
+
+        Any word will do, such as "master", "derivative" or "raw".
+        """
         files, chosen = self._find(item, file)
         role = new_name(role, {}, "a role") if role and role.strip() else None
         with self._workspace.changing(f"Set the role of {chosen.path.name}") as change:
@@ -111,7 +115,7 @@ class Manifestations:
         return self.of(files[0].id)
 
     def original(self, item: Member, file: File) -> Path:
-        """The file, if it can be read without a download."""
+        """The path of one of an item's files, if it can be read without a download."""
         found = _among(self.of(item), file)
         if not (found.present and found.path.is_file()) or is_in_cloud(found.path):
             raise NotFoundError(f"{found.path.name} is not on this computer now")

@@ -30,10 +30,12 @@ class Schemes:
         self._workspace = workspace
 
     def list(self) -> builtins.list[Scheme]:
+        """The built-in schemes, then your own."""
         with self._workspace.catalogue.view() as view:
             return all_schemes(view.db)
 
     def get(self, name: str) -> Scheme:
+        """The scheme of this name."""
         with self._workspace.catalogue.view() as view:
             return scheme_named(view.db, name)
 
@@ -55,7 +57,7 @@ class Schemes:
         return self.get(name)
 
     def delete(self, name: str) -> None:
-        """Only one that no unit follows."""
+        """Delete a scheme of your own that no unit follows."""
         scheme = self.get(name)
         with self._changing(f"Deleted the scheme {scheme.name}") as change:
             if _trees_of(change.db, scheme):

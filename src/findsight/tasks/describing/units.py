@@ -46,6 +46,7 @@ class Units:
         self._workspace = workspace
 
     def get(self, unit: Unit) -> Item:
+        """The unit with this id, title or identifier."""
         with self._workspace.catalogue.view() as view:
             return load_item(view, _id(view, unit))
 
@@ -58,7 +59,10 @@ class Units:
         scheme: str | None = None,
         fields: Changes | None = None,
     ) -> Item:
-        """A unit, last in its parent. One at the top may name a `scheme` other than ISAD(G)."""
+        """Create a unit, last in its parent.
+
+        One at the top may name a `scheme` other than ISAD(G).
+        """
         holder = None if parent is None else self.get(parent).id
         with self._changing(f"Created the {level} {title}") as change:
             db = change.db
@@ -72,13 +76,17 @@ class Units:
         return self.get(unit)
 
     def rename(self, unit: Unit, title: str) -> Item:
+        """Give a unit another title."""
         found = self.get(unit)
         with self._changing(f"Renamed {found.name} to {title}") as change:
             edit(change.db, found.id, {"title": _title(title)})
         return self.get(found)
 
     def move(self, unit: Unit, to: Unit | None, *, position: int | None = None) -> Item:
-        """With all its parts, into the unit `to` or to the top: last, or at `position`, from 1."""
+        """Move a unit and its parts into the unit `to`, or to the top.
+
+        It comes last, or at `position`, counted from 1.
+        """
         if position is not None:
             require_count("position", position, least=1)
         found, parent = self.get(unit), None if to is None else self.get(to).id
@@ -98,7 +106,10 @@ class Units:
         return self.move(unit, parent or None, position=position)
 
     def delete(self, unit: Unit, *, with_parts: bool = False) -> int:
-        """Returns how many units went. No file is deleted: each moves up to the unit above."""
+        """Delete a unit, and count the units that went.
+
+        No file is deleted: each moves up to the unit above.
+        """
         found = self.get(unit)
         with self._changing(f"Deleted {found.name}") as change:
             if not with_parts and units_in(change.db, found.id):
