@@ -116,3 +116,11 @@ def test_blank_cells_do_not_decide_which_column_names_the_parents(library, table
     rows = "legacyId,parentId,identifier,title", "1,,,Fonds", "2,1,1,Letter", "3,1,,Plan"
     library.import_metadata(table(*rows))
     assert titles(library, "kind:unit AND in:Fonds AND NOT title:fonds") == ["Letter", "Plan"]
+
+
+def test_years_and_positions_survive_the_number_formats_of_spreadsheets(library, table):
+    rows = "1,891;112,5-;1.200", "1891.0;112.5 W;800", "1\xa0891;-\uff11\uff11\uff12.5;"
+    report = library.import_metadata(table("date;longitude;depth", *rows))
+    found = [(u.fields["date"], u.fields["longitude"]) for u in library.search(where="kind:unit")]
+    assert (found, report.problems) == ([("1891", -112.5)] * 3, [])
+    assert ["1.200 is compared as a fraction" in notice for notice in report.notices] == [True]

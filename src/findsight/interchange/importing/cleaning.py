@@ -1,6 +1,7 @@
 """A catalogue's names and values as Findsight stores them. What does not fit is kept beside."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from datetime import date
 from functools import lru_cache
@@ -11,7 +12,7 @@ from findsight.core.dates import parse_date
 from findsight.core.errors import InputError, LimitError
 from findsight.core.fields import Fields, Value, field_named
 from findsight.core.imports import ProblemKind
-from findsight.core.text import readable
+from findsight.core.text import number_in, readable
 from findsight.interchange.importing.batch import Batch
 from findsight.interchange.records import Record
 
@@ -20,7 +21,8 @@ _DAY_AND_MONTH = re.compile(
 )
 _UNDATED = re.compile(r"\W*+(n\.? ?d|s\.? ?d|o\.? ?[dj]|undated|unknown|no date|n/a|)\W*", re.I)
 _FOREVER = 1e12  # seconds
-_DECIMAL_COMMA = re.compile(r"[-+]?\d+,(\d{1,2}|\d{4,})|[-+]?0,\d+")
+_YEAR_AS_NUMBER = re.compile(r"([12])[,.\s']?(\d{3})(?:[.,]0+)?")
+_SIGN_BEHIND = re.compile(r"([\d.,]+)°? ?([-NSEW])")
 
 
 class Cleaned(NamedTuple):
@@ -93,9 +95,11 @@ def clean_records(
 
 
 def _date(text: str, day_first: bool | None) -> tuple[str, tuple[ProblemKind, str] | None]:
-    """A date keeps its wording, unless that is day and month in numbers."""
+    """A date keeps its wording, unless that is day and month in numbers, or a year like 1,891."""
     if parse_date(text) or _UNDATED.fullmatch(text):
         return text, None
+    if number := _YEAR_AS_NUMBER.fullmatch(text):
+        return number[1] + number[2], None
     readings: set[date] = set()
     if match := _DAY_AND_MONTH.fullmatch(text):
         first, second, year = int(match[1]), int(match[3]), int(match[4])
@@ -110,6 +114,9 @@ def _date(text: str, day_first: bool | None) -> tuple[str, tuple[ProblemKind, st
 
 
 def _with_point(name: str, text: str) -> str:
-    """1,234 may be a thousand, unless it counts degrees."""
-    is_decimal = _DECIMAL_COMMA.fullmatch(text) or name in ("latitude", "longitude")
-    return (text.replace(",", ".") if is_decimal else text).replace("\u2212", "-")
+    """1,234 is over a thousand, unless it counts degrees."""
+    text, is_degrees = unicodedata.normalize("NFKC", text), name in ("latitude", "longitude")
+    if (signed := _SIGN_BEHIND.fullmatch(text)) and (is_degrees or signed[2] == "-"):
+        text = "-" * (signed[2] in "-SW") + signed[1]
+    number = number_in(text.replace(",", ".") if is_degrees else text)
+    return text if number is None else repr(number)

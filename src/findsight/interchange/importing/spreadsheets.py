@@ -1,5 +1,6 @@
 """From the columns of a table to records."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from itertools import compress, islice
@@ -9,7 +10,7 @@ from unicodedata import is_normalized
 from findsight.catalogue.edits import MAX_FIELDS, MAX_VALUES
 from findsight.catalogue.file_names import FileNames, looks_like_file
 from findsight.core.errors import InputError, LimitError
-from findsight.core.fields import Fields, Value, field_named
+from findsight.core.fields import KNOWN_FIELDS, Fields, Value, field_named
 from findsight.core.imports import ImportColumn, ImportOptions
 from findsight.core.text import name_key
 from findsight.interchange.cells import SEPARATOR, exported_values_in, holds_lists, values_in
@@ -22,6 +23,7 @@ from findsight.interchange.records import Record
 from findsight.interchange.standards.values import timed
 
 _EXAMPLES = 3
+_GROUPED_BY_POINT = re.compile(r"\d{0,3}|[1-9]\d{0,2}\.\d{3}")
 
 Column = list[list[Value]]
 """The values of each row. Rows with the same cell share one list."""
@@ -126,6 +128,10 @@ def _read(
         exported_values_in if batch.is_export else values_in,
     )
     read = _read_plainly(distinct, holds_lists(field)) if field_named(field).type == "text" else {}
+    if field not in KNOWN_FIELDS and (grouped := _with_points_for_thousands(distinct)):
+        batch.report.notices.append(
+            f"In {field}, {grouped} is compared as a fraction; for thousands, leave the point out."
+        )
     if len(read) == len(cells):
         yield field, list(read.values())
         return
@@ -148,6 +154,13 @@ def _read(
     yield field, list(map(read.__getitem__, cells))
     for name, kept in aside.items():
         yield name, [kept.get(cell, []) for cell in cells]
+
+
+def _with_points_for_thousands(cells: Collection[str]) -> str | None:
+    """A number such as 1.200, in a column where that may stand for 1200 as it does in German."""
+    if all(map(_GROUPED_BY_POINT.fullmatch, cells)):
+        return next((cell for cell in cells if "." in cell), None)
+    return None
 
 
 def _both(first: list[Value], second: list[Value]) -> list[Value]:
