@@ -110,7 +110,8 @@ def fold_all(texts: list[str]) -> list[str]:
     if turns.any():
         codes = np.insert(codes, np.flatnonzero(turns) + 1, _SPACE)
     codes = codes[1:][(codes[1:] != _SPACE) | (codes[:-1] > _SPACE)]
-    folded = codes.tobytes().replace(b" \0", b"\0").decode().split("\0")[: len(texts)]
+    joined = codes.tobytes().replace(b" \0", b"\0").decode()
+    folded = joined.split("\0")[: len(texts)]
     for place, text in others.items():
         folded[place] = text
     return folded
