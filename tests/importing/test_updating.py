@@ -75,18 +75,25 @@ def test_parts_become_units_and_a_source_withdraws_only_its_own(archive):
     assert "donor" not in fields_of(archive, "a.jpg")
 
 
-def test_a_large_import_is_searchable_sound_and_undone_as_one(library, table):
-    rows = [f"{n}.jpg,Plate {n},{1800 + n % 100},Zürich{n % 7}" for n in range(MANY)]
-    report = library.import_metadata(table("file,title,date,place", *rows))
-    expected = np.flatnonzero(np.arange(MANY) % 700 == 5)
-    where = "kind:unit AND date:1805 AND place:zurich5"
-    assert titles(library, where) == sorted(f"Plate {n}" for n in expected)
+def require_sound(library):
     with library._store.catalogue.write() as db:
         db.execute("INSERT INTO words (words) VALUES ('integrity-check')")
+        assert db.execute("PRAGMA foreign_keys").fetchall() == [(1,)]
+        assert db.execute("PRAGMA foreign_key_check").fetchall() == []
+
+
+def test_a_large_import_is_searchable_sound_and_undone_as_one(library, table):
+    rows = [f"{n}.jpg,Plate {n},{1800 + n % 100},Zürich{n % 7}" for n in range(MANY + 1)]
+    report = library.import_metadata(table("file,title,date,place", *rows))
+    expected = np.flatnonzero(np.arange(MANY + 1) % 700 == 5)
+    where = "kind:unit AND date:1805 AND place:zurich5"
+    assert titles(library, where) == sorted(f"Plate {n}" for n in expected)
+    require_sound(library)
     assert [snapshot.occasion for snapshot in library._store.snapshots.list()] == ["import"]
     library.edit(library.search(where=where)[0].id, {"tag": "kept"})
     library.history.undo(report.change)
     assert [hit.fields["tag"] for hit in library.search(where="kind:unit")] == [["kept"]]
+    require_sound(library)
 
 
 @given(st.lists(st.text("aZ09 .-_é東ß\0\n", max_size=8), max_size=6))

@@ -90,7 +90,11 @@ def test_export_then_import_keeps_every_field(blank, source, format, tmp_path):
         if format in ("jsonl", "ead", "mpeg7", "didl"):
             assert outline(target) == outline(source)
         assert target.import_metadata(path).change is None
-    at_home = source.import_metadata(path)
+        at_home = source.import_metadata(path)
+        # Its own export has other ids, and here takes the place of the one that it came from.
+        before = descriptions(target, EVERYTHING)
+        assert target.import_metadata(target.export(path, overwrite=True).path).added == 0
+        assert descriptions(target, EVERYTHING) == before
     assert (at_home.change, at_home.problems, at_home.undescribed) == (None, [], [])
 
 

@@ -5,7 +5,7 @@ Ids mean nothing in another library, so units are known again by their place and
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from itertools import islice
 
@@ -45,7 +45,9 @@ def without_echoes(
         }
         if said.unit in (None, above[node]) and not (earlier and earlier.unit):
             said = said._replace(unit=None, position=None)
-        if earlier or fields or said.unit:
+        if earlier and said._replace(key=earlier.key, fields=fields) == earlier:
+            news[node] = earlier
+        elif earlier or fields or said.unit:
             news[node] = said._replace(fields=fields)
     return {node: news[node] for node in wanted if node in news}
 
@@ -53,8 +55,10 @@ def without_echoes(
 class Twins:
     """The library's units that the records of an export were made from."""
 
-    def __init__(self, db: sqlite3.Connection, taken: Iterable[int]) -> None:
-        self._db, self._taken = db, set(taken)
+    def __init__(self, db: sqlite3.Connection, own: Mapping[str, int]) -> None:
+        """`own` has the units of an earlier import of the same file, by key."""
+        self._own = own
+        self._taken: set[int] = set()
         query = "SELECT id, parent FROM nodes WHERE kind = 'unit' ORDER BY parent, position, id"
         self._parents: dict[int, int | None] = dict(db.execute(query))
         self._has = dict(_descriptions(db, self._parents))
@@ -62,7 +66,7 @@ class Twins:
 
     def adopt(self, siblings: list[Entry], parent: int | None) -> None:
         """Fill in the `unit` of those that have a twin. Unchanged records choose first."""
-        for is_twin in (self._is_unchanged, self._is_corrected):
+        for is_twin in (self._is_unchanged, self._was_its_own, self._is_corrected):
             for entry in siblings:
                 if entry.unit is None:
                     fitting = (u for u in self._tried(entry, parent) if is_twin(entry, u, parent))
@@ -83,6 +87,8 @@ class Twins:
         return index
 
     def _tried(self, entry: Entry, parent: int | None) -> Iterator[int]:
+        if (own := self._own.get(entry.key)) and own not in self._taken:
+            yield own
         named = [(name, _wording(entry.fields[name])) for name in _naming(entry.fields)]
         is_nameless = entry.fields.keys().isdisjoint(_NAMING)  # and may inherit a name
         for mark in (*filter(None, [entry.record.key, "\n".join(entry.missing)]), *named, None):
@@ -99,6 +105,10 @@ class Twins:
         is_placed = self._parents[unit] == parent
         is_titled = "title" in entry.fields or "title" not in self._has[unit]
         return agrees and (is_placed or is_titled) and self._awaits_the_same(entry, unit)
+
+    def _was_its_own(self, entry: Entry, unit: int, _: int | None) -> bool:
+        """Not the first test, since another library's export with other ids may have its name."""
+        return self._own.get(entry.key) == unit
 
     def _is_corrected(self, entry: Entry, unit: int, parent: int | None) -> bool:
         """Most of its fields agree, and it has its twin's key, identifier or title."""

@@ -99,9 +99,8 @@ class Planning:
         own = {said.key: node for node, said in self._before.items() if said.named is None}
         families: defaultdict[Entry | None, list[Entry]] = defaultdict(list)
         for entry in units:
-            entry.unit = own.get(entry.key)
             families[entry.above].append(entry)
-        adopt = self._adopting([entry for entry in units if entry.unit is None], own.values())
+        adopt = self._adopting(units, own)
         last = scalar(self._db, "SELECT seq FROM sqlite_sequence WHERE name = 'nodes'") or 0
         for siblings in families.values():  # each after its parent
             adopt(siblings, _place_of(siblings[0])[0])
@@ -112,19 +111,20 @@ class Planning:
         self._plan.report.units = len(units)
 
     def _adopting(
-        self, new: list[Entry], own: Collection[int]
+        self, units: list[Entry], own: dict[str, int]
     ) -> Callable[[list[Entry], int | None], None]:
-        """A way to give records the units that the library has for them from elsewhere."""
-        if new and self._batch.is_export:
+        """A way to give records the units that the library has for them already."""
+        if units and self._batch.is_export:
             return Twins(self._db, own).adopt
         strangers = defaultdict(list)
         if scalar(self._db, "SELECT 1 FROM catalogues WHERE id IS NOT ?", [self._plan.catalogue]):
-            keys = json.dumps([entry.key for entry in new])
+            keys = json.dumps([entry.key for entry in units if entry.key not in own])
             for _, node, said in statements(self._db, f"named IS NULL AND key IN {_LISTED}", keys):
                 strangers[said.key].append((node, said))
 
         def by_key(siblings: list[Entry], parent: int | None) -> None:
-            for entry in siblings if strangers else ():
+            for entry in siblings:
+                entry.unit = own.get(entry.key)
                 for node, said in strangers.get(entry.key, ()):
                     if entry.unit is None and said.unit == parent and _is_same(entry, said):
                         entry.unit = node
