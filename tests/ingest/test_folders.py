@@ -205,3 +205,9 @@ def test_overlapping_paths_give_each_file_once(library, photos):
     assert [root.path for root in library.status().roots] == [photos]
     shutil.rmtree(photos / "trip")
     assert library.add().gone == 3
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_pipe_that_is_added_is_reported_and_never_opened(library, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    assert [path.name for path, _ in library.add(tmp_path / "pipe").skipped] == ["pipe"]
