@@ -82,8 +82,9 @@ function Snapshots() {
                 work={() => restore(snapshot)}
                 onClose={() => setChosen(null)}
               >
-                Everybody's later edits, albums and accounts are replaced. They are kept in a new
-                snapshot, so you can return.
+                Everybody's later edits and albums are replaced. They are kept in a new snapshot, so
+                you can return. Accounts and restrictions stay, but what was published since has to
+                be published again.
               </Confirm>
             )}
           </li>
