@@ -138,6 +138,14 @@ def test_a_facet_narrows_the_results_until_it_is_pressed_again(window, server):
     window.button("png 1").click()
     expect(window.tiles).to_have_count(4)
 
+    window.button("Count another field").click()
+    window.page.get_by_label("Field to count").select_option("Title")
+    window.button("Harbour 1").click()
+    expect(window.tiles).to_have_text(["Harbour"])
+    window.page.reload()
+    window.button("Hide this field").click()
+    expect(window.button("Harbour 1")).to_have_count(0)
+
 
 def test_on_a_phone_the_facets_are_in_a_drawer(window, server):
     window.page.set_viewport_size(PHONE)

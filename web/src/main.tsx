@@ -5,6 +5,7 @@ import { App } from "./App";
 import { reopenAccess } from "./accounts/Access";
 import { learnWhoIsLooking } from "./accounts/account";
 import { startCollecting } from "./collecting/start";
+import { keepOwnFacetsCurrent } from "./facets/names";
 import { listenForMarks } from "./feedback/keys";
 import { keepFocusLoaded } from "./state/focus";
 import { keepResultsCurrent } from "./state/results";
@@ -17,6 +18,7 @@ await learnWhoIsLooking();
 reopenAccess();
 // A search that ran before the first status would count as stale, and run again.
 Promise.all([pollStatus(), startCollecting()]).then(keepResultsCurrent);
+keepOwnFacetsCurrent();
 keepFocusLoaded();
 keepPlacesOverReload();
 listenForMarks();

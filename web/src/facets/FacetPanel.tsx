@@ -8,12 +8,13 @@ import { Albums } from "../collecting/Albums";
 import { SavedSearches } from "../collecting/SavedSearches";
 import { Catalogue } from "../describing/Catalogue";
 import { found } from "../state/results";
-import { number } from "../ui/format";
+import { Choice } from "../ui/fields";
+import { fieldLabel, number } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { Sheet } from "../ui/Modal";
 import { isNarrow } from "../ui/media";
 import { TermsInUse } from "../vocabulary/TermTree";
-import { FACETS } from "./names";
+import { chosenFacets, FACETS, knownFields, loadFields, MOST_CHOSEN, ownFacets } from "./names";
 import { Section, useShortList } from "./Section";
 
 const SHORT_LIST = 5;
@@ -61,20 +62,59 @@ function Facets() {
       {Object.entries(LISTED).map(([field, title]) => (
         <Facet key={field} field={field} title={title} />
       ))}
+      {ownFacets.value.map((field) => (
+        <Facet key={field} field={field} title={fieldLabel(field)} isOwn />
+      ))}
+      {matchCount() > 0 && ownFacets.value.length < MOST_CHOSEN && <AnotherField />}
       <p class="muted">The folders, dates and tags of good matches appear here.</p>
     </div>
   );
 }
 
-function Facet({ field, title }: { field: string; title: string }) {
+/** Any field can be counted, such as a column of an imported catalogue. */
+function AnotherField() {
+  const [isOpen, setOpen] = useState(false);
+  const offered = knownFields.value
+    .filter((field) => !(field in FACETS || ownFacets.value.includes(field)))
+    .filter((field) => !field.startsWith("guessed_"))
+    .sort();
+  function choose(field: string) {
+    chosenFacets.value = [...chosenFacets.value, field];
+    setOpen(false);
+  }
+  return (
+    <div class="facet">
+      {isOpen ? (
+        <Choice
+          label="Field to count"
+          options={[["", "Choose…"], ...offered.map((field) => [field, fieldLabel(field)])]}
+          onChange={choose}
+        />
+      ) : (
+        <button
+          type="button"
+          class="facet-more"
+          onClick={() => loadFields().then(() => setOpen(true))}
+        >
+          Count another field
+        </button>
+      )}
+    </div>
+  );
+}
+
+function Facet({ field, title, isOwn }: { field: string; title: string; isOwn?: boolean }) {
   const counts = found.value?.facets[field] ?? [];
   const [shown, more] = useShortList(counts, SHORT_LIST);
   const hasChosen = counts.some(({ where }) => isChosen(where));
   // A value that every match has narrows nothing.
   const narrows = counts.length > 1 || counts.some(({ count }) => count < matchCount());
-  if (!(hasChosen || narrows)) return null;
+  if (!(isOwn || hasChosen || narrows)) return null;
+  function hide() {
+    chosenFacets.value = chosenFacets.value.filter((other) => other !== field);
+  }
   return (
-    <Section title={title} startsOpen={field === "person"}>
+    <Section title={title} startsOpen={isOwn || field === "person"}>
       {shown.map(({ value, count, where }) => (
         <button
           key={where}
@@ -89,6 +129,11 @@ function Facet({ field, title }: { field: string; title: string }) {
         </button>
       ))}
       {more}
+      {isOwn && (
+        <button type="button" class="facet-more" onClick={hide}>
+          Hide this field
+        </button>
+      )}
     </Section>
   );
 }

@@ -6,7 +6,7 @@ import { address, api, ServerGone } from "../api/client";
 import { Task } from "../api/task";
 import type { Hit, Item, SearchBody, SearchResult } from "../api/types";
 import { wantsAnything } from "../drawing/parts";
-import { FACETS } from "../facets/names";
+import { FACETS, ownFacets } from "../facets/names";
 import { searchInSteps } from "../regions/shortlist";
 import { drawing, drawnParts } from "./drawing";
 import { isOnlyDrawn, isRanked, searchFor } from "./query";
@@ -62,7 +62,7 @@ const isRefreshDue = computed(
 );
 
 export function keepResultsCurrent(): void {
-  search.subscribe(() => untracked(refresh));
+  computed(() => searchText.value + ownFacets.value).subscribe(() => untracked(refresh));
   searching.error.subscribe((error) => {
     if (error instanceof ServerGone) isServerGone.value = true;
   });
@@ -83,7 +83,7 @@ export function refresh(): Promise<void> {
   return searching.run(async (signal) => {
     const k = Math.min(before?.nextOffset ?? depth, mostHits());
     const known = { search: asked, searchText: text, nextOffset: k, isLeastAlike };
-    const body = { ...asked, k, facets: Object.keys(FACETS) };
+    const body = { ...asked, k, facets: [...Object.keys(FACETS), ...ownFacets.value] };
     const result = await searchInSteps(body, signal, (shortlist) => {
       if (!before) found.value = { ...shortlist, ...known, isShortlist: true };
     });
