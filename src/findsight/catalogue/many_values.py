@@ -111,7 +111,7 @@ def fold_all(texts: list[str]) -> list[str]:
         codes = np.insert(codes, np.flatnonzero(turns) + 1, _SPACE)
     codes = codes[1:][(codes[1:] != _SPACE) | (codes[:-1] > _SPACE)]
     joined = codes.tobytes().replace(b" \0", b"\0").decode()
-    folded = joined.split("\0")[: len(texts)]
+    folded: list[str] = joined.split("\0")[: len(texts)]
     for place, text in others.items():
         folded[place] = text
     return folded
