@@ -7,9 +7,14 @@ import click
 
 import findsight
 from findsight.cli.main import findsight as commands
+from findsight.server import api
+from findsight.server.api.shared import AtLeast
 from findsight.server.app import create_app
 
 _CLASSES = "Text", "Example", "Sketch", "Paint", "Colour", "Hits"
+
+# Other modules call these, so their names cannot be private.
+_INTERNAL = {"Hits.shown_by", "Snapshots.amend", "Snapshots.scratch", "Snapshots.take_daily"}
 
 
 def command_reference(library):
@@ -37,29 +42,49 @@ def python_reference(library):
 
 def _section(title, kind):
     lines = [f"\n## {title}\n\n{inspect.getdoc(kind)}\n"]
-    for name, member in vars(kind).items():
-        if inspect.isfunction(member) and not name.startswith("_") and title not in _CLASSES[:-1]:
-            words = " ".join((inspect.getdoc(member) or "").split())
-            lines.append(f"- `{name}{_parameters(member)}` {words}".rstrip())
+    for name, method in {} if title in _CLASSES[:-1] else _methods(kind).items():
+        words = " ".join((inspect.getdoc(method) or "").split())
+        lines.append(f"- `{name}{_parameters(method)}` {words}".rstrip())
     if title[0].isupper() and title != "Hits":
         lines.insert(1, f"`{title}{_parameters(kind.__init__)}`\n")
     return "\n".join(lines).rstrip() + "\n"
 
 
+def _methods(kind):
+    """The public ones, those that it inherits first."""
+    return {
+        name: method
+        for base in reversed(kind.__mro__)
+        for name in vars(base)
+        if not name.startswith("_")
+        and inspect.isfunction(method := getattr(kind, name))
+        and method.__qualname__ not in _INTERNAL
+    }
+
+
 def _parameters(function):
-    _, *parameters = inspect.signature(function).parameters.values()
+    parameters = [p for p in inspect.signature(function).parameters.values() if p.name != "self"]
     return str(inspect.Signature([p.replace(annotation=p.empty) for p in parameters]))
 
 
 def route_reference(library):
+    topics = inspect.getmembers(api, lambda member: hasattr(member, "router"))
+    routes = {route.name: route for _, topic in topics for route in topic.router.routes}
     rows = [
-        f"| `{method.upper()} {path}` | {_first_sentence(route)} |"
-        for path, routes in create_app().openapi()["paths"].items()
-        for method, route in routes.items()
+        f"| `{method.upper()} {path}` | {_role(route.dependant)} | {_purpose(route)} |"
+        for path, operations in create_app().openapi()["paths"].items()
+        for method, operation in operations.items()
+        for route in [routes[operation["operationId"]]]
     ]
-    return "\n## Routes\n\n| Route | Does |\n|---|---|\n" + "\n".join(rows) + "\n"
+    return "\n## Routes\n\n| Route | Role | Does |\n|---|---|---|\n" + "\n".join(rows) + "\n"
 
 
-def _first_sentence(route):
-    text = " ".join(route.get("description", route["summary"]).split())
+def _role(dependant):
+    if isinstance(dependant.call, AtLeast):
+        return dependant.call.role.title()
+    return next(filter(None, map(_role, dependant.dependencies)), None)
+
+
+def _purpose(route):
+    text = " ".join(route.description.split())
     return text.split(". ")[0].rstrip(".").replace("|", "\\|")

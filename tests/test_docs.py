@@ -1,14 +1,23 @@
 import os
 import re
+import shutil
+from contextlib import ExitStack
 from pathlib import Path
 
+import click
 import pytest
 
+from findsight import Library
+from tests.examples import PUBLIC_NAMES, blocks, check_python, command_lines, parse_command
 from tests.references import command_reference, python_reference, route_reference
 from tests.support import outline, save, shape
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+THESAURUS = "@prefix s: <http://www.w3.org/2004/02/skos/core#> ." + "".join(
+    f' <urn:{name}> a s:Concept ; s:prefLabel "{name}"@en .'
+    for name in ("Animals", "Mammals", "Pets")
+)
 
 
 @pytest.mark.parametrize(
@@ -24,21 +33,114 @@ def test_a_reference_is_true_to_the_product(name, reference, library):
     assert page.read_text(encoding="utf-8") == current
 
 
+def test_the_references_say_what_each_method_and_route_does(library):
+    assert not re.findall(r"^- `.*\)`$|^None$", python_reference(library), re.MULTILINE)
+    assert not re.findall(r"^\| `.*\|  \|$", route_reference(library), re.MULTILINE)
+
+
+def test_the_commands_in_the_manual_parse(subtests):
+    lines = [
+        (page.name, arguments)
+        for page in PAGES
+        if page.name != "commands.md"  # which is the commands' own help
+        for script in blocks(page, "sh", "")
+        for arguments in command_lines(script)
+    ]
+    assert len(lines) > 80
+    for name, arguments in lines:
+        with subtests.test(page=name, arguments=arguments):
+            parse_command(arguments)
+
+
+def test_the_python_in_the_manual_fits_the_library(library, subtests):
+    for page in PAGES:
+        with subtests.test(page=page.name):
+            check_python("\n".join(blocks(page, "python")), library)
+
+
+@pytest.mark.parametrize(
+    "line", ["findsight serch", "ls | findsight search --lik a", "A=$(findsight units crate x)"]
+)
+def test_a_stale_command_is_noticed(line):
+    [arguments] = command_lines(line)
+    with pytest.raises(click.UsageError):
+        parse_command(arguments)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "library.albums.make",
+        "library.search(wher='a')",
+        "library.crawl('a', page=1)",
+        "library.export('a', titel='b')",
+        "places = library.places; places.pin()",
+        "Sketch('a', mirrored=True)",
+    ],
+)
+def test_stale_python_is_noticed(code, library):
+    with pytest.raises((AttributeError, TypeError)):
+        check_python(code, library)
+
+
+@pytest.fixture(scope="module")
+def desk(tmp_path_factory):
+    """A folder with the files that the examples name, and a library of its `Pictures`."""
+    folder = tmp_path_factory.mktemp("examples")
+    for name in ("Pictures/dog.jpg", "street.jpg", "patches.png", "logo.png"):
+        save(folder / name, shape(), date="2020:01:01 00:00:00")
+    save(folder / "Pictures/cat.jpg", shape("blue", "square"), date="2019:01:01 00:00:00")
+    save(folder / "lines.png", outline())
+    (folder / "thesaurus.ttl").write_text(THESAURUS, encoding="utf-8")
+    with Library(folder / "archive.findsight") as library:
+        library.add(folder / "Pictures")
+    return folder
+
+
 @pytest.fixture
-def run_examples(tmp_path, monkeypatch):
-    """Runs the Python of a page among the files that it names, and returns its variables."""
+def run_examples(desk, tmp_path, monkeypatch):
+    """Runs the Python of a page on a copy of the desk, and returns its variables.
+
+    A page that opens no library gets one, and the names that `findsight` exports.
+    """
+    shutil.copytree(desk, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
-    for name in ("Pictures/dog.jpg", "street.jpg", "patches.png"):
-        save(tmp_path / name, shape(), date="2020:01:01 00:00:00")
-    save(tmp_path / "Pictures/cat.jpg", shape("blue", "square"))
-    save(tmp_path / "lines.png", outline())
 
     def run(page):
-        text = (ROOT / page).read_text(encoding="utf-8").replace("~/Pictures", "Pictures")
-        exec("\n".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), names := {})
+        code = "\n".join(blocks(ROOT / page, "python"))
+        code, names = code.replace("~/Pictures", (desk / "Pictures").as_posix()), {}
+        if "Library(" not in code:
+            names = PUBLIC_NAMES | {"library": opened.enter_context(Library("archive.findsight"))}
+        exec(code, names)
         return names
 
-    return run
+    with ExitStack() as opened:
+        yield run
+
+
+def test_the_example_of_the_readme_runs(run_examples, capsys):
+    run_examples("README.md")
+    assert capsys.readouterr().out.splitlines()[0].endswith("dog.jpg")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "accounts",
+        "browsing",
+        "cataloguing",
+        "collecting",
+        "colour",
+        "duplicates",
+        "evaluation",
+        "exploring",
+        "iiif",
+        "vocabulary",
+    ],
+)
+def test_the_examples_of_a_guide_run(name, run_examples):
+    assert blocks(ROOT / f"docs/{name}.md", "python")
+    run_examples(f"docs/{name}.md")
 
 
 def test_the_examples_of_notebooks_run(run_examples, own_descriptors):
@@ -55,8 +157,20 @@ def test_the_examples_of_searching_run(run_examples, capsys):
     assert "dog.jpg" in capsys.readouterr().out
 
 
+def links(page):
+    found = re.findall(r"\]\(([\w/.-]+\.md|(?=#))#?([\w-]*)\)", page.read_text("utf-8"))
+    return [((page.parent / name).resolve() if name else page, anchor) for name, anchor in found]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_between_pages_lead_somewhere(page):
-    for name, anchor in re.findall(r"\]\(([\w/.]+\.md)#?([\w-]*)\)", page.read_text("utf-8")):
-        headings = re.findall(r"^#+ (.*)", (page.parent / name).read_text("utf-8"), re.MULTILINE)
+    for target, anchor in links(page):
+        headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
         assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_every_page_can_be_reached_from_the_readme():
+    reached = [PAGES[0].resolve()]
+    for page in reached:
+        reached += {target for target, _ in links(page)} - set(reached)
+    assert {page.resolve() for page in PAGES} <= set(reached)

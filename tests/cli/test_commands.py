@@ -95,9 +95,21 @@ def test_a_piped_path_has_the_bytes_of_the_file_system(library, photos):
     assert findsight_json("search", "--library", library.path)["hits"][0]["path"].endswith(name)
 
 
+def modules_imported_by(*arguments):
+    done = findsight(*arguments, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    return {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+
+
+@pytest.mark.parametrize("command", ["--help", "status"])
+def test_help_and_status_load_neither_a_model_nor_numba(command, shapes, monkeypatch):
+    monkeypatch.setenv("FINDSIGHT_LIBRARY", str(shapes.path))
+    imported = modules_imported_by(command)
+    assert "findsight.cli.main" in imported
+    assert not imported & {"openvino", "torch", "huggingface_hub", "numba"}
+
+
 def test_adding_unchanged_files_loads_nothing_heavy(shapes):
-    done = findsight("add", "--library", shapes.path, env={"PYTHONPROFILEIMPORTTIME": "1"})
-    imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    imported = modules_imported_by("add", "--library", shapes.path)
     assert "findsight.ingest.walk" in imported
     assert not imported & {"numpy", "openvino", "numba", "PIL", "rich"}
 

@@ -18,7 +18,7 @@ from findsight.store.models import Models
 
 
 class Descriptors:
-    """`library.descriptors`: the ways of comparing pictures, and the optional annotators."""
+    """The ways of comparing pictures, and the optional annotators."""
 
     def __init__(self, store: Store, catch_up: Callable[[OnProgress | None], Any] | None) -> None:
         """Without `catch_up`, which describes the pictures, they can only be listed."""
@@ -26,6 +26,7 @@ class Descriptors:
         self._catch_up = catch_up
 
     def list(self) -> list[DescriptorInfo]:
+        """All of them, with their options and whether they are switched on."""
         switched_on = {descriptor.name for descriptor in descriptors_of(self._store)}
         with self._store.catalogue.read() as db:
             chosen = get_setting(db, "annotators", {})

@@ -33,6 +33,8 @@ _log = logging.getLogger("findsight")
 
 
 class Snapshots:
+    """The library's own copies of its catalogue. `Library.restore` takes the name of one."""
+
     def __init__(self, folder: Path, catalogue: Database) -> None:
         self.folder = folder
         self.is_wanted = False  # this process has changed something
