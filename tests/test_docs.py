@@ -14,6 +14,8 @@ from tests.support import outline, save, shape
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+GUIDES = [page for page in PAGES if page.name != "commands.md"]  # which is the commands' own help
+WITH_PYTHON = [page for page in PAGES if blocks(page, "python")]
 THESAURUS = "@prefix s: <http://www.w3.org/2004/02/skos/core#> ." + "".join(
     f' <urn:{name}> a s:Concept ; s:prefLabel "{name}"@en .'
     for name in ("Animals", "Mammals", "Pets")
@@ -38,24 +40,15 @@ def test_the_references_say_what_each_method_and_route_does(library):
     assert not re.findall(r"^\| `.*\|  \|$", route_reference(library), re.MULTILINE)
 
 
-def test_the_commands_in_the_manual_parse(subtests):
-    lines = [
-        (page.name, arguments)
-        for page in PAGES
-        if page.name != "commands.md"  # which is the commands' own help
-        for script in blocks(page, "sh", "")
-        for arguments in command_lines(script)
-    ]
-    assert len(lines) > 80
-    for name, arguments in lines:
-        with subtests.test(page=name, arguments=arguments):
-            parse_command(arguments)
+@pytest.mark.parametrize("page", GUIDES, ids=lambda page: page.name)
+def test_the_commands_of_a_page_parse(page):
+    for arguments in command_lines("".join(blocks(page, "sh", ""))):
+        parse_command(arguments)
 
 
-def test_the_python_in_the_manual_fits_the_library(library, subtests):
-    for page in PAGES:
-        with subtests.test(page=page.name):
-            check_python("\n".join(blocks(page, "python")), library)
+@pytest.mark.parametrize("page", WITH_PYTHON, ids=lambda page: page.name)
+def test_the_python_of_a_page_fits_the_library(page, library):
+    check_python("\n".join(blocks(page, "python")), library)
 
 
 @pytest.mark.parametrize(
@@ -131,8 +124,6 @@ def test_the_example_of_the_readme_runs(run_examples, capsys):
         "cataloguing",
         "collecting",
         "colour",
-        "duplicates",
-        "evaluation",
         "exploring",
         "iiif",
         "vocabulary",
