@@ -14,7 +14,6 @@ from itertools import chain, islice
 from pathlib import Path
 
 from findsight.catalogue import place_names
-from findsight.catalogue.arrivals import attach_arrivals
 from findsight.core.errors import ModelError, StorageError
 from findsight.core.progress import OnProgress
 from findsight.core.reports import AddReport
@@ -107,7 +106,12 @@ def _read_and_describe(job: Job, model: Path | None, paths: Sequence[str]) -> No
             _read(job, queued(catalogue, [State.NEW]), start_describing)
             _read_recordings(job, paths, start_describing)
     _follow_copies(job)
-    attach_arrivals(catalogue)
+    with catalogue.read() as db:
+        records_wait = scalar(db, "SELECT 1 FROM statements WHERE awaits NOT NULL")
+    if records_wait:
+        from findsight.catalogue.arrivals import attach_arrivals
+
+        attach_arrivals(catalogue)
     if job.left_orphans:
         from findsight.ingest.removal import collect_garbage
 
