@@ -48,7 +48,7 @@ class Files(Protocol):
 
 
 class Labels:
-    """Every `**choices` is the keywords of `Method`, such as `field`, `words` and `using`."""
+    """Labels from neighbours or words. `choices` are those of `Library.classify`."""
 
     def __init__(self, workspace: Workspace, files: Files) -> None:
         self._workspace = workspace
