@@ -1,5 +1,4 @@
 import "./selection.css";
-import { may } from "../accounts/account";
 import { Filing } from "../describing/Filing";
 import { BulkEdit } from "../history/BulkEdit";
 import { pick } from "../state/focus";
@@ -60,12 +59,8 @@ function Selection({ ids }: { ids: number[] }) {
           label="Add to album"
           onClick={() => openSheet(<AddToAlbum chosen={{ ids }} />)}
         />
-        {may.value.edit && (
-          <Action icon="stack" label="Catalogue" onClick={() => openSheet(<Filing ids={ids} />)} />
-        )}
-        {may.value.edit && (
-          <Action icon="pen" label="Bulk edit" onClick={() => openSheet(<BulkEdit ids={ids} />)} />
-        )}
+        <Action icon="stack" label="Catalogue" onClick={() => openSheet(<Filing ids={ids} />)} />
+        <Action icon="pen" label="Bulk edit" onClick={() => openSheet(<BulkEdit ids={ids} />)} />
         <Action
           icon="download"
           label="Export"

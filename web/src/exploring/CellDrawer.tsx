@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { may } from "../accounts/account";
 import { select } from "../collecting/selection";
 import { search } from "../state/results";
 import { counted, number } from "../ui/format";
@@ -39,7 +40,7 @@ export function CellDrawer({ column, row }: { column: number; row: number }) {
               ? counted(count, "picture")
               : "In this tile"}
         </h2>
-        {selected.length > 0 && (
+        {selected.length > 0 && may.value.edit && (
           <button type="button" class="button" onClick={() => select(selected.map(({ id }) => id))}>
             Select {number(selected.length)}
           </button>

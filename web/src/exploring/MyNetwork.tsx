@@ -1,5 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { useMemo, useRef } from "preact/hooks";
+import { may } from "../accounts/account";
 import { api } from "../api/client";
 import type { Item } from "../api/types";
 import { select } from "../collecting/selection";
@@ -39,12 +40,16 @@ export function MyNetwork() {
       <footer>
         <Action label="Remove explored" isUseless={!explored.length} onClick={clearExplored} />
         <Action label="Start again" onClick={clearAll} />
-        <Action
-          label="Select explored"
-          isUseless={!explored.length}
-          onClick={() => select(explored)}
-        />
-        <Action label="Select all" isUseless={!all.length} onClick={() => select(all)} />
+        {may.value.edit && (
+          <>
+            <Action
+              label="Select explored"
+              isUseless={!explored.length}
+              onClick={() => select(explored)}
+            />
+            <Action label="Select all" isUseless={!all.length} onClick={() => select(all)} />
+          </>
+        )}
       </footer>
     </section>
   );

@@ -29,7 +29,12 @@ export function Changes({ item, version }: { item?: number; version?: unknown })
       )}
       <ul>
         {changes?.map((change) => (
-          <Entry key={change.id} change={change} isOfItem={item !== undefined} />
+          <Entry
+            key={change.id}
+            change={change}
+            isOfItem={item !== undefined}
+            isReversible={isReversible(change, changes)}
+          />
         ))}
       </ul>
       {changes?.length === count && count < MOST_LISTED && (
@@ -45,7 +50,19 @@ export function Changes({ item, version }: { item?: number; version?: unknown })
   );
 }
 
-function Entry({ change, isOfItem }: { change: Change; isOfItem: boolean }) {
+/** An undoing is taken back at the change that it undid, and may be somebody else's. */
+function isReversible(change: Change, all: Change[]): boolean {
+  const undoing = all.find(({ id }) => id === change.undone_by);
+  return !change.undoes && (undoing ?? change).can_undo;
+}
+
+interface EntryProps {
+  change: Change;
+  isOfItem: boolean;
+  isReversible: boolean;
+}
+
+function Entry({ change, isOfItem, isReversible }: EntryProps) {
   const [kept, setKept] = useState("");
   const undoing = useTask();
   const { id, summary, undone_by, edits } = change;
@@ -71,8 +88,7 @@ function Entry({ change, isOfItem }: { change: Change; isOfItem: boolean }) {
       ) : (
         <Folded id={id} heading={heading} />
       )}
-      {/* An undoing is taken back at the change that it undid. */}
-      {change.can_undo && !change.undoes && (
+      {isReversible && (
         <button
           type="button"
           class="button outlined"

@@ -83,7 +83,7 @@ function CataloguePane() {
           Export the catalogue…
         </button>
       </Offer>
-      <Offer title="History" about="Who changed what. Any edit or import can be undone.">
+      <Offer title="History" about="Who changed what, and the way to undo it.">
         <button type="button" class="button outlined" onClick={openHistory}>
           Show history
         </button>

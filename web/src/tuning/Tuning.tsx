@@ -1,4 +1,5 @@
 import "./tuning.css";
+import { may } from "../accounts/account";
 import type { Kind } from "../state/matching";
 import { adjust, go, HOME, route } from "../state/route";
 import { status } from "../state/status";
@@ -49,7 +50,7 @@ function Descriptors({ kinds }: { kinds: Kind[] }) {
         isOn={route.value.matching.fuse === "rank"}
         onChange={(isOn) => adjust({ fuse: isOn ? "rank" : "score" })}
       />
-      {optional.length > 0 && (
+      {optional.length > 0 && may.value.manage && (
         <Fold title="More ways of comparing">
           <p class="muted">
             One that is switched on describes the library in the background, and gets a slider.

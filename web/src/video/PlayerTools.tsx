@@ -1,9 +1,11 @@
 import { useState } from "preact/hooks";
+import { may } from "../accounts/account";
 import { api } from "../api/client";
 import { useTask } from "../api/task";
 import type { Item } from "../api/types";
 import { go, HOME } from "../state/route";
 import { pollStatus } from "../state/status";
+import { useDescriptors } from "../tuning/descriptors";
 import { Icon } from "../ui/Icon";
 import { Failure } from "../ui/messages";
 import { ClipForm } from "./ClipForm";
@@ -15,6 +17,10 @@ export function PlayerTools({ hit, current }: { hit: Item; current: Item }) {
   const [isClipping, setClipping] = useState(false);
   const starting = useTask();
   const isSeen = hit.kind !== "audio";
+  const descriptors = useDescriptors();
+  // Only an archivist can switch one on.
+  const isOffered = (way: string) =>
+    may.value.manage || descriptors.some(({ name, enabled }) => name === way && enabled);
 
   function searchWithFrame() {
     media.value?.pause();
@@ -27,8 +33,10 @@ export function PlayerTools({ hit, current }: { hit: Item; current: Item }) {
 
   function searchBy(descriptor: "sound" | "motion") {
     starting.run(async (signal) => {
-      await api.setEnabled(descriptor, true, signal);
-      await pollStatus();
+      if (may.value.manage) {
+        await api.setEnabled(descriptor, true, signal);
+        await pollStatus();
+      }
       const matching = { ...HOME.matching, using: { example: { [descriptor]: { weight: 1 } } } };
       go({ ...HOME, examples: [{ type: "item", id: current.id }], matching });
     });
@@ -39,7 +47,9 @@ export function PlayerTools({ hit, current }: { hit: Item; current: Item }) {
     const span = spanOf(isInHit ? hit : current);
     return <ClipForm item={hit} span={span} onClose={() => setClipping(false)} />;
   }
-  const firstTime = "The first time, this describes every recording in the background";
+  const firstTime = may.value.manage
+    ? "The first time, this describes every recording in the background"
+    : undefined;
   return (
     <div class="player-tools" aria-busy={starting.isRunning.value}>
       {isSeen && (
@@ -52,11 +62,13 @@ export function PlayerTools({ hit, current }: { hit: Item; current: Item }) {
         <Icon name="scissors" />
         Clip
       </button>
-      <button type="button" class="button" title={firstTime} onClick={() => searchBy("sound")}>
-        <Icon name="sound" />
-        Similar sound
-      </button>
-      {isSeen && (
+      {isOffered("sound") && (
+        <button type="button" class="button" title={firstTime} onClick={() => searchBy("sound")}>
+          <Icon name="sound" />
+          Similar sound
+        </button>
+      )}
+      {isSeen && isOffered("motion") && (
         <button type="button" class="button" title={firstTime} onClick={() => searchBy("motion")}>
           <Icon name="motion" />
           Similar motion
