@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { account, may } from "../accounts/account";
 import type { Item } from "../api/types";
-import { equalTo } from "../state/query";
+import { equalTo, quoted } from "../state/query";
 import { HOME } from "../state/route";
 import { Confirm } from "../ui/Confirm";
 import { listed } from "../ui/format";
@@ -97,7 +97,7 @@ function Time({ of: { start, end } }: { of: Comment }) {
 /** It leads to all the items that mention the same. */
 function Marked({ comment: { mark, name } }: { comment: Comment }) {
   if (!mark || !name) return null;
-  const filter = mark === "date" ? `mentioned_date:${JSON.stringify(name)}` : equalTo(mark, name);
+  const filter = mark === "date" ? `mentioned_date:${quoted(name)}` : equalTo(mark, name);
   return (
     <Link class={`marked ${mark}`} to={{ ...HOME, filters: [filter] }}>
       {MARKS[mark]}: {name}

@@ -32,7 +32,8 @@ export function TrackDialog({ items, onMatched, onClose }: Props) {
       const track = await Promise.all((form.getAll("track") as File[]).map(inBase64));
       const report = await places.track({ items, track, zone, clock_ahead }, signal);
       // With nothing matched, the clock is usually to blame, so the form stays.
-      if (!report.guesses.length) return setMiss(`No picture lies on the track. ${report.notice}`);
+      if (!report.guesses.length)
+        return setMiss(`No picture lies on the track. ${report.notice ?? ""}`);
       onClose();
       onMatched(report);
     });

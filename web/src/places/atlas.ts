@@ -56,6 +56,8 @@ export class Atlas {
 
   remove(): void {
     this.#resizing.disconnect();
+    for (const markers of this.#markers.values()) markers.forEach(discard);
+    this.#markers.clear();
     // Leaflet would otherwise finish a running zoom on a map that is gone.
     Object.assign(this.#map, { _animatingZoom: false }).remove();
   }
@@ -141,7 +143,7 @@ export class Atlas {
       render(content, marker.getElement() as HTMLElement);
       shown.set(key, marker);
     }
-    for (const [key, marker] of earlier) if (!shown.has(key)) marker.remove();
+    for (const [key, marker] of earlier) if (!shown.has(key)) discard(marker);
     this.#markers.set(pane, shown);
   }
 
@@ -204,3 +206,9 @@ export class Atlas {
 }
 
 const pointOf = ({ lat, lng }: L.LatLng): Point => [lat, lng];
+
+/** Its content would otherwise go on following the signals that it has read. */
+function discard(marker: L.Marker): void {
+  render(null, marker.getElement() as HTMLElement);
+  marker.remove();
+}

@@ -1,6 +1,6 @@
 /** The pictures that are being geotagged: the search's matches, in the order they were taken. */
 
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { api } from "../api/client";
 import { useTask } from "../api/task";
 import type { SearchResult } from "../api/types";
@@ -22,12 +22,15 @@ export function useSeries(onlyUnplaced: boolean) {
     setSeries(await api.search({ ...asked, where, sort: "date", diverse: false, k }, signal));
   }
   useEffect(() => void loading.run(load), [asked, onlyUnplaced, k, reruns.value]);
+  // Work can take minutes, in which the search may become another.
+  const latestLoad = useRef(load);
+  latestLoad.current = load;
 
   /** Do `work`, which says how it went, and show what has changed even if it was stopped. */
   async function change(work: (signal: AbortSignal) => Promise<string>) {
     setMessage("");
     await working.run(async (signal) => setMessage(await work(signal)));
-    await loading.run(load);
+    await loading.run(latestLoad.current);
     pollStatus();
   }
 

@@ -35,7 +35,7 @@ export function keepFocusLoaded(): void {
 
 /** Show an edit at once, ahead of the next refresh. */
 export function showEdited(item: Item): void {
-  loaded.value = item;
+  if (item.id === id.value) loaded.value = item; // the focus may have moved on meanwhile
   updateHit(item);
 }
 
