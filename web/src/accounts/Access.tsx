@@ -2,6 +2,7 @@ import "./accounts.css";
 import { useEffect, useState } from "preact/hooks";
 import { useTask } from "../api/task";
 import { openTab } from "../library/tabs";
+import { keepInTab, recallInTab } from "../state/session";
 import { Failure } from "../ui/messages";
 import { account, whileSwitching } from "./account";
 import { Form, NameInput, PasswordInput } from "./Form";
@@ -14,10 +15,9 @@ const REOPEN_KEY = "findsight reopen access";
 
 /** The first account makes the page start again, and its owner goes on where they were. */
 export function reopenAccess(): void {
-  try {
-    if (sessionStorage.getItem(REOPEN_KEY) && account.value?.id) openTab.value = "Access";
-    sessionStorage.removeItem(REOPEN_KEY);
-  } catch {}
+  if (!recallInTab(REOPEN_KEY)) return;
+  if (account.value?.id) openTab.value = "Access";
+  keepInTab(REOPEN_KEY, "");
 }
 
 export function Access() {
@@ -29,7 +29,7 @@ function FirstAccount() {
     await whileSwitching(async () => {
       await accountApi.add(typed("name"), typed("new"), "archivist");
       await sessionApi.signIn(typed("name"), typed("new"));
-      sessionStorage.setItem(REOPEN_KEY, "yes");
+      keepInTab(REOPEN_KEY, "yes");
     });
   }
   return (

@@ -3,6 +3,7 @@
 import { computed } from "@preact/signals";
 import { isId } from "../state/marks";
 import { go, route } from "../state/route";
+import { keepInTab, recallInTab } from "../state/session";
 import type { Point } from "./space";
 
 /** One pruning of a picture's neighbours. */
@@ -30,8 +31,8 @@ export const trail = computed(() => parse(at.value));
 
 /** Brings the network back after a visit to another view. */
 export function rememberTrail(): void {
-  if (at.value) sessionStorage.setItem(STORAGE_KEY, at.value);
-  else go({ at: sessionStorage.getItem(STORAGE_KEY) ?? EMPTY }, { replace: true });
+  if (at.value) keepInTab(STORAGE_KEY, at.value);
+  else go({ at: recallInTab(STORAGE_KEY) ?? EMPTY }, { replace: true });
 }
 
 export const stepAt = (id: number): Step | undefined =>

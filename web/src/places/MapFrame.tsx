@@ -1,8 +1,8 @@
 import "./map.css";
-import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useTask } from "../api/task";
+import { remembered } from "../state/remembered";
 import { Switch } from "../ui/fields";
 import { IconButton } from "../ui/IconButton";
 import { Failure } from "../ui/messages";
@@ -19,16 +19,14 @@ interface Props {
   children: ComponentChildren;
 }
 
-const TILES_KEY = "findsight-tiles";
 const TOWN_ZOOM = 12;
 const LABEL_ROOM = { x: 110, y: 30 };
 
 /** The service that the user has agreed to. Another one has to be turned on anew. */
-const allowedTiles = signal(localStorage.getItem(TILES_KEY));
+const allowedTiles = remembered("tiles", "");
 
 function allowTiles(origin: string): void {
   allowedTiles.value = origin;
-  localStorage.setItem(TILES_KEY, origin);
 }
 
 /** A map that needs no network, with its controls and credits. */

@@ -1,5 +1,7 @@
 /** How far the results were scrolled at each step of the browser's history. */
 
+import { keepInTab, recallInTab } from "./session";
+
 const STORAGE_KEY = "places";
 const MOST_STORED = 20;
 
@@ -29,19 +31,15 @@ export function rememberPlace(place: Place, step: number | null): void {
   if (step !== null) places.set(step, place);
 }
 
-// Storage may be full or forbidden. A reload then starts at the top.
-
 export function keepPlacesOverReload(): void {
   addEventListener("pagehide", () => {
-    try {
-      sessionStorage.setItem(STORAGE_KEY, JSON.stringify([...places].slice(-MOST_STORED)));
-    } catch {}
+    keepInTab(STORAGE_KEY, JSON.stringify([...places].slice(-MOST_STORED)));
   });
 }
 
 function recall(): [number, Place][] {
   try {
-    return JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "[]");
+    return JSON.parse(recallInTab(STORAGE_KEY) ?? "[]");
   } catch {
     return [];
   }
