@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import type { Hit, Item, Schemas } from "../api/types";
+import { type Box, cornersOf } from "../drawing/geometry";
 import { Outline } from "../regions/Outline";
 import { now } from "../video/time";
 
@@ -31,11 +32,6 @@ function chosenBoxes({ id, moment }: Item, time: number, slack: number): number[
 }
 
 function Boxes({ item, boxes }: { item: Item; boxes: number[][] }) {
-  const outlines = boxes.map(([x = 0, y = 0, width = 0, height = 0]) => [
-    [x, y],
-    [x + width, y],
-    [x + width, y + height],
-    [x, y + height],
-  ]);
+  const outlines = boxes.map((box) => cornersOf(box as Box));
   return <Outline item={{ ...item, outlines } as Item} />;
 }

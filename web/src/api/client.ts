@@ -43,6 +43,12 @@ export async function ask<Reply>(...request: Parameters<typeof send>): Promise<R
 export const get = <Reply>(path: string, signal?: AbortSignal) =>
   ask<Reply>("GET", path, undefined, signal);
 
+/** The part of a search that decides which pictures match, whatever their order. */
+export function matchingPart(search: Api.SearchBody) {
+  const { query, where, relevant, irrelevant, targets, feedback } = search;
+  return { query, where, relevant, irrelevant, targets, feedback };
+}
+
 export const api = {
   search: (body: Api.SearchBody, signal: AbortSignal) =>
     ask<Api.SearchResult>("POST", "/search", body, signal),
@@ -59,8 +65,7 @@ export const api = {
   edit: (id: number, fields: Api.Changes, signal: AbortSignal) =>
     ask<Api.Item>("PATCH", `/items/${id}`, { fields }, signal),
   explain: (id: number, search: Api.SearchBody, signal: AbortSignal) => {
-    const { query, relevant, irrelevant, targets, feedback } = search;
-    const body = { query, relevant, irrelevant, targets, feedback };
+    const { where: _, ...body } = matchingPart(search);
     return ask<Api.Reason[]>("POST", `/items/${id}/explain`, body, signal);
   },
   trace: ({ type, id }: Example, detail: number, signal: AbortSignal) =>

@@ -1,7 +1,7 @@
 /** What browsing asks the server, and when. */
 
 import { useEffect, useState } from "preact/hooks";
-import { ask, get } from "../api/client";
+import { ask, get, matchingPart } from "../api/client";
 import { type Task, useTask } from "../api/task";
 import type { Schemas } from "../api/types";
 import { drawnParts } from "../state/drawing";
@@ -47,9 +47,9 @@ function useCounts<Reply>(path: string, filters: string[], settings: object = {}
     (signal) => {
       if (!isAnswered) return null;
       const asked = searchFor({ ...route.value, filters }, drawnParts.value);
-      const { query, where, relevant, irrelevant, targets, feedback } = asked;
+      const { where, ...scoring } = matchingPart(asked);
       const among = where === search.value.where && allGoodMatches();
-      const counted = among ? { among } : { query, relevant, irrelevant, targets, feedback };
+      const counted = among ? { among } : scoring;
       return ask<Reply>("POST", path, { where, ...counted, ...settings }, signal);
     },
     // The facets are new whenever the results have been fetched from the top.

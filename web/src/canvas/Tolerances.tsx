@@ -2,6 +2,7 @@ import { TOLERANCE } from "../state/matching";
 import { adjust, route } from "../state/route";
 import { Fold } from "../ui/Fold";
 import { Switch } from "../ui/fields";
+import { isNarrow } from "../ui/media";
 
 const LABELS: Record<keyof typeof TOLERANCE, string> = {
   position: "Position may differ",
@@ -14,7 +15,7 @@ const LABELS: Record<keyof typeof TOLERANCE, string> = {
 export function Tolerances() {
   const { tolerance, blank } = route.value.matching;
   return (
-    <Fold title="How to match" startsOpen={matchMedia("(width >= 50rem)").matches}>
+    <Fold title="How to match" startsOpen={!isNarrow.peek()}>
       <div class="tolerances">
         {(Object.keys(TOLERANCE) as (keyof typeof TOLERANCE)[]).map((name) => (
           <Switch

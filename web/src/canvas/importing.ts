@@ -16,6 +16,7 @@ import { GLANCE, guessedType } from "../drawing/paper";
 import { Raster } from "../drawing/raster";
 import { commit, drawing, openCanvas } from "../state/drawing";
 import { type Example, route } from "../state/route";
+import { saveFile } from "../ui/files";
 
 const USUAL_DETAIL = 0.5;
 
@@ -60,9 +61,7 @@ export function takeAsPaper(upload: string, type: Paper["type"]): void {
 export function save(): void {
   const { size, marks, paper } = drawing.value;
   const text = serialised({ size, marks, paper: paper && { ...paper, upload: undefined } });
-  const href = URL.createObjectURL(new Blob([text]));
-  Object.assign(document.createElement("a"), { href, download: "drawing.json" }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  saveFile(new File([text], "drawing.json"));
 }
 
 async function opened(file: File): Promise<Drawing> {

@@ -4,18 +4,13 @@ import { useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import { centreOf, inside, type Point, shift } from "../drawing/geometry";
 import { drawing } from "../state/drawing";
+import { ARROWS } from "../ui/keys";
 import { Gesture } from "./gestures";
 import { withSelection } from "./selection";
 import { draft, scene, settle, tool } from "./tools";
 
 const STEP = 15;
 const FINE_STEP = 3;
-const DIRECTIONS: Record<string, Point> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
-};
 
 export function useSteering() {
   const cursor = useSignal<Point | null>(null);
@@ -24,7 +19,7 @@ export function useSteering() {
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
-    const direction = DIRECTIONS[event.key];
+    const direction = ARROWS[event.key];
     const at = cursor.value ?? centreOf([0, 0, ...drawing.value.size]);
     if (direction) steer(at, direction, event.shiftKey ? FINE_STEP : STEP);
     else if (event.key === " " || event.key === "Enter") event.repeat || pressOrLift(at);

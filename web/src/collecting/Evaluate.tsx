@@ -1,9 +1,10 @@
 import "./evaluation.css";
 import { useEffect, useState } from "preact/hooks";
-import { ApiError, api } from "../api/client";
+import { api } from "../api/client";
 import { useTask } from "../api/task";
 import type { Descriptor } from "../api/types";
 import { Fold } from "../ui/Fold";
+import { inBase64 } from "../ui/files";
 import { Failure } from "../ui/messages";
 import { Figures } from "./Figures";
 import { type Evaluation, evaluate } from "./requests";
@@ -85,13 +86,4 @@ export function Evaluate() {
       </Fold>
     </section>
   );
-}
-
-function inBase64(file: File): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
-    reader.onerror = () => reject(new ApiError(`choose ${file.name} again, as it has changed`));
-    reader.readAsDataURL(file);
-  });
 }

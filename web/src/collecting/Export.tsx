@@ -5,6 +5,7 @@ import { useTask } from "../api/task";
 import { GOOD_SCORE, isScored } from "../state/query";
 import { remembered } from "../state/remembered";
 import { Fold } from "../ui/Fold";
+import { download } from "../ui/files";
 import { counted, number, sentence } from "../ui/format";
 import { Sheet } from "../ui/Modal";
 import { Failure, Note } from "../ui/messages";
@@ -53,7 +54,7 @@ export function Export({ chosen, title, isCatalogue }: Props) {
   const [report, setReport] = useState<ExportReport | null>(null);
   const exporting = useTask();
 
-  function download(event: Event) {
+  function start(event: Event) {
     event.preventDefault();
     setReport(null);
     exporting.run(async (signal) => {
@@ -63,8 +64,7 @@ export function Export({ chosen, title, isCatalogue }: Props) {
       const body = { ...chosen, ...good, format: format.value, k, title };
       const { id, filename, items } = await exportApi.prepare(body, signal);
       if (!items) throw new ApiError("there are no good matches; ask for the best few instead");
-      const link = { href: exportApi.address(id), download: filename };
-      Object.assign(document.createElement("a"), link).click();
+      download(exportApi.address(id), filename);
       for (let latest: ExportReport | null = null; !latest?.finished; setReport(latest)) {
         await new Promise((resolve) => setTimeout(resolve, POLL_MS));
         latest = await exportApi.report(id, signal);
@@ -78,7 +78,7 @@ export function Export({ chosen, title, isCatalogue }: Props) {
   const what = "ids" in chosen ? counted(chosen.ids.length, "picture") : "the results";
   return (
     <Sheet label={`Export ${isCatalogue ? title : what}`} class="keeping" onClose={closeSheet}>
-      <form class="export" onSubmit={download}>
+      <form class="export" onSubmit={start}>
         <fieldset aria-label="Format">
           {usual.map((value) => (
             <FormatChoice key={value} value={value} format={format} />

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useTask } from "../api/task";
+import { CancelAndSave } from "../ui/fields";
 import { onEscape } from "../ui/keys";
 import { Failure } from "../ui/messages";
 import { type Comment, MARKS, type Mark } from "./requests";
@@ -88,12 +89,7 @@ export function CommentForm({ comment, canMark, quote, onSave, onClose, children
       </label>
       <Failure of={saving} />
       <footer>
-        <button type="button" class="button" onClick={onClose}>
-          Cancel
-        </button>
-        <button type="submit" class="button primary">
-          Save
-        </button>
+        <CancelAndSave onCancel={onClose} />
       </footer>
     </form>
   );

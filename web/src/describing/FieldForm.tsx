@@ -3,7 +3,7 @@ import { api } from "../api/client";
 import { USUAL_FIELDS } from "../api/fields";
 import { useTask } from "../api/task";
 import type { Item } from "../api/types";
-import { Suggestions } from "../ui/fields";
+import { CancelAndSave, Suggestions } from "../ui/fields";
 import { fieldLabel, fieldNamed } from "../ui/format";
 import { onEscape } from "../ui/keys";
 import { Failure } from "../ui/messages";
@@ -81,12 +81,7 @@ export function FieldForm({ item, statement, onClose }: Props) {
             Reset
           </button>
         )}
-        <button type="button" class="button" onClick={onClose}>
-          Cancel
-        </button>
-        <button type="submit" class="button primary">
-          Save
-        </button>
+        <CancelAndSave onCancel={onClose} />
       </footer>
     </form>
   );

@@ -52,6 +52,7 @@ export function boundsOf(points: Point[]): Box {
 
 export const centreOf = ([x, y, width, height]: Box): Point => [x + width / 2, y + height / 2];
 
+/** Clockwise from the top left. */
 export const cornersOf = ([x, y, width, height]: Box): Path => [
   [x, y],
   [x + width, y],

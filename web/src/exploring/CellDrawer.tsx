@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { may } from "../accounts/account";
+import { matchingPart } from "../api/client";
 import { select } from "../collecting/selection";
 import { search } from "../state/results";
 import { counted, number } from "../ui/format";
@@ -7,7 +8,7 @@ import { IconButton } from "../ui/IconButton";
 import { Failure } from "../ui/messages";
 import { Gallery } from "./parts";
 import { usable, useReply } from "./reply";
-import { explore, matchingPart } from "./requests";
+import { explore } from "./requests";
 import { look, vantage } from "./vantage";
 
 const PAGE_SIZE = 100;

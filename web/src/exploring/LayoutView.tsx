@@ -1,16 +1,15 @@
 import type { Hit } from "../api/types";
-import { NothingFound, SearchFailed } from "../results/placeholders";
+import { NothingFound, SearchFailed, Searching } from "../results/placeholders";
 import { isGoodMatch, isRanked } from "../state/query";
 import { type Found, found, search, searching } from "../state/results";
 import { go, route } from "../state/route";
+import { useWays } from "../tuning/descriptors";
 import { counted, number } from "../ui/format";
-import { Placeholder } from "../ui/messages";
 import { Thumb } from "../ui/Thumb";
 import { Head, tabStop } from "./parts";
 import { Awaiting, usable, useReply } from "./reply";
 import { type Arrangement, explore } from "./requests";
 import { cellStyle, followArrows, isPortrait } from "./space";
-import { useWays } from "./weights";
 
 const COUNTS = [30, 60, 120];
 
@@ -23,9 +22,7 @@ export function LayoutView() {
       {error ? (
         <SearchFailed error={error} />
       ) : !current ? (
-        <Placeholder icon="layout" title="Searching…">
-          <p>The first search after a start can take a few seconds.</p>
-        </Placeholder>
+        <Searching />
       ) : current.hits.length ? (
         <Layout found={current} />
       ) : (

@@ -6,6 +6,7 @@ import type { Item } from "../api/types";
 import { select } from "../collecting/selection";
 import { counted } from "../ui/format";
 import { Icon } from "../ui/Icon";
+import { ARROWS } from "../ui/keys";
 import { Failure } from "../ui/messages";
 import { Thumb } from "../ui/Thumb";
 import { claimTouch } from "../ui/touch";
@@ -14,7 +15,7 @@ import { tabStop } from "./parts";
 import { fitted, placesOf } from "./placing";
 import { useReply } from "./reply";
 import { explore } from "./requests";
-import { ARROWS, followArrows, type Point, useSize } from "./space";
+import { followArrows, type Point, useSize } from "./space";
 import { clearAll, clearExplored, moveNode, nodesOf, stepAt, trail } from "./trail";
 
 const MOST_LINKED = 200; // that the server takes at once

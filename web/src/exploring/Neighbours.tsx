@@ -6,6 +6,7 @@ import type { Descriptor, Item } from "../api/types";
 import { focused } from "../state/focus";
 import { search } from "../state/results";
 import { go, HOME, route } from "../state/route";
+import { useWays } from "../tuning/descriptors";
 import { Icon } from "../ui/Icon";
 import { Link } from "../ui/Link";
 import { Thumb } from "../ui/Thumb";
@@ -15,7 +16,7 @@ import { Awaiting, usable, useReply } from "./reply";
 import { explore, type Neighbour } from "./requests";
 import { cellStyle, followArrows, useSize } from "./space";
 import { judgedIn, prune, stepAt, trail, undoPruning } from "./trail";
-import { Legend, meanWeights, useWays, WeightBar } from "./weights";
+import { Legend, meanWeights, WeightBar } from "./weights";
 
 /** The picture in focus among its neighbours, which can be ticked and pruned. */
 export function Neighbours({ id }: { id: number }) {

@@ -1,4 +1,5 @@
 import "./overview.css";
+import { matchingPart } from "../api/client";
 import { NothingFound } from "../results/placeholders";
 import { search } from "../state/results";
 import { route } from "../state/route";
@@ -8,7 +9,7 @@ import { CellDrawer } from "./CellDrawer";
 import { OverviewMap } from "./OverviewMap";
 import { Head } from "./parts";
 import { Awaiting, usable, useReply } from "./reply";
-import { explore, matchingPart, type Overview } from "./requests";
+import { explore, type Overview } from "./requests";
 import { canZoom, vantage, zoom } from "./vantage";
 
 /** The whole collection on a map of subjects, with the search's matches on it. */

@@ -1,7 +1,7 @@
 /** What the views of this folder ask the server. */
 
 import { ask, get } from "../api/client";
-import type { Schemas, SearchBody } from "../api/types";
+import type { Schemas } from "../api/types";
 
 export type Neighbour = Schemas["Neighbour"];
 export type Arrangement = Schemas["Arrangement"];
@@ -27,9 +27,3 @@ export const explore = {
   locate: (id: number, level: number, signal: AbortSignal) =>
     get<Spot | null>(`/items/${id}/cell?level=${level}`, signal),
 };
-
-/** The part of a search that decides which pictures match, whatever their order. */
-export function matchingPart(search: SearchBody): Body<"OverviewBody"> {
-  const { query, where, relevant, irrelevant, targets, feedback } = search;
-  return { query, where, relevant, irrelevant, targets, feedback };
-}

@@ -1,27 +1,17 @@
 /** Sizes, places and arrow keys, for pictures that do not stand in rows. */
 
-import { signal } from "@preact/signals";
 import type { RefObject } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
+import { ARROWS } from "../ui/keys";
 import { isModified } from "../ui/Link";
+import { media } from "../ui/media";
 
 export type Point = [x: number, y: number];
-
-export const ARROWS: Record<string, Point> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
-};
 
 const SIDEWAYS_COST = 2.5;
 
 /** Grids follow the window and not the room that is left, or each panel would reshuffle them. */
-const portrait = matchMedia("(orientation: portrait)");
-export const isPortrait = signal(portrait.matches);
-portrait.addEventListener("change", ({ matches }) => {
-  isPortrait.value = matches;
-});
+export const isPortrait = media("(orientation: portrait)");
 
 /** The style of a cell in an `.explore-grid`, whose own style names `--columns` and `--rows`. */
 export const cellStyle = (column: number, row: number) => ({ "--x": column, "--y": row });

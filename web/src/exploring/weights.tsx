@@ -2,17 +2,13 @@
 
 import type { Descriptor } from "../api/types";
 import type { Using } from "../state/matching";
-import { useDescriptors } from "../tuning/descriptors";
+import { percent } from "../ui/format";
 import type { Neighbour } from "./requests";
 
 const HUES = [185, 75, 330, 265, 135, 30];
 
 const colourOf = (place: number): string =>
   `oklch(${place < HUES.length ? 75 : 55}% 0.14 ${HUES[place % HUES.length]})`;
-
-/** The descriptors by which one picture can be like another. */
-export const useWays = (): Descriptor[] =>
-  useDescriptors().filter(({ enabled, answers }) => enabled && "example" in answers);
 
 export function WeightBar({
   weights,
@@ -59,5 +55,3 @@ export function meanWeights(neighbours: Neighbour[]): Using {
     ]),
   );
 }
-
-const percent = (share: number) => share.toLocaleString(undefined, { style: "percent" });

@@ -3,11 +3,10 @@ import { useEffect, useState } from "preact/hooks";
 import { api } from "../api/client";
 import { useTask } from "../api/task";
 import type { Item } from "../api/types";
-import { counted, number } from "../ui/format";
+import { counted, number, percent } from "../ui/format";
 import { Sheet } from "../ui/Modal";
 import { Failure } from "../ui/messages";
 import { Thumb } from "../ui/Thumb";
-import { percent } from "./Evidence";
 import { requests, type Validation } from "./requests";
 import { field, method } from "./settings";
 

@@ -1,7 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { api } from "../api/client";
-import { useTask } from "../api/task";
-import type { Descriptor } from "../api/types";
+import { useWays } from "../tuning/descriptors";
 import { Switch } from "../ui/fields";
 import { counted } from "../ui/format";
 import { Icon } from "../ui/Icon";
@@ -70,13 +68,7 @@ export function FieldChoice() {
 }
 
 function VoteOptions() {
-  const [descriptors, setDescriptors] = useState<Descriptor[]>([]);
-  const task = useTask();
-  useEffect(() => {
-    task.run(async (signal) => setDescriptors(await api.descriptors(signal)));
-  }, []);
-  const usable = descriptors.filter(({ enabled, answers }) => enabled && "example" in answers);
-  const labels = Object.fromEntries(usable.map(({ name, label }) => [name, label]));
+  const labels = Object.fromEntries(useWays().map(({ name, label }) => [name, label]));
   const { using, relabel } = settings.value;
   return (
     <>

@@ -2,13 +2,11 @@ import { useEffect, useState } from "preact/hooks";
 import { type Task, useTask } from "../api/task";
 import type { Item } from "../api/types";
 import type { Example } from "../state/route";
-import { number, sentence } from "../ui/format";
+import { number, percent, sentence } from "../ui/format";
 import { Thumb } from "../ui/Thumb";
 import { type Classification, requests } from "./requests";
 import { method, target } from "./settings";
 import { accept, holds, saving, saysNothing } from "./suggestions";
-
-export const percent = (share: number, digits = 0): string => `${number(100 * share, digits)}%`;
 
 /** The label for a picture under the present settings, unless there is none to ask about. */
 export function useClassification(example: Example | null): [Classification | null, Task] {

@@ -1,7 +1,6 @@
 import { nameOf, textOf } from "../api/fields";
-import { number } from "../ui/format";
+import { number, percent } from "../ui/format";
 import { Thumb } from "../ui/Thumb";
-import { percent } from "./Evidence";
 import { field, isFromWords } from "./settings";
 import { isTicked, pending, type Suggestion, saysNothing, tick } from "./suggestions";
 

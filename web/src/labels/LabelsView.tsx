@@ -3,12 +3,12 @@ import { useEffect } from "preact/hooks";
 import { address } from "../api/client";
 import { type Example, route } from "../state/route";
 import { Slider } from "../ui/fields";
-import { counted, listed, number, sentence } from "../ui/format";
+import { counted, listed, number, percent, sentence } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { Failure, Placeholder } from "../ui/messages";
 import { Accuracy } from "./Accuracy";
 import { Controls } from "./Controls";
-import { Evidence, percent, useClassification } from "./Evidence";
+import { Evidence, useClassification } from "./Evidence";
 import { Groups } from "./Groups";
 import { Outcome } from "./Outcome";
 import {

@@ -1,5 +1,7 @@
 import { useState } from "preact/hooks";
 import { useTask } from "../api/task";
+import { Suggestions } from "../ui/fields";
+import { inBase64 } from "../ui/files";
 import { Sheet } from "../ui/Modal";
 import { Failure, Note } from "../ui/messages";
 import { type GuessReport, places } from "./api";
@@ -9,14 +11,6 @@ interface Props {
   onMatched: (report: GuessReport) => void;
   onClose: () => void;
 }
-
-const inBase64 = (file: File) =>
-  new Promise<string>((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(file);
-  });
 
 export function TrackDialog({ items, onMatched, onClose }: Props) {
   const matching = useTask();
@@ -49,11 +43,7 @@ export function TrackDialog({ items, onMatched, onClose }: Props) {
         <label>
           Time zone of the camera’s clock
           <input class="field" name="zone" list="zones" placeholder="Where the track lies" />
-          <datalist id="zones">
-            {Intl.supportedValuesOf("timeZone").map((zone) => (
-              <option key={zone} value={zone} />
-            ))}
-          </datalist>
+          <Suggestions id="zones" values={Intl.supportedValuesOf("timeZone")} />
         </label>
         <label>
           Minutes that the clock was fast

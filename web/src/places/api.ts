@@ -1,4 +1,4 @@
-import { ask, get } from "../api/client";
+import { ask, get, matchingPart } from "../api/client";
 import type { Schemas, SearchBody } from "../api/types";
 
 export type Cluster = Schemas["Cluster"];
@@ -28,8 +28,7 @@ export const places = {
   unpin: post<Schemas["SeriesBody"], number[]>("unpin"),
   write: post<Schemas["WriteBody"], WriteReport>("write"),
   markers(search: SearchBody, bounds: Bounds, zoom: number, signal: AbortSignal) {
-    const { query, where, relevant, irrelevant, targets, feedback } = search;
-    const body = { query, where, relevant, irrelevant, targets, feedback, bounds, zoom };
+    const body = { ...matchingPart(search), bounds, zoom };
     return ask<Markers>("POST", "/places/map", body, signal);
   },
   find: (name: string, signal: AbortSignal) =>

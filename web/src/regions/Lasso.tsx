@@ -1,31 +1,17 @@
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { Item } from "../api/types";
+import { cornersOf } from "../drawing/geometry";
 import type { Box } from "../state/route";
 import { Icon } from "../ui/Icon";
 import { IconButton } from "../ui/IconButton";
+import { ARROWS } from "../ui/keys";
 import { claimTouch } from "../ui/touch";
-import {
-  between,
-  cornersOf,
-  grown,
-  MOST_BOXES,
-  moved,
-  type Point,
-  placeOf,
-  type Size,
-  sizeOf,
-} from "./boxes";
+import { between, grown, MOST_BOXES, moved, type Point, placeOf, type Size, sizeOf } from "./boxes";
 import { Frame } from "./Frame";
 import { borrower, marked, searchMarked, stopMarking } from "./marking";
 
 const LEAST_DRAG = 6; // pixels of the screen; less is a click
 const KEY_STEP = 0.02; // of the picture's longer side
-const ARROWS: Record<string, Point> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
-};
 
 /** Boxes around the details to search for. It is put away when the picture changes. */
 export function Lasso({ item }: { item: Item }) {

@@ -30,14 +30,6 @@ export function grown([x, y, width, height]: Box, by: Point, size: Size): Box {
   return between([x, y], [Math.max(x, x + width + by[0]), Math.max(y, y + height + by[1])], size);
 }
 
-/** Clockwise from the top left. */
-export const cornersOf = ([x, y, width, height]: Box): Point[] => [
-  [x, y],
-  [x + width, y],
-  [x + width, y + height],
-  [x, y + height],
-];
-
 export function placeOf([x, y, width, height]: Box, size: Size) {
   const [across, down] = [100 / size[0], 100 / size[1]];
   return {

@@ -21,6 +21,10 @@ export function useDescriptors(): Descriptor[] {
   return descriptors.value;
 }
 
+/** The descriptors by which one picture can be like another. */
+export const useWays = (): Descriptor[] =>
+  useDescriptors().filter(({ enabled, answers }) => enabled && "example" in answers);
+
 export function setEnabled(name: string, isOn: boolean): void {
   // A search must not name a descriptor that is off.
   const { using } = route.value.matching;

@@ -118,3 +118,17 @@ export function FileButton({ accept, onChoose, ...button }: FileProps) {
     </>
   );
 }
+
+/** The end of a form's footer. */
+export function CancelAndSave({ onCancel }: { onCancel: () => void }) {
+  return (
+    <>
+      <button type="button" class="button" onClick={onCancel}>
+        Cancel
+      </button>
+      <button type="submit" class="button primary">
+        Save
+      </button>
+    </>
+  );
+}

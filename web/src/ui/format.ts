@@ -3,6 +3,8 @@
 export const number = (value: number, digits = 0): string =>
   value.toLocaleString(undefined, { maximumFractionDigits: digits });
 
+export const percent = (share: number, digits = 0): string => `${number(100 * share, digits)}%`;
+
 export const counted = (count: number, one: string, many = `${one}s`): string =>
   `${number(count)} ${count === 1 ? one : many}`;
 

@@ -14,3 +14,10 @@ export const onEscape = (close: () => void) => (event: KeyboardEvent) => {
   event.preventDefault();
   close();
 };
+
+export const ARROWS: Record<string, [across: number, down: number]> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};

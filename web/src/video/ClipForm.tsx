@@ -1,13 +1,13 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useTask } from "../api/task";
 import type { Item } from "../api/types";
+import { saveFile } from "../ui/files";
 import { IconButton } from "../ui/IconButton";
 import { Failure } from "../ui/messages";
 import { type Span, videoApi } from "./requests";
 import { SpanFields, secondsOf, timesOf } from "./SpanFields";
 
 const DECIMALS = 3;
-const KEPT_MS = 60_000; // for the browser to start saving the file
 
 export function ClipForm(props: { item: Item; span: Span; onClose: () => void }) {
   const { item, span, onClose } = props;
@@ -19,10 +19,7 @@ export function ClipForm(props: { item: Item; span: Span; onClose: () => void })
   function save(event: Event) {
     event.preventDefault();
     cutting.run(async (signal) => {
-      const file = await videoApi.clip(item, secondsOf(times), signal);
-      const href = URL.createObjectURL(file);
-      Object.assign(document.createElement("a"), { href, download: file.name }).click();
-      setTimeout(() => URL.revokeObjectURL(href), KEPT_MS);
+      saveFile(await videoApi.clip(item, secondsOf(times), signal));
     });
   }
 

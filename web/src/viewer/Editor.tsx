@@ -3,6 +3,7 @@ import { api } from "../api/client";
 import { captionField, textOf, valuesOf } from "../api/fields";
 import { useTask } from "../api/task";
 import type { Changes, Item } from "../api/types";
+import { CancelAndSave } from "../ui/fields";
 import { fieldLabel } from "../ui/format";
 import { onEscape } from "../ui/keys";
 import { Failure } from "../ui/messages";
@@ -67,12 +68,7 @@ export function Editor({ item, onEdited, onClose }: Props) {
       <Failure of={saving} />
       <p class="muted">Edits are kept in the library. The file is not changed.</p>
       <footer>
-        <button type="button" class="button" onClick={onClose}>
-          Cancel
-        </button>
-        <button type="submit" class="button primary">
-          Save
-        </button>
+        <CancelAndSave onCancel={onClose} />
       </footer>
     </form>
   );

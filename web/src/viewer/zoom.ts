@@ -2,6 +2,7 @@
 
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { clamp, type Point } from "../drawing/geometry";
 import { isPlainKey } from "../ui/keys";
 import { claimTouch } from "../ui/touch";
 
@@ -25,13 +26,8 @@ const ZOOM_KEYS: Record<string, number> = {
   0: 0,
 };
 
-type Point = [number, number];
-
 /** At scale 1 the picture fits. x and y are the shares of it that lie at the window's middle. */
 const FITTED = { scale: 1, x: 0.5, y: 0.5 };
-
-const clamp = (value: number, least: number, most: number) =>
-  Math.min(Math.max(value, least), most);
 
 /** `pixels` is the original's width. It can be enlarged until each of them takes two. */
 export function useZoom(aspect: number, pixels: number, onSwipe: (by: number) => void) {

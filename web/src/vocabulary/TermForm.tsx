@@ -1,6 +1,7 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useTask } from "../api/task";
 import { Confirm } from "../ui/Confirm";
+import { CancelAndSave } from "../ui/fields";
 import { IconButton } from "../ui/IconButton";
 import { Failure } from "../ui/messages";
 import { type Term, vocabularyApi } from "./requests";
@@ -73,12 +74,7 @@ export function TermForm({ term, onAddBelow, onChanged, onClose }: Props) {
             <IconButton icon="bin" label="Remove the term" onClick={() => setRemoving(true)} />
           </>
         )}
-        <button type="button" class="button" onClick={onClose}>
-          Cancel
-        </button>
-        <button type="submit" class="button primary">
-          Save
-        </button>
+        <CancelAndSave onCancel={onClose} />
       </footer>
       {id && isRemoving && (
         <Confirm
