@@ -17,6 +17,8 @@ import { Ways } from "./search/Ways";
 import { HOME, route } from "./state/route";
 import { Tour } from "./tour/Tour";
 import { Link } from "./ui/Link";
+import { AskedSheet } from "./ui/Modal";
+import { Toast } from "./ui/Toast";
 import { Viewer } from "./viewer/Viewer";
 import { VIEWS } from "./views";
 
@@ -46,7 +48,9 @@ export function App() {
       {!canvas && <FacetPanel />}
       <div class="below">
         <Strip />
+        <Toast />
         <Tray />
+        <AskedSheet />
         <StatusBar />
       </div>
       <Tour />

@@ -20,6 +20,8 @@ export function numberOf(item: Item, field: string): number | undefined {
 export const captionField = ({ fields }: Item) =>
   !fields.caption && fields.description ? "description" : "caption";
 
+export const isUnit = (item: Item | null): boolean => item?.kind === "unit";
+
 export const nameOf = (item: Item): string =>
   item.title ||
   textOf(item, "name") ||

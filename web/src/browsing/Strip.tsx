@@ -1,10 +1,9 @@
 import "./strip.css";
 import { useId, useState } from "preact/hooks";
 import { address } from "../api/client";
-import { aspectOf, nameOf, textOf } from "../api/fields";
+import { aspectOf, isUnit, nameOf, textOf } from "../api/fields";
 import type { Item } from "../api/types";
 import { selects } from "../collecting/selection";
-import { isUnit } from "../describing/wording";
 import { focused, pick } from "../state/focus";
 import { remembered } from "../state/remembered";
 import { go, route } from "../state/route";

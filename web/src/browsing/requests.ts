@@ -1,8 +1,7 @@
 /** What browsing asks the server, and when. */
 
-import { useEffect, useState } from "preact/hooks";
 import { ask, get, matchingPart } from "../api/client";
-import { type Task, useTask } from "../api/task";
+import { useReply } from "../api/reply";
 import type { Schemas } from "../api/types";
 import { drawnParts } from "../state/drawing";
 import { isGoodMatch, isScored, searchFor } from "../state/query";
@@ -15,22 +14,6 @@ export type Strip = Schemas["Strip"];
 export type Timeline = Schemas["Timeline"];
 export type Of = Schemas["TreeBody"]["of"];
 export type Tree = Schemas["Tree"];
-
-/** The latest reply, which stays until the next one comes. `load` may decline with null. */
-export function useReply<Reply>(
-  load: (signal: AbortSignal) => Promise<Reply> | null,
-  inputs: unknown[],
-): [Reply | null, Task] {
-  const [reply, setReply] = useState<Reply | null>(null);
-  const loading = useTask();
-  useEffect(() => {
-    loading.run(async (signal) => {
-      const fresh = await load(signal);
-      if (fresh && !signal.aborted) setReply(fresh);
-    });
-  }, inputs);
-  return [reply, loading];
-}
 
 /** Their ids, if the page has them all. The server then need not search again to count them. */
 function allGoodMatches(): number[] | null {

@@ -6,7 +6,7 @@ import { go, HOME } from "../state/route";
 import { number } from "../ui/format";
 import { Icon, type IconName } from "../ui/Icon";
 import { IconButton } from "../ui/IconButton";
-import { openSheet, say, sayFailure, sheet, toast } from "../ui/overlays";
+import { openSheet, say, sayFailure } from "../ui/overlays";
 import { AddToAlbum } from "./AddToAlbum";
 import { Arrangement, moved } from "./Arrangement";
 import { openAlbum, removeFromAlbum } from "./albumState";
@@ -15,15 +15,9 @@ import { clearSelection, deselect, selectAll, selection, setSelection } from "./
 
 const MOST_EXAMPLES = 200; // which an address can hold
 
-/** The selection, for as long as there is one, and the dialogs and messages of keeping. */
+/** The selection, for as long as there is one. */
 export function Tray() {
-  return (
-    <>
-      <Toast />
-      {selection.value.length > 0 && <Selection ids={selection.value} />}
-      {sheet.value}
-    </>
-  );
+  return selection.value.length > 0 ? <Selection ids={selection.value} /> : null;
 }
 
 function Selection({ ids }: { ids: number[] }) {
@@ -84,27 +78,5 @@ function Action({ icon, label, onClick }: { icon: IconName; label: string; onCli
       <Icon name={icon} />
       <span>{label}</span>
     </button>
-  );
-}
-
-function Toast() {
-  const { text, action } = toast.value ?? {};
-  function act() {
-    toast.value = null;
-    action?.run();
-  }
-  return (
-    <div class="toast" aria-live="polite">
-      {text && (
-        <p>
-          <span>{text}</span>
-          {action && (
-            <button type="button" onClick={act}>
-              {action.label}
-            </button>
-          )}
-        </p>
-      )}
-    </div>
   );
 }

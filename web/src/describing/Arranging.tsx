@@ -1,4 +1,4 @@
-import { nameOf } from "../api/fields";
+import { isUnit, nameOf } from "../api/fields";
 import { useTask } from "../api/task";
 import type { Item } from "../api/types";
 import { pathIn } from "../browsing/filters";
@@ -13,7 +13,6 @@ import { Filing } from "./Filing";
 import { NewUnit } from "./NewUnit";
 import { catalogue, routeTo, type Structure, showChange } from "./requests";
 import { UnitPicker } from "./UnitPicker";
-import { isUnit } from "./wording";
 
 interface Props {
   item: Item;

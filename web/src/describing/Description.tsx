@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { may } from "../accounts/account";
+import { isUnit } from "../api/fields";
 import type { Item } from "../api/types";
 import { equalTo } from "../state/query";
 import { remembered } from "../state/remembered";
@@ -12,7 +13,6 @@ import { Link } from "../ui/Link";
 import { Failure } from "../ui/messages";
 import { FieldForm } from "./FieldForm";
 import { routeTo, type Statement, useCurrent } from "./requests";
-import { isUnit } from "./wording";
 
 const SOURCES: Record<Statement["source"], string> = {
   guess: "Guessed",

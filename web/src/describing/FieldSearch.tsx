@@ -1,8 +1,8 @@
 import "./fieldSearch.css";
 import { signal } from "@preact/signals";
 import { api, get } from "../api/client";
+import { useReply } from "../api/reply";
 import { useTask } from "../api/task";
-import { useReply } from "../browsing/requests";
 import { go, route } from "../state/route";
 import { Switch } from "../ui/fields";
 import { fieldLabel } from "../ui/format";

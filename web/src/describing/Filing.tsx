@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
 import { may } from "../accounts/account";
 import { address, api } from "../api/client";
+import { useReply } from "../api/reply";
 import { useTask } from "../api/task";
-import { useReply } from "../browsing/requests";
 import { deselect } from "../collecting/selection";
 import { route } from "../state/route";
 import { Fold } from "../ui/Fold";

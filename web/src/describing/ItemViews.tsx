@@ -1,13 +1,13 @@
 import "./describing.css";
 import type { ComponentChildren } from "preact";
 import { may } from "../accounts/account";
+import { isUnit } from "../api/fields";
 import type { Item } from "../api/types";
 import { Fold } from "../ui/Fold";
 import { saysMore } from "../viewer/facts";
 import { Description } from "./Description";
 import { Files } from "./Files";
 import { Structure } from "./Structure";
-import { isUnit } from "./wording";
 
 /** With the picture beside them, these are the three views that follow the item in focus. */
 export function ItemViews({ item }: { item: Item }) {

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { may } from "../accounts/account";
 import { address } from "../api/client";
-import { nameOf, textOf } from "../api/fields";
+import { isUnit, nameOf, textOf } from "../api/fields";
 import type { Item } from "../api/types";
 import { quoted } from "../state/query";
 import { go, HOME } from "../state/route";
@@ -12,7 +12,7 @@ import { Failure } from "../ui/messages";
 import { timeOf } from "../video/time";
 import { Arranging } from "./Arranging";
 import { routeTo, type Structure as Surroundings, useCurrent } from "./requests";
-import { isUnit, levelOf } from "./wording";
+import { levelOf } from "./wording";
 
 const FIRST_PARTS = 8;
 const MORE_AT_ONCE = 100;

@@ -1,8 +1,8 @@
 import "./describing.css";
 import { address, api } from "../api/client";
 import { nameOf, textOf } from "../api/fields";
+import { useReply } from "../api/reply";
 import type { Item } from "../api/types";
-import { useReply } from "../browsing/requests";
 import { quoted } from "../state/query";
 import { reruns } from "../state/results";
 import { HOME } from "../state/route";

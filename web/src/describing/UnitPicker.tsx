@@ -1,7 +1,8 @@
 import { useState } from "preact/hooks";
 import { ask } from "../api/client";
+import { useReply } from "../api/reply";
 import { useTask } from "../api/task";
-import { type Tree, useReply } from "../browsing/requests";
+import type { Tree } from "../browsing/requests";
 import { type Row, rowsOf } from "../browsing/rows";
 import { TreeRows } from "../browsing/TreeRows";
 import { Failure } from "../ui/messages";

@@ -2,8 +2,8 @@
 
 import { signal } from "@preact/signals";
 import { ask, get, send } from "../api/client";
+import { useReply } from "../api/reply";
 import type { Item, Schemas } from "../api/types";
-import { useReply } from "../browsing/requests";
 import { showEdited } from "../state/focus";
 import { refresh, reruns } from "../state/results";
 import { go, route } from "../state/route";

@@ -1,8 +1,6 @@
-import { textOf } from "../api/fields";
+import { isUnit, textOf } from "../api/fields";
 import type { Item } from "../api/types";
 import { capitalised } from "../ui/format";
-
-export const isUnit = (item: Item | null): boolean => item?.kind === "unit";
 
 export const levelOf = (item: Item): string =>
   capitalised((isUnit(item) && textOf(item, "level")) || item.kind);

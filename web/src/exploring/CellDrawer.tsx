@@ -7,7 +7,7 @@ import { counted, number } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { Failure } from "../ui/messages";
 import { Gallery } from "./parts";
-import { usable, useReply } from "./reply";
+import { usable, useViewReply } from "./reply";
 import { explore } from "./requests";
 import { look, vantage } from "./vantage";
 
@@ -22,7 +22,7 @@ function close(): void {
 export function CellDrawer({ column, row }: { column: number; row: number }) {
   const [k, setK] = useState(PAGE_SIZE);
   const body = { ...matchingPart(search.value), level: vantage.value.level, column, row, k };
-  const reply = useReply(body, (signal) => explore.cell(body, signal));
+  const reply = useViewReply(body, (signal) => explore.cell(body, signal));
   const { items = [], count = 0, hits = 0 } = usable(reply) ?? {};
   const [matches, others] = [items.slice(0, hits), items.slice(hits)];
   const selected = hits ? matches : items;

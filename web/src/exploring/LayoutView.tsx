@@ -7,7 +7,7 @@ import { useWays } from "../tuning/descriptors";
 import { counted, number } from "../ui/format";
 import { Thumb } from "../ui/Thumb";
 import { Head, tabStop } from "./parts";
-import { Awaiting, usable, useReply } from "./reply";
+import { Awaiting, usable, useViewReply } from "./reply";
 import { type Arrangement, explore } from "./requests";
 import { cellStyle, followArrows, isPortrait } from "./space";
 
@@ -43,7 +43,7 @@ function Layout({ found }: { found: Found }) {
   const hits = found.hits.slice(0, count);
   const ids = hits.map((hit) => hit.id);
   const body = { ids, aspect: isPortrait.value ? 0.65 : 1.25, using: way || null };
-  const reply = useReply(body, async (signal) => ({
+  const reply = useViewReply(body, async (signal) => ({
     hits,
     arrangement: await explore.layout(body, signal),
   }));

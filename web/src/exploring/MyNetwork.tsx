@@ -13,7 +13,7 @@ import { claimTouch } from "../ui/touch";
 import { drag } from "./drag";
 import { tabStop } from "./parts";
 import { fitted, placesOf } from "./placing";
-import { useReply } from "./reply";
+import { useViewReply } from "./reply";
 import { explore } from "./requests";
 import { followArrows, type Point, useSize } from "./space";
 import { clearAll, clearExplored, moveNode, nodesOf, stepAt, trail } from "./trail";
@@ -25,7 +25,7 @@ const NUDGE = 0.25; // of a node, for a key
 /** The pictures that were kept, and what can be done with them all. */
 export function MyNetwork() {
   const ids = nodesOf(trail.value);
-  const reply = useReply(ids, (signal) => api.items(ids, signal));
+  const reply = useViewReply(ids, (signal) => api.items(ids, signal));
   const items = reply.value?.filter(({ id }) => ids.includes(id)) ?? [];
   const all = items.map(({ id }) => id);
   const explored = all.filter(stepAt);
@@ -67,7 +67,7 @@ function Action(props: { label: string; isUseless?: boolean; onClick: () => void
 function Graph({ items }: { items: Item[] }) {
   const ids = items.map(({ id }) => id);
   const latest = ids.slice(-MOST_LINKED);
-  const links = useReply(latest, (signal) => explore.links(latest, signal)).value ?? [];
+  const links = useViewReply(latest, (signal) => explore.links(latest, signal)).value ?? [];
   const walked = trail.value.steps.flatMap(({ id, kept }) => kept.map((to) => [id, to] as const));
 
   const ref = useRef<HTMLElement>(null);

@@ -12,7 +12,7 @@ import { Link } from "../ui/Link";
 import { Thumb } from "../ui/Thumb";
 import { Head } from "./parts";
 import { MOST_AROUND, spiralFor } from "./placing";
-import { Awaiting, usable, useReply } from "./reply";
+import { Awaiting, usable, useViewReply } from "./reply";
 import { explore, type Neighbour } from "./requests";
 import { cellStyle, followArrows, useSize } from "./space";
 import { judgedIn, prune, stepAt, trail, undoPruning } from "./trail";
@@ -22,7 +22,7 @@ import { Legend, meanWeights, WeightBar } from "./weights";
 export function Neighbours({ id }: { id: number }) {
   const step = stepAt(id);
   const body = { k: MOST_AROUND, where: search.value.where, judged: judgedIn(trail.value) };
-  const reply = useReply<Item[]>([id, step?.kept ?? body], (signal) =>
+  const reply = useViewReply<Item[]>([id, step?.kept ?? body], (signal) =>
     step ? api.items(step.kept, signal) : explore.neighbours(id, body, signal),
   );
   const found = usable(reply)?.filter((item) => item.id !== id);

@@ -6,7 +6,7 @@ import { route } from "../state/route";
 import { MyNetwork } from "./MyNetwork";
 import { Neighbours } from "./Neighbours";
 import { Gallery, Head } from "./parts";
-import { Awaiting, usable, useReply } from "./reply";
+import { Awaiting, usable, useViewReply } from "./reply";
 import { explore } from "./requests";
 import { rememberTrail, trail } from "./trail";
 
@@ -39,7 +39,7 @@ function Starts() {
 
 function Hubs() {
   const where = search.value.where ?? "";
-  const reply = useReply(where, (signal) => explore.hubs(where, signal));
+  const reply = useViewReply(where, (signal) => explore.hubs(where, signal));
   const hubs = usable(reply);
   if (!hubs) return <Awaiting reply={reply} icon="network" title="Finding places to start…" />;
   if (!hubs.length) return <NothingFound />;

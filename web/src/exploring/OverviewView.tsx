@@ -8,7 +8,7 @@ import { Icon } from "../ui/Icon";
 import { CellDrawer } from "./CellDrawer";
 import { OverviewMap } from "./OverviewMap";
 import { Head } from "./parts";
-import { Awaiting, usable, useReply } from "./reply";
+import { Awaiting, usable, useViewReply } from "./reply";
 import { explore, type Overview } from "./requests";
 import { canZoom, vantage, zoom } from "./vantage";
 
@@ -17,8 +17,8 @@ export function OverviewView() {
   const { level, open } = vantage.value;
   const { focus } = route.value;
   const body = { ...matchingPart(search.value), level };
-  const reply = useReply(body, (signal) => explore.overview(body, signal));
-  const spot = useReply([focus, level], async (signal) =>
+  const reply = useViewReply(body, (signal) => explore.overview(body, signal));
+  const spot = useViewReply([focus, level], async (signal) =>
     focus === null ? null : explore.locate(focus, level, signal),
   );
   const overview = usable(reply);

@@ -26,7 +26,7 @@ const libraryStage = computed(() => {
 });
 
 /** Asks again when the `question` changes as JSON, or the library does. */
-export function useReply<Value>(
+export function useViewReply<Value>(
   question: unknown,
   request: (signal: AbortSignal) => Promise<Value>,
 ): Reply<Value> {

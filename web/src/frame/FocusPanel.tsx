@@ -1,10 +1,9 @@
 import "./focus.css";
 import { FindingBoxes } from "../annotations/Boxes";
 import { address } from "../api/client";
-import { aspectOf, nameOf } from "../api/fields";
+import { aspectOf, isUnit, nameOf } from "../api/fields";
 import type { Item } from "../api/types";
 import { UnitContent } from "../describing/UnitContent";
-import { isUnit } from "../describing/wording";
 import { MarkButtons } from "../feedback/MarkButtons";
 import { Outline } from "../regions/Outline";
 import { focused, hasRoomForPanel, loadingFocus } from "../state/focus";

@@ -1,10 +1,10 @@
 import { Excerpt } from "../annotations/Excerpt";
 import { address } from "../api/client";
-import { nameOf } from "../api/fields";
+import { isUnit, nameOf } from "../api/fields";
 import { SelectToggle } from "../collecting/SelectToggle";
 import { selects } from "../collecting/selection";
 import { UnitCard } from "../describing/UnitContent";
-import { companionsOf, isUnit } from "../describing/wording";
+import { companionsOf } from "../describing/wording";
 import { MarkButtons } from "../feedback/MarkButtons";
 import { Outline } from "../regions/Outline";
 import { hasRoomForPanel, pick } from "../state/focus";

@@ -1,6 +1,6 @@
 import "./history.css";
-import { useEffect, useState } from "preact/hooks";
-import { useTask } from "../api/task";
+import { useState } from "preact/hooks";
+import { useReply } from "../api/reply";
 import { Confirm } from "../ui/Confirm";
 import { Fold } from "../ui/Fold";
 import { bytes, listed } from "../ui/format";
@@ -38,13 +38,9 @@ export function Backups() {
 }
 
 function Snapshots() {
-  const [snapshots, setSnapshots] = useState<Snapshot[] | null>(null);
+  const [snapshots, loading] = useReply(historyApi.snapshots, [ownChanges.value]);
   const [chosen, setChosen] = useState<string | null>(null);
   const [outcome, setOutcome] = useState("");
-  const loading = useTask();
-  useEffect(() => {
-    loading.run(async (signal) => setSnapshots(await historyApi.snapshots(signal)));
-  }, [ownChanges.value]);
 
   async function restore(snapshot: Snapshot) {
     await historyApi.restore(snapshot);

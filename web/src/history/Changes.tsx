@@ -1,6 +1,7 @@
 import "./history.css";
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
+import { useReply } from "../api/reply";
 import { useTask } from "../api/task";
 import { status } from "../state/status";
 import { Fold } from "../ui/Fold";
@@ -14,12 +15,11 @@ const MOST_LISTED = 1000;
 
 /** The history of one item, or without one, of the library. */
 export function Changes({ item, version }: { item?: number; version?: unknown }) {
-  const [changes, setChanges] = useState<Change[] | null>(null);
   const [count, setCount] = useState(FIRST_LISTED);
-  const loading = useTask();
-  useEffect(() => {
-    loading.run(async (signal) => setChanges(await historyApi.list(item, count, signal)));
-  }, [item, count, version, status.value?.revision, ownChanges.value]);
+  const [changes, loading] = useReply(
+    (signal) => historyApi.list(item, count, signal),
+    [item, count, version, status.value?.revision, ownChanges.value],
+  );
   return (
     <div class="changes" aria-busy={loading.isRunning.value}>
       <Failure of={loading} />

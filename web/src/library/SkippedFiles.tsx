@@ -1,7 +1,6 @@
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { api } from "../api/client";
-import { useTask } from "../api/task";
-import type { Skipped } from "../api/types";
+import { useReply } from "../api/reply";
 import { counted, number, sentence } from "../ui/format";
 import { Failure } from "../ui/messages";
 
@@ -10,14 +9,11 @@ const MORE_AT_ONCE = 100;
 
 /** By reason, so that a thousand videos cannot hide one damaged scan. */
 export function SkippedFiles({ count }: { count: number }) {
-  const [files, setFiles] = useState<Skipped[]>([]);
+  const [files, loading] = useReply(api.skipped, [count]);
   const [limit, setLimit] = useState(MORE_AT_ONCE);
-  const loading = useTask();
-  useEffect(() => {
-    loading.run(async (signal) => setFiles(await api.skipped(signal)));
-  }, [count]);
+
   const groups = new Map<string, string[]>();
-  for (const { path, reason } of files)
+  for (const { path, reason } of files ?? [])
     groups.get(reason)?.push(path) ?? groups.set(reason, [path]);
   return (
     <section>

@@ -1,7 +1,7 @@
 import { may } from "../accounts/account";
+import { isUnit } from "../api/fields";
 import { Shuffle } from "../browsing/Shuffle";
 import { SaveSearch } from "../collecting/SaveSearch";
-import { isUnit } from "../describing/wording";
 import { isGoodMatch, isRanked, isScored } from "../state/query";
 import type { Found } from "../state/results";
 import { route } from "../state/route";

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { IconButton } from "./IconButton";
+import { sheet } from "./overlays";
 
 interface Props {
   label: string;
@@ -35,4 +36,9 @@ export function Sheet({ label, class: extra, onClose, children }: Props) {
       {children}
     </Modal>
   );
+}
+
+/** Where the dialog stands that `openSheet` was given. */
+export function AskedSheet() {
+  return sheet.value;
 }
