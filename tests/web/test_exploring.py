@@ -162,3 +162,12 @@ def test_a_faulty_filter_or_one_that_leaves_nothing_says_what_to_do(window, topi
     window.open(topics, show="overview", where="widht:7")
     expect(window.results.get_by_role("alert")).to_contain_text("widht")
     expect(window.button("Try again")).to_be_visible()
+
+
+def test_the_page_works_in_a_browser_that_forbids_storage(window, topics):
+    window.page.add_init_script("""
+        for (const name of ["localStorage", "sessionStorage"])
+            Object.defineProperty(window, name, { get() { throw new Error("forbidden"); } });
+    """)
+    window.open(topics, show="network")
+    expect(pictures_in(window, "Starting points").first).to_be_visible()
