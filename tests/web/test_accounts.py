@@ -48,3 +48,33 @@ def test_the_first_archivist_publishes_and_a_visitor_sees_only_that(
     page.get_by_label("Password").fill(PASSWORD)
     page.keyboard.press("Enter")
     expect(window.tiles).to_have_count(2)
+
+
+def test_an_editor_is_not_offered_what_only_an_archivist_may_do(
+    window, library, photos, without_models, request
+):
+    save(photos / "a.jpg", 0)
+    library.add(photos)
+    library.accounts.add("ada", None, role="archivist")
+    library.accounts.add("eve", PASSWORD)
+    [item] = library.search()
+    library.seen_by("eve").edit(item.id, {"title": "Harbour"})
+    library.seen_by("eve").comments.add(item.id, "Which one?")
+    archivist = library.seen_by("ada")
+    archivist.history.undo(archivist.history.list()[0])
+    page = window.open(request.getfixturevalue("own_server"), like=item.id).page
+    window.expects_failed_requests = True  # a visitor may not search with that example
+    window.button("Sign in").first.click()
+    page.get_by_label("Name").fill("eve")
+    page.get_by_label("Password").fill(PASSWORD)
+    page.keyboard.press("Enter")
+
+    window.open_library("Catalogue")
+    window.button("Show history").click()
+    expect(page.get_by_role("button", name="Undo: ")).to_have_count(1)
+    expect(page.get_by_role("button", name="Redo: ")).to_have_count(0)
+    for name in ("History", "Library"):
+        page.get_by_role("dialog", name=name).get_by_role("button", name="Close").click()
+    window.button("Tune").click()
+    expect(page.get_by_role("group", name="Example: what counts")).to_be_visible()
+    expect(page.get_by_text("More ways of comparing")).to_have_count(0)
