@@ -100,12 +100,12 @@ def test_removing_a_document_erases_its_text(library, photos):
 def test_a_missing_extra_is_named_with_its_command(library, photos, monkeypatch):
     library.descriptors.enable("ocr")
     monkeypatch.setattr(Ocr, "package", "a_package_that_is_not_installed")
-    with pytest.raises(InputError, match=r"pip install 'findsight\[ocr\]'"):
+    with pytest.raises(InputError, match=r"pip install '.\[ocr\]'"):
         library.descriptors.enable("ocr")
     save(photos / "a.png", 1)
     report = library.add(photos)
     assert report.added == 1
-    assert "pip install 'findsight[ocr]'" in report.notice
+    assert "pip install '.[ocr]'" in report.notice
 
 
 def test_pictures_of_odd_shapes_hold_nothing_and_stop_nothing(library, photos):

@@ -45,7 +45,7 @@ def test_what_is_no_address_is_refused_before_dask_can_guess(library, address):
 
 def test_the_missing_extra_is_named(library, monkeypatch):
     monkeypatch.setattr(connection, "find_spec", lambda name: None)
-    with pytest.raises(InputError, match=r"findsight\[cluster\]"):
+    with pytest.raises(InputError, match=r"install '.\[cluster\]"):
         library.add(cluster="local")
 
 

@@ -54,7 +54,7 @@ def test_an_absent_device_is_refused_before_any_work(torch, tmp_path):
 @pytest.mark.parametrize("wish", [{"device": "cpu"}, {"model": "some/checkpoint"}])
 def test_a_missing_extra_is_named(tmp_path, monkeypatch, wish):
     monkeypatch.setitem(sys.modules, "torch", None)
-    with pytest.raises(ModelError, match=r"pip install 'findsight\[torch\]'"):
+    with pytest.raises(ModelError, match=r"pip install '.\[torch\]'"):
         Library(tmp_path / "library", **wish)
 
 

@@ -76,7 +76,7 @@ class Annotator:
         """What must be installed first."""
         if cls.package is None or find_spec(cls.package):
             return None
-        return f"{cls.name} needs an extra: pip install 'findsight[{cls.name}]'"
+        return f"{cls.name} needs an extra; in Findsight's folder: pip install '.[{cls.name}]'"
 
     def of_still(self, still: Still) -> list[Annotation]:
         raise NotImplementedError

@@ -97,7 +97,9 @@ class Gazetteer:
 
 def gazetteer() -> Gazetteer:
     if not has_gazetteer():
-        raise InputError("place names need an extra: pip install 'findsight[places]'")
+        raise InputError(
+            "place names need an extra; in Findsight's folder: pip install '.[places]'"
+        )
     with _loading:
         return _loaded()
 

@@ -24,5 +24,5 @@ def answer(build: str, call: bytes, *held: Any) -> bytes:
 
 def mismatch(who: str, theirs: object, ours: str) -> str:
     if not isinstance(theirs, str):
-        return f"{who} cannot import Findsight: install findsight[cluster]=={VERSION} there"
+        return f"{who} cannot import Findsight: install {VERSION} there, with the extra `cluster`"
     return f"{who} runs {theirs}, and this is {ours}"

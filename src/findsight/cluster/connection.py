@@ -172,7 +172,9 @@ def packed(value: object) -> bytes:
 
 def _import_dask() -> None:
     if not (find_spec("distributed") and find_spec("cryptography")):
-        raise InputError("a cluster needs an extra: pip install 'findsight[cluster]'")
+        raise InputError(
+            "a cluster needs an extra; in Findsight's folder: pip install '.[cluster]'"
+        )
     if "distributed" not in sys.modules:  # else the caller uses Dask too, and has its own wishes
         import distributed
 

@@ -11,7 +11,7 @@ _DEVICE = re.compile(r"cpu|mps|cuda(:(0|[1-9]\d{0,2}))?")
 
 def require_extra(purpose: str) -> None:
     if not (find_spec("torch") and find_spec("transformers")):
-        raise ModelError(f"{purpose} needs an extra: pip install 'findsight[torch]'")
+        raise ModelError(f"{purpose} needs an extra; in Findsight's folder: pip install '.[torch]'")
 
 
 def checked_device(device: str | None) -> str | None:
