@@ -29,6 +29,12 @@ def in_parallel(work: Callable[[Task], None], tasks: Sequence[Task]) -> None:
             helper.result()
 
 
+def beside(work: Callable[[], Result]) -> Callable[[], Result]:
+    """Start `work` on another thread. What is returned waits for it, or does it if none is free."""
+    helper = _pool(os.getpid()).submit(work)
+    return lambda: work() if helper.cancel() else helper.result()
+
+
 def map_ahead(work: Callable[[Task], Result], tasks: Iterable[Task]) -> Generator[Result]:
     """Like `map`, with a bounded number of results worked out ahead on other threads."""
     pool = ThreadPoolExecutor(WORKERS)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,6 +15,8 @@ from findsight.core.encoding import DINOV2, Encoding
 from findsight.core.errors import ModelError, StorageError
 from findsight.core.items import Item
 from findsight.core.models import OtherModel
+from findsight.core.recent import Recent
+from findsight.core.threads import beside
 from findsight.descriptors.base import Context, Descriptor, Picture
 from findsight.descriptors.methods.subject import Subject
 from findsight.encoders.models import Encoders
@@ -44,9 +46,7 @@ class Probes:
     def __init__(self, store: Store, encoders: Encoders) -> None:
         self.store = store
         self._encoders = encoders
-        self._text_embedding = lru_cache(maxsize=2048)(
-            lambda model, text: encoders.for_text(model).encode_text(text)
-        )
+        self._texts = Recent[Any](2048)
         self._encodings: dict[Hashable, Encoding] = {}
 
     def columns(self, view: View) -> dict[Descriptor, Column]:
@@ -57,17 +57,27 @@ class Probes:
         assert isinstance(use.descriptor, Subject)
         return Embeddings(view, use.descriptor, use.column)
 
-    def for_text(self, view: View, text: str) -> list[Comparison]:
-        """Empty while nothing is described, which spares loading the model."""
-        return [
-            Comparison(descriptor, column, [self.text_probe(descriptor, text)], weight)
-            for descriptor, column, weight, _ in uses(self.columns(view), "text", None)
-            if len(column)
-        ]
+    def for_text(self, view: View, text: str) -> Callable[[], list[Comparison]]:
+        """Starts encoding, and returns what waits for it, so that keywords are found meanwhile.
+
+        The list is empty while nothing is described, which spares loading the model.
+        """
+        chosen = uses(self.columns(view), "text", None)
+        return beside(
+            lambda: [
+                Comparison(descriptor, column, [self.text_probe(descriptor, text)], weight)
+                for descriptor, column, weight, _ in chosen
+                if len(column)
+            ]
+        )
 
     def text_probe(self, descriptor: Descriptor, text: str) -> Any:
         """Made by the text tower of the model that made the descriptor's rows."""
-        return descriptor.probe_text(self._text_embedding(descriptor.model, text))
+        model = descriptor.model
+        encoder = self._encoders.for_text(model)
+        return descriptor.probe_text(
+            self._texts.get((model, text), lambda: encoder.encode_text(text))
+        )
 
     def for_example(self, view: View, example: Example) -> list[Comparison]:
         source = in_library(view, example.source)

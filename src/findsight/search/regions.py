@@ -5,8 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from findsight.catalogue.memo import once
 from findsight.catalogue.view import View
 from findsight.core.boxes import boxes_of
+from findsight.core.recent import Recent
 from findsight.search.confirming import Confirmation
 from findsight.search.cutouts import cut_out
 from findsight.search.fusion import Strengths
@@ -34,12 +36,8 @@ def region_leaf(view: View, probes: Probes, example: Example) -> RegionLeaf:
     content = source if isinstance(source, int) else (type(source), Preview.of(source))
     settings = [getattr(example, field.name) for field in fields(example) if field.name != "source"]
     key = content, repr(settings), *probes.columns(view).values()
-    known = view.table.memo.get("regions", {})  # replaced and never changed, so it needs no lock
-    if key not in known:
-        known = known | {key: _search(view, probes, example, source)}
-        view.table.memo["regions"] = dict(list(known.items())[-_REMEMBERED:])
-    leaf: RegionLeaf = known[key]
-    return leaf
+    known: Recent[RegionLeaf] = once(view.table, "regions", lambda: Recent(_REMEMBERED))
+    return known.get(key, lambda: _search(view, probes, example, source))
 
 
 def _search(view: View, probes: Probes, example: Example, source: Any) -> RegionLeaf:

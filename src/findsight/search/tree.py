@@ -124,7 +124,8 @@ class Tree:
                     operator, _lifted(prepared) if operator == "sum" else (*prepared,)
                 )
             case Text(text):
-                comparisons, keywords = self._for_text(text), match_keywords(view, text)
+                encoding, keywords = probes.for_text(view, text), match_keywords(view, text)
+                comparisons = self._if_the_model_works(encoding)
                 self.leaves[query] = Leaf(view.table, comparisons, keywords, self._is_one_leaf)
             case Example() if query.box or query.verify:
                 from findsight.search.regions import region_leaf
@@ -159,9 +160,9 @@ class Tree:
                 parts.append((weight, part))
         return query if parts == [(1, query)] else Combination("sum", tuple(parts))
 
-    def _for_text(self, text: str) -> list[Comparison]:
+    def _if_the_model_works(self, encoding: Callable[[], list[Comparison]]) -> list[Comparison]:
         try:
-            return self._probes.for_text(self._view, text)
+            return encoding()
         except ModelError as error:
             self.notice = f"Only names, captions and tags were searched: {error}"
             return []

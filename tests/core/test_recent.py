@@ -1,0 +1,25 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from findsight.core.recent import Recent
+
+
+def test_threads_that_ask_together_share_the_work():
+    recent, all_asking = Recent(2), threading.Barrier(4)
+
+    def ask(_):
+        all_asking.wait()
+        return recent.get("key", lambda: threading.Event().wait(0.05) or object())
+
+    with ThreadPoolExecutor(4) as pool:
+        assert len(set(pool.map(ask, range(4)))) == 1
+
+
+def test_the_value_used_longest_ago_leaves_and_a_failure_is_not_kept():
+    recent = Recent(2)
+    with pytest.raises(ZeroDivisionError):
+        recent.get("a", lambda: 1 / 0)
+    made = [recent.get(key, lambda turn=turn: turn) for turn, key in enumerate("abacab")]
+    assert made == [0, 1, 0, 3, 0, 5]
