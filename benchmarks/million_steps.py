@@ -51,6 +51,7 @@ def steps(library: Library, rows: int, captions: dict[Path, list[str]]) -> dict[
     def find_duplicates(_: int) -> object:
         with library._store.catalogue.write() as db:
             set_setting(db, "copies", {})  # forgets the last run's
+            db.execute("DELETE FROM verdicts")
         return library.duplicates()
 
     return {

@@ -115,7 +115,8 @@ def timed(command: Sequence[object], env: dict[str, str] | None = None) -> Run:
         peak, family, listed = 0, [process], start
         while process.poll() is None:
             with suppress(psutil.Error):
-                if time.perf_counter() > listed + 1:  # which reads the whole table of processes
+                # Listing reads the whole table of processes, so it is done ever less often.
+                if time.perf_counter() > listed + min(1, 0.1 + (listed - start) / 4):
                     family, listed = [process, *process.children(True)], time.perf_counter()
                 peak = max(peak, sum(member.memory_info().rss for member in family))
             time.sleep(min(0.05, 0.001 + (time.perf_counter() - start) / 200))

@@ -35,7 +35,7 @@ def region_leaf(view: View, probes: Probes, example: Example) -> RegionLeaf:
     source = in_library(view, example.source)
     content = source if isinstance(source, int) else (type(source), Preview.of(source))
     settings = [getattr(example, field.name) for field in fields(example) if field.name != "source"]
-    key = content, repr(settings), *probes.columns(view).values()
+    key: tuple[object, ...] = (content, repr(settings), *probes.columns(view).values())
     known: Recent[RegionLeaf] = once(view.table, "regions", lambda: Recent(_REMEMBERED))
     return known.get(key, lambda: _search(view, probes, example, source))
 
