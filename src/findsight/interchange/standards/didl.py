@@ -4,7 +4,6 @@ import mimetypes
 from collections.abc import Iterator
 from pathlib import Path
 
-from findsight.core.errors import InputError
 from findsight.interchange.records import Record
 from findsight.interchange.standards import dublin_core, mpeg7
 from findsight.interchange.standards.composing import Entry, builder, document, gap
@@ -26,12 +25,7 @@ _E = builder(_DIDL, {"dii": _DII, **PREFIXES})
 
 
 def read(path: Path) -> Iterator[Record]:
-    is_empty = True
-    for record in nested_records(path, _is_described, _record):
-        is_empty = False
-        yield record
-    if is_empty:
-        raise InputError(f"{path.name} declares no item")
+    return nested_records(path, _is_described, _record, if_none="declares no item")
 
 
 def write(tree: Tree) -> Iterator[bytes]:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from findsight.core.errors import InputError
 from findsight.interchange.records import Record
 from findsight.interchange.standards import ead_terms as terms
 from findsight.interchange.standards.parsing import (
@@ -43,12 +42,8 @@ _MARKS = re.compile("(?<! ) *[\x01-\x03][ \x01-\x03]*")
 
 
 def read(path: Path) -> Iterator[Record]:
-    is_empty = True
-    for record in nested_records(path, _is_unit, _record):
-        is_empty = False
-        yield record
-    if is_empty:
-        raise InputError(f"{path.name} describes nothing: it has no <archdesc> with content")
+    lack = "describes nothing: it has no <archdesc> with content"
+    return nested_records(path, _is_unit, _record, if_none=lack)
 
 
 def _is_unit(element: Element) -> bool:

@@ -57,12 +57,9 @@ _SIDECAR_SUFFIX = re.compile(r"(?:\.(?:mp7|mpeg-?7))?(?:\.xml)?$", re.IGNORECASE
 
 
 def read(path: Path) -> Iterator[Record]:
-    is_empty, beside = True, _SIDECAR_SUFFIX.sub("", path.name, count=1)
-    for record in nested_records(path, _is_described, partial(_record, path.name, beside)):
-        is_empty = False
-        yield record
-    if is_empty:
-        raise InputError(f"{path.name} describes no picture, recording or collection")
+    record_of = partial(_record, path.name, _SIDECAR_SUFFIX.sub("", path.name, count=1))
+    lack = "describes no picture, recording or collection"
+    return nested_records(path, _is_described, record_of, if_none=lack)
 
 
 def collect(segment: Element, found: Collector) -> None:

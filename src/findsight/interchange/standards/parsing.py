@@ -56,19 +56,30 @@ def elements(
 
 
 def nested_records(
-    path: Path, is_record: Callable[[Element], bool], record_of: Callable[[Element], Record]
+    path: Path,
+    is_record: Callable[[Element], bool],
+    record_of: Callable[[Element], Record],
+    *,
+    if_none: str,
 ) -> Iterator[Record]:
-    """The outermost records. Those inside one are its parts, and `record_of` never sees them."""
+    """The outermost records. Those inside one are its parts, and `record_of` never sees them.
+
+    A file without any is refused with its name and the words `if_none`.
+    """
     parts: dict[Element, list[Record]] = {}
+    is_empty = True
     for element in filter(is_record, elements(path, path.name)):
         record = record_of(element)
         record.parts, record.origin = parts.pop(element, []), origin_of(element)
         whole = next(filter(is_record, element.iterancestors()), None)
         release(element)
         if whole is None:
+            is_empty = False
             yield record
         else:
             parts.setdefault(whole, []).append(record)
+    if is_empty:
+        raise InputError(f"{path.name} {if_none}")
 
 
 def root_name(source: Path | bytes, name: str) -> str:
