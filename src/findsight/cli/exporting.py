@@ -12,7 +12,7 @@ import click
 
 from findsight.cli import looks, options
 from findsight.cli.collecting import members_in
-from findsight.cli.output import progress_bar, show, tell
+from findsight.cli.output import progress_bar, show, tell, tell_some
 from findsight.cli.searching import given_search, searching_too
 from findsight.core.errors import InputError
 from findsight.core.items import FormatName, Naming
@@ -94,7 +94,7 @@ def export(
             report = stream.report
         else:
             report = opened.export(file, what, overwrite=overwrite, progress=progress, **given)
-    _tell_some([f"Not exported: {path}: {reason}" for path, reason in report.skipped])
+    _tell_remarks([f"Not exported: {path}: {reason}" for path, reason in report.skipped])
     if report.gone:
         tell(f"{report.gone:,} of the items have left the library.")
     if report.path:
@@ -118,7 +118,7 @@ def sidecars(text: tuple[str, ...], library: Path | None, as_json: bool, **setti
     with Library(library, model=settings.pop("model")) as opened, progress_bar() as progress:
         what, given = _chosen(opened, text, settings)
         report = opened.write_sidecars(what, progress=progress, **given)
-    _tell_some([f"Not written: {path}: {reason}" for path, reason in report.skipped])
+    _tell_remarks([f"Not written: {path}: {reason}" for path, reason in report.skipped])
     show(report if as_json else f"{report.exported:,} sidecars written", as_json)
 
 
@@ -187,7 +187,7 @@ def evaluate(
     )
     with Library(library, model=model) as opened, progress_bar() as progress:
         evaluation = opened.evaluate(**given, **settings, compare=compared, progress=progress)
-    _tell_some([unmatched.message for unmatched in evaluation.unmatched])
+    _tell_remarks([unmatched.message for unmatched in evaluation.unmatched])
     show(evaluation if as_json else list(_tables(evaluation)), as_json)
     if evaluation.notice and not as_json:
         tell(evaluation.notice)
@@ -219,11 +219,9 @@ def _table_row(cells: list[Any], name: str) -> str:
     return " ".join(f"{cell:>8}" for cell in cells) + f"  {name}"
 
 
-def _tell_some(remarks: list[str]) -> None:
-    for remark in remarks[:_REMARKS_SHOWN]:
-        tell(remark)
-    if len(remarks) > _REMARKS_SHOWN:
-        tell(f"And {len(remarks) - _REMARKS_SHOWN:,} more, which --json lists.")
+def _tell_remarks(remarks: list[str]) -> None:
+    rest = len(remarks) - _REMARKS_SHOWN
+    tell_some(remarks, _REMARKS_SHOWN, f"And {rest:,} more, which --json lists.")
 
 
 COMMANDS = [export, sidecars, evaluate]

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from findsight.cli import options
-from findsight.cli.output import lines, progress_bar, show, tell
+from findsight.cli.output import lines, progress_bar, show, tell_some
 from findsight.core.fetching import CrawlOptions, FetchOptions, FetchReport
 from findsight.core.imports import ImportReport
 from findsight.library import Library
@@ -67,10 +67,8 @@ def crawl(url: str, library: Path | None, as_json: bool, **choices: Any) -> None
 
 @lines.register
 def _(report: FetchReport) -> Iterator[str]:
-    for failure in report.failed[:_SHOWN]:
-        tell(f"Left out: {failure}")
-    if len(report.failed) > _SHOWN:
-        tell(f"--json lists all {len(report.failed):,} that were left out.")
+    failures = (f"Left out: {failure}" for failure in report.failed)
+    tell_some(failures, _SHOWN, f"--json lists all {len(report.failed):,} that were left out.")
     if report.folder:
         yield f"{report.fetched:,} pictures fetched, {report.reused:,} already in {report.folder}"
     yield from lines.dispatch(ImportReport)(report)

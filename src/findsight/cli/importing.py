@@ -9,7 +9,7 @@ import click
 
 from findsight.cli import options
 from findsight.cli.fetching import fetching_options
-from findsight.cli.output import lines, progress_bar, show, tell
+from findsight.cli.output import lines, progress_bar, show, tell, tell_some
 from findsight.core.imports import Conflicts, ImportReport, Namesakes, Repeated, column_mapping
 from findsight.library import Library
 
@@ -92,8 +92,8 @@ def _(report: ImportReport) -> Iterator[str]:
     for problem in (*report.unmatched, *report.problems):
         kinds[problem.kind].append(f"{problem.source}, {problem.origin}: {problem.message}")
     for kind, messages in kinds.items():
-        _tell_some(_HEADINGS[kind], messages)
-    _tell_some("Files beside these that no record describes", list(map(str, report.undescribed)))
+        _tell_under(_HEADINGS[kind], messages)
+    _tell_under("Files beside these that no record describes", list(map(str, report.undescribed)))
     yield (
         f"Records: {report.records:,}. Files: {report.matched:,}. Units: {report.units:,}."
         + f" New comments: {report.comments:,}." * bool(report.comments)
@@ -104,13 +104,10 @@ def _(report: ImportReport) -> Iterator[str]:
     )
 
 
-def _tell_some(heading: str, messages: list[str]) -> None:
+def _tell_under(heading: str, messages: list[str]) -> None:
     if messages:
         tell(f"{heading} ({len(messages):,}):")
-    for message in messages[:_SHOWN]:
-        tell(f"  {message}")
-    if len(messages) > _SHOWN:
-        tell("  --json lists the rest.")
+    tell_some((f"  {message}" for message in messages), _SHOWN, "  --json lists the rest.")
 
 
 COMMANDS = [import_]

@@ -3,10 +3,11 @@
 import sys
 import time
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import timedelta
 from functools import singledispatch
+from itertools import islice
 from typing import Any
 
 from findsight.cli.thumbnails import terminal_drawer
@@ -45,6 +46,14 @@ def show(result: Any, as_json: bool) -> None:
 
 def tell(message: str) -> None:
     print(_harmless(message), file=sys.stderr)
+
+
+def tell_some(messages: Iterable[str], most: int, about_the_rest: str) -> None:
+    remaining = iter(messages)
+    for message in islice(remaining, most):
+        tell(message)
+    if next(remaining, None) is not None:
+        tell(about_the_rest)
 
 
 @contextmanager
@@ -119,10 +128,8 @@ def lines(result: Any) -> Iterator[str]:
             for name, value in result.fields.items():
                 yield f"{name}: {', '.join(map(str, value)) if isinstance(value, list) else value}"
         case AddReport():
-            for skipped in result.skipped[:_SKIPPED_SHOWN]:
-                tell(f"Skipped {skipped.path}: {skipped.reason}")
-            if len(result.skipped) > _SKIPPED_SHOWN:
-                tell("`findsight status --skipped` lists the rest.")
+            skipped = (f"Skipped {file.path}: {file.reason}" for file in result.skipped)
+            tell_some(skipped, _SKIPPED_SHOWN, "`findsight status --skipped` lists the rest.")
             yield (
                 f"{result.added:,} added, {result.updated:,} updated, {result.moved:,} moved, "
                 f"{result.gone:,} gone, {len(result.skipped):,} skipped"

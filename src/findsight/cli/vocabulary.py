@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from findsight.cli import options
-from findsight.cli.output import lines, show, tell
+from findsight.cli.output import lines, show, tell, tell_some
 from findsight.core.terms import TagSuggestion, Term, TermList, VocabularyReport, VocabularyStatus
 from findsight.library import Library
 
@@ -219,10 +219,8 @@ def _status_lines(status: VocabularyStatus) -> Iterator[str]:
 
 @lines.register
 def _report_lines(report: VocabularyReport) -> Iterator[str]:
-    for link in report.dropped_links[:_LINKS_SHOWN]:
-        tell(f"Left out {link}")
-    if len(report.dropped_links) > _LINKS_SHOWN:
-        tell("--json lists the other links that were left out.")
+    links = (f"Left out {link}" for link in report.dropped_links)
+    tell_some(links, _LINKS_SHOWN, "--json lists the other links that were left out.")
     yield (
         f"{report.added:,} added, {report.updated:,} updated, {report.unchanged:,} unchanged, "
         f"{report.kept:,} kept as edited here"
