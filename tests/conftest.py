@@ -6,7 +6,7 @@ from hypothesis import settings
 from findsight import Library
 from findsight.descriptors import registry
 from findsight.ingest.worker import _LOW_PRIORITY
-from tests.support import save, shape
+from tests.support import MODELLED, save, shape
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -63,7 +63,7 @@ def library(tmp_path):
 @pytest.fixture
 def without_models(library):
     """For tests that index and never search by sight, which saves most of their time."""
-    library.descriptors.disable("subject", "layout", "instance", "patches", wait=False)
+    library.descriptors.disable(*MODELLED, wait=False)
 
 
 @pytest.fixture

@@ -11,6 +11,7 @@ import numpy as np
 from PIL import ExifTags, Image, ImageDraw, ImageFilter, ImageOps
 
 COMMAND = [sys.executable, "-m", "findsight"]
+MODELLED = "subject", "layout", "instance", "patches"  # the descriptors that need a model
 
 
 def shape(colour="red", form="circle", size=(320, 240)):

@@ -16,11 +16,10 @@ from findsight.encoders.siglip import MODEL_ID
 from findsight.ingest.job import Job
 from findsight.store import columns
 from findsight.store.folder import Store
-from tests.support import eventually, listed, save
+from tests.support import MODELLED, eventually, listed, save
 
 ITEMS = 33_000  # a smaller library is not scanned at all
 SEGMENT = 9_000
-MODELLED = "subject", "layout", "instance", "patches"
 
 
 def deadly(name, is_fatal):

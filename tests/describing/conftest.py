@@ -4,7 +4,7 @@ import pytest
 
 from findsight import Library
 from tests.media.test_raw import dng
-from tests.support import blotches, save, shape
+from tests.support import MODELLED, blotches, save, shape
 
 
 @pytest.fixture(scope="package")
@@ -19,7 +19,7 @@ def _indexed(tmp_path_factory):
     save(folder / "camera/a.jpg", 7)
     (folder / "camera/a.dng").write_bytes(dng(shape()))
     with Library(folder / "library") as library:
-        library.descriptors.disable("subject", "layout", "instance", "patches", wait=False)
+        library.descriptors.disable(*MODELLED, wait=False)
         library.add(*(folder / name for name in ("scans", "masters", "camera")))
     return folder, shutil.copytree(folder, folder.with_name("pristine"))
 

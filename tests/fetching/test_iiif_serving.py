@@ -12,7 +12,7 @@ from findsight.interchange.iiif.reading import Reader
 from findsight.server.api.shared import Served
 from findsight.server.app import create_app
 from findsight.server.uploads import Uploads
-from tests.support import blotches, findsight, ids_by_name, save
+from tests.support import MODELLED, blotches, findsight, ids_by_name, save
 
 ELSEWHERE = {"Origin": "https://viewer.example", "Sec-Fetch-Site": "cross-site"}
 TITLE = "Shaft <b>3</b> & winch"
@@ -28,7 +28,7 @@ def library(tmp_path_factory):
     save(folder / "in/letter.tif", 2, save_all=True, append_images=[blotches(3)])
     save(folder / "in/private.jpg", 4)
     with Library(folder / "library") as opened:
-        opened.descriptors.disable("subject", "layout", "instance", "patches", wait=False)
+        opened.descriptors.disable(*MODELLED, wait=False)
         opened.add(folder / "in")
         opened.ids = ids_by_name(opened)
         fields = {"title": TITLE, "mine": "Anaconda", "date": "1894", "camera": "Kodak"}

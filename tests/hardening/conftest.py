@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from findsight import Library
-from tests.support import save
+from tests.support import MODELLED, save
 
 PICTURES = ("a.jpg", "b.jpg", "box/c.jpg")
 
@@ -14,7 +14,7 @@ def _indexed(tmp_path_factory):
     for seed, name in enumerate(PICTURES):
         save(folder / "scans" / name, seed, date=f"2020:01:01 10:0{seed}:00")
     with Library(folder / "library") as library:
-        library.descriptors.disable("subject", "layout", "instance", "patches", wait=False)
+        library.descriptors.disable(*MODELLED, wait=False)
         library.add(folder / "scans")
     return folder / "library"
 

@@ -9,7 +9,7 @@ import pytest
 
 from findsight import InputError, Library, StorageError
 from findsight.store import snapshots
-from tests.support import ids_by_name, listed, save
+from tests.support import MODELLED, ids_by_name, listed, save
 
 
 def colours(library):
@@ -49,7 +49,7 @@ def test_a_backup_moves_to_a_library_that_numbers_its_pictures_otherwise(
     backup, before = library.backup(tmp_path / "backup.zip"), colours(library)
     copy = shutil.copytree(photos, tmp_path / "other disk/photos")
     shutil.rmtree(photos)
-    elsewhere.descriptors.disable("subject", "layout", "instance", "patches", wait=False)
+    elsewhere.descriptors.disable(*MODELLED, wait=False)
     elsewhere.add(copy / "private")
     assert elsewhere.restore(backup.path).unread == 2
     assert listed(elsewhere, "title:harbour") == ["b.jpg"]

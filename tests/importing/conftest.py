@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from findsight import Library
-from tests.support import save
+from tests.support import MODELLED, save
 
 _SCANS = ["box1/a.jpg", "box1/Caf\u00e9.jpg", "box1/0042.jpg", "box1/twin.jpg", "box2/twin.jpg"]
 
@@ -14,7 +14,7 @@ def _scanned(tmp_path_factory):
     for seed, name in enumerate(_SCANS):
         save(folder / "scans" / name, seed, date="2011:03:01 10:00:00")
     with Library(folder / "library") as library:
-        library.descriptors.disable("subject", "layout", "instance", "patches", wait=False)
+        library.descriptors.disable(*MODELLED, wait=False)
         library.add(folder / "scans")
     return folder / "library"
 

@@ -12,7 +12,7 @@ from findsight import Library
 from findsight.core.errors import InputError
 from findsight.interchange.formats import FORMATS
 from tests.reels import write_reel
-from tests.support import blotches, ids_by_name, save
+from tests.support import MODELLED, blotches, ids_by_name, save
 
 EVERYTHING = "kind:unit OR kind:picture"
 AID = """<ead><eadheader><eadid>pg89</eadid></eadheader><archdesc level="fonds">
@@ -33,7 +33,7 @@ SIDECAR = """<x:xmpmeta xmlns:x="adobe:ns:meta/">\r
 
 def indexed(folder, photos):
     with Library(folder) as library:
-        library.descriptors.disable("subject", "layout", "instance", "patches", wait=False)
+        library.descriptors.disable(*MODELLED, wait=False)
         library.add(photos)
     return folder
 

@@ -4,7 +4,7 @@ from PIL import Image, ImageColor
 from findsight import Colour
 from findsight.descriptors.methods.palette import Palette
 from tests.descriptors.probing import bands, context_of, rows_of
-from tests.support import names, save
+from tests.support import MODELLED, names, save
 
 PALETTE = Palette()
 AS_IN_PHOTOS = {
@@ -83,7 +83,7 @@ def test_the_illustration_veils_other_colours():
 
 
 def test_a_library_answers_colours_from_the_first_add(library, photos):
-    library.descriptors.disable("subject", "layout", "instance", "patches")
+    library.descriptors.disable(*MODELLED)
     for name, colour in AS_IN_PHOTOS.items():
         save(photos / f"{name}.png", bands(colour))
     library.add(photos)
