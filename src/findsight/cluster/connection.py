@@ -6,6 +6,7 @@ import logging
 import pickle
 import pkgutil
 import re
+import socket
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -152,6 +153,9 @@ class Cluster:
             cause = first_line(error.__cause__ or error).rpartition(">: ")[2]
             if isinstance(error, TypeError) and "ssl_context" in cause:
                 cause = "Dask's configuration names no certificates (distributed.comm.tls)"
+            # Dask tells only of its last attempt, which may have had no time left to be refused.
+            elif isinstance(error.__cause__, TimeoutError) and _refuses(self.address):
+                cause = "connection refused"
             raise ClusterError(f"cannot reach a scheduler at {self.address}: {cause}") from error
 
 
@@ -168,6 +172,16 @@ def packed(value: object) -> bytes:
         return bytes(cloudpickle.dumps(value))
     except (TypeError, pickle.PicklingError) as error:
         raise ClusterError(f"a descriptor cannot be sent to the workers: {error}") from error
+
+
+def _refuses(address: str) -> bool:
+    from distributed.comm import get_address_host_port
+
+    try:
+        socket.create_connection(get_address_host_port(address), timeout=1).close()
+    except OSError as error:
+        return isinstance(error, ConnectionRefusedError)
+    return False
 
 
 def _import_dask() -> None:
