@@ -1,17 +1,17 @@
 """The inner loop of the layout grid. It adds whole numbers, so no row affects another's sum."""
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
 from findsight.core.intrinsics import popcount
+from findsight.core.kernels import kernel
 from findsight.descriptors.layout_grid import CELLS, ROW
 
 _FIGURE_START = ROW["hubness"].itemsize
 _TILE = 8  # rows, which stay in the nearest cache while the placements pass
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def best_placements(
     rows: NDArray[np.uint8],
     codes: NDArray[np.uint64],
@@ -25,7 +25,9 @@ def best_placements(
     chosen = np.zeros(len(rows), np.int64)
     words = rows.view(np.uint64)
     start = words.shape[1] - codes[0].size
-    minds_blank = blank_weights.any()
+    minds_blank = False
+    for weight in blank_weights.flat:
+        minds_blank |= weight != 0
     for first in range(0, len(rows), _TILE):
         for placement in range(len(codes)):
             code, mask, weights = codes[placement], masks[placement], bit_weights[placement]

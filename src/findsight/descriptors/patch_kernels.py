@@ -1,10 +1,10 @@
 """The inner loops of `methods.patches`: Hamming distances between codes of four words."""
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
 from findsight.core.intrinsics import popcount
+from findsight.core.kernels import kernel
 
 Words = NDArray[np.uint64]
 
@@ -12,7 +12,7 @@ _WORDS = 4
 _MOST = 64 * _WORDS
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def closest_patches(query: Words, pictures: Words) -> NDArray[np.int32]:
     """(pictures, 2, patches): how far each patch of the query, then of the picture, is from the
     other's closest. `query` is (words, patches), and so is each of `pictures`."""
@@ -34,7 +34,7 @@ def closest_patches(query: Words, pictures: Words) -> NDArray[np.int32]:
     return closest
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def closest_windows(query: Words, masks: Words, pictures: Words) -> NDArray[np.int32]:
     """For each picture, the least distance between one side's first window and any of the other's.
 

@@ -13,10 +13,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from findsight.core.kernels import kernel
 from findsight.descriptors.distances import Floats
 
 MAX_WARP_RANGE = 8
@@ -35,8 +35,6 @@ _MULTIPLIED = {
     "4816": [[1, 1.2, 1.4, 1.6], [1.2, 1.4, 1.6, 1.8], [1.4, 1.6, 1.8, 2], [1.6, 1.8, 2, 2.5]],
 }
 _BAND = 8  # rows between two chances to stop early
-
-_kernel = numba.njit(cache=True, nogil=True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -127,7 +125,7 @@ def _sources(size: int, reference_size: int, margin: int) -> NDArray[np.uint64]:
     return np.asarray((places + 0.5) * reference_size / size, np.uint64)
 
 
-@_kernel
+@kernel()
 def _scan(
     query: Floats,
     weights: Floats,
@@ -168,7 +166,7 @@ def _scan(
     return squares
 
 
-@_kernel
+@kernel()
 def _band_cost(
     query: Floats,
     reference: Floats,

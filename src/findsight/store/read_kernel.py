@@ -2,17 +2,18 @@
 
 from typing import Any
 
-import numba
 import numpy as np
 from numba import types
 from numpy.typing import NDArray
+
+from findsight.core.kernels import kernel
 
 _pread: Any = types.ExternalFunction(
     "pread", types.intp(types.intc, types.uintp, types.uintp, types.int64)
 )
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def read_rows(descriptor: int, rows: NDArray[np.int64], out: NDArray[np.uint8]) -> bool:
     """Whether the file held them all. Rows that follow each other are read together."""
     size, first = out.shape[1], 0

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
 from findsight.core.intrinsics import popcount, prefetch
+from findsight.core.kernels import kernel
 from findsight.store.bit_matrix import CHUNK, LANES, WORD, Query
 from findsight.store.look_up import add_distances
 
@@ -17,7 +17,7 @@ _CACHE_LINE = 64
 _SIFTED = 72
 _WORD_BYTES = LANES * WORD // 8  # of all lanes
 
-_kernel = numba.njit(nogil=True, cache=True, fastmath=True)
+_kernel = kernel(fastmath=True)
 
 
 @_kernel
@@ -118,7 +118,10 @@ def _sampled_threshold(values: NDArray[np.float32]) -> float:
     """One that about one value in _SIFTED exceeds: the mean maximum of half as many."""
     total, groups = 0.0, len(values) // CHUNK
     for group in range(groups):
-        total += values[group * CHUNK : group * CHUNK + _SIFTED // 2].max()
+        highest = values[group * CHUNK]
+        for value in values[group * CHUNK :][: _SIFTED // 2]:
+            highest = max(highest, value)
+        total += highest
     return total / max(groups, 1)
 
 

@@ -8,9 +8,10 @@ as in locally optimised RANSAC (Chum, Matas and Kittler, 2003): to affine, then 
 import math
 from typing import NamedTuple
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
+
+from findsight.core.kernels import kernel
 
 Floats = NDArray[np.float64]
 
@@ -68,7 +69,7 @@ def _pairs(source: Floats, target: Floats) -> NDArray[np.complex128]:
     return np.array([*positions, *arms])
 
 
-@numba.njit(nogil=True, cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _best_transform(pairs: NDArray[np.complex128]) -> tuple[Floats, NDArray[np.bool_]]:
     similarities = pairs[3] / pairs[2]
     support = np.zeros(min(_PROPOSALS, len(similarities)), np.int64)
@@ -92,7 +93,7 @@ def _best_transform(pairs: NDArray[np.complex128]) -> tuple[Floats, NDArray[np.b
     return best, best_inliers
 
 
-@numba.njit(nogil=True, cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _supporters(
     pairs: NDArray[np.complex128], similarities: NDArray[np.complex128], proposal: int
 ) -> NDArray[np.bool_]:
@@ -105,7 +106,7 @@ def _supporters(
     return agrees
 
 
-@numba.njit(nogil=True, cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _inliers(pairs: NDArray[np.complex128], h: Floats, tolerance: float) -> NDArray[np.bool_]:
     agrees = np.zeros(pairs.shape[1], np.bool_)
     for pair in range(len(agrees)):
@@ -126,7 +127,7 @@ def _inliers(pairs: NDArray[np.complex128], h: Floats, tolerance: float) -> NDAr
     return agrees
 
 
-@numba.njit(nogil=True, cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _least_squares(
     pairs: NDArray[np.complex128], chosen: NDArray[np.bool_], unknowns: int
 ) -> Floats:
@@ -156,7 +157,7 @@ def _least_squares(
     return transform
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def _is_alike(arm: complex, other: complex) -> bool:
     """Whether two complex numbers have about the same angle and size."""
     ours, theirs = _squared(arm), _squared(other)
@@ -165,6 +166,6 @@ def _is_alike(arm: complex, other: complex) -> bool:
     return (arm * other.conjugate()).real >= _LEAST_COSINE * math.sqrt(ours * theirs)
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def _squared(number: complex) -> float:
     return number.real * number.real + number.imag * number.imag

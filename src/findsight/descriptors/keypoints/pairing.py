@@ -7,11 +7,11 @@ embedding (Jégou, Douze and Schmid, 2008).
 import math
 from typing import NamedTuple
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
 from findsight.core.intrinsics import popcount
+from findsight.core.kernels import kernel
 from findsight.descriptors.keypoints.detection import DIMENSIONS, UNIT, Keypoints
 
 _MARGIN = 2  # bits by which a signature may be worse than the best, and still be measured
@@ -55,7 +55,7 @@ def distinct_pairs(found: Neighbours, ratio: float) -> NDArray[np.int64]:
 _Side = tuple[NDArray[np.uint8], NDArray[np.uint64], NDArray[np.float32]]
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def _nearest(
     query: _Side, other: _Side, max_turn: np.float32, margin: int
 ) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
@@ -88,7 +88,7 @@ def _nearest(
     return nearest, squares
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def _second_fewest(bits: NDArray[np.uint16], fewest: NDArray[np.uint16]) -> int:
     """Fill `fewest` with each block's minimum, and return the second lowest of those."""
     first = second = _RULED_OUT
@@ -101,7 +101,7 @@ def _second_fewest(bits: NDArray[np.uint16], fewest: NDArray[np.uint16]) -> int:
     return second
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def _squared_distance(ours: NDArray[np.uint8], i: int, theirs: NDArray[np.uint8], j: int) -> int:
     total = np.int32(0)
     for dimension in range(DIMENSIONS):

@@ -7,9 +7,9 @@ linear assignment problem. It is solved by branch and bound.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from findsight.core.kernels import kernel
 from findsight.descriptors.distances import Floats
 
 UNMATCHED = -1
@@ -26,7 +26,7 @@ class Rules(NamedTuple):
     penalty_from: int
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def match_pictures(
     distances: Floats, in_level: NDArray[np.bool_], shares: Floats, rules: Rules
 ) -> tuple[Floats, NDArray[np.intp]]:
@@ -48,7 +48,7 @@ def match_pictures(
     return costs, partners
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _improve(
     distances: Floats,
     members: NDArray[np.bool_],
@@ -86,7 +86,7 @@ def _improve(
     return least
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _next_partner(distances: Floats, free: NDArray[np.bool_], tried: int, threshold: float) -> int:
     """The nearest free region that comes after `tried`, by distance and then by number."""
     passed = (distances[tried], tried) if tried >= 0 else (np.float32(-1), tried)
@@ -97,7 +97,7 @@ def _next_partner(distances: Floats, free: NDArray[np.bool_], tried: int, thresh
     return partner
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _bound(
     distances: Floats,
     members: NDArray[np.bool_],
@@ -125,7 +125,7 @@ def _bound(
     return total
 
 
-@njit(cache=True, nogil=True, inline="always")
+@kernel(inline="always")
 def _least(distances: Floats, among: NDArray[np.bool_]) -> float:
     least = np.inf
     for region in range(len(among)):

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from findsight.core.kernels import kernel
 from findsight.descriptors.simestim.colour_bins import LARGEST_GAP
 
 Moments = NDArray[np.float64]
@@ -43,7 +43,7 @@ def merge(moments: Moments, *, limit: float, most: int, levels: int) -> Levels:
     )
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _merge_order(moments: Moments, limit: float, most: int) -> NDArray[np.intp]:
     """Pairs of a kept and an absorbed region, in the order of their merging."""
     count = len(moments)
@@ -68,7 +68,7 @@ def _merge_order(moments: Moments, limit: float, most: int) -> NDArray[np.intp]:
     return pairs
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _nearest(moments: Moments, alive: NDArray[np.bool_], region: int) -> tuple[int, float]:
     partner, least = region, np.inf
     for other in range(len(moments)):
@@ -82,7 +82,7 @@ def _nearest(moments: Moments, alive: NDArray[np.bool_], region: int) -> tuple[i
     return partner, least
 
 
-@njit(cache=True, nogil=True, inline="always")
+@kernel(inline="always")
 def _colour_gap(a: Moments, b: Moments) -> float:
     squares = 0.0
     for channel in range(6, 9):
@@ -90,7 +90,7 @@ def _colour_gap(a: Moments, b: Moments) -> float:
     return float(np.sqrt(squares) / (a[0] * b[0] * LARGEST_GAP))
 
 
-@njit(cache=True, nogil=True, inline="always")
+@kernel(inline="always")
 def _mahalanobis(a: Moments, b: Moments) -> float:
     """Between the centroids, under the pooled covariance of both regions."""
     pixels = a[0] + b[0]

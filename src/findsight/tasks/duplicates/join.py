@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from findsight.core.intrinsics import popcount
+from findsight.core.kernels import kernel
 from findsight.descriptors.methods.fingerprint import MARKS, SIZE_STEPS, unpack
 
 PARTNERS = 4  # that a picture keeps
@@ -98,7 +99,7 @@ def _shuffling(random: np.random.Generator) -> NDArray[np.uint64]:
     return places @ bits
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def _fill_keys(codes: Any, shuffling: Any, index_bits: int, keys: Any) -> int:
     """A key is the start of a shuffled code, followed by the number of its mark."""
     count, shift = 0, np.uint64(index_bits)
@@ -113,7 +114,7 @@ def _fill_keys(codes: Any, shuffling: Any, index_bits: int, keys: Any) -> int:
     return count
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def _weigh(codes: Any, order: Any, index_bits: int, weights: Any) -> None:
     """Marks that many pictures share, such as those of a letterhead, count for little."""
     mask = np.uint64((1 << index_bits) - 1)
@@ -125,7 +126,7 @@ def _weigh(codes: Any, order: Any, index_bits: int, weights: Any) -> None:
         weights[row, mark] = 255 // max(1, alike - 1)
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def _meet(
     codes: Any,
     poses: Any,
@@ -164,7 +165,7 @@ def _meet(
                 _keep(partners[b], seeds[b], scores[b], a, i * MARKS + j, score)
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def _vote(
     codes: Any, poses: Any, weights: Any, a: int, b: int, i: int, j: int, voters: Any
 ) -> float:
@@ -203,7 +204,7 @@ def _vote(
     return score if votes >= _LEAST_VOTES else 0.0
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def _keep(partners: Any, seeds: Any, scores: Any, partner: int, seed: int, score: float) -> None:
     """Insert into one picture's short list, in place of its last or of the same partner."""
     slot = 0
