@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from findsight import Example, InputError, NotFoundError
-from findsight.ingest import reading
+from findsight.ingest import reading, removal
 from tests.support import bytes_below, ids_by_name, listed, save, write_xmp
 
 
@@ -27,6 +27,25 @@ def test_no_byte_derived_from_a_removed_path_stays_on_disk(library, private):
     assert [trace for trace in traces if trace in bytes_below(library.path)] == []
     assert len(library.search("anything")) == 1
     assert library.check().repaired == []
+
+
+@pytest.mark.usefixtures("without_models")
+@pytest.mark.parametrize("next_job", ["add", "prune", "restore"])
+def test_the_next_job_finishes_a_remove_that_was_killed(library, private, monkeypatch, next_job):
+    def killed(*_, **__):
+        raise KeyboardInterrupt
+
+    earlier = library.snapshots.take("daily")
+    with monkeypatch.context() as patch:
+        patch.setattr(removal, "collect_garbage", killed)
+        with pytest.raises(KeyboardInterrupt):
+            library.remove(private)
+    library.snapshots.take("import")
+    assert b"uetzalcoatl" in earlier.path.read_bytes()
+    getattr(library, next_job)(*[earlier.name] * (next_job == "restore"))
+    left = bytes_below(library.path)
+    assert [word for word in (b"confidential", b"xylophone", b"uetzalcoatl") if word in left] == []
+    assert listed(library) == ["kept.jpg"]
 
 
 def test_a_saved_search_loses_its_copy_of_a_removed_example(library, photos, private):

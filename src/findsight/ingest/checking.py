@@ -10,8 +10,8 @@ from findsight.core.reports import CheckReport
 from findsight.ingest import indexing
 from findsight.ingest.describing import layouts_of
 from findsight.ingest.entries import decode_again
+from findsight.ingest.garbage import collect_garbage
 from findsight.ingest.job import Job
-from findsight.ingest.removal import collect_garbage
 from findsight.store.database import DamagedError, Database, scalar, set_setting
 from findsight.store.folder import Store
 from findsight.store.previews import PICTURE_KEYS, PreviewKey

@@ -67,6 +67,7 @@ def run(job: Job, model: Path | None, paths: Sequence[str]) -> None:
     """The body of `index`, for a caller whose job is already running."""
     leave_notice(job.store, None)
     try:
+        _finish_erasure(job.store)
         rewind_marks(job.store.catalogue)
         is_done = False
         while not (is_done or job.failure):  # these can take days, so new files get turns
@@ -81,6 +82,15 @@ def run(job: Job, model: Path | None, paths: Sequence[str]) -> None:
     finally:
         failure = job.failure if isinstance(job.failure, StorageError | ModelError) else None
         leave_notice(job.store, str(failure) if failure else job.report.notice)
+
+
+def _finish_erasure(store: Store) -> None:
+    with store.catalogue.read() as db:
+        if get_setting(db, "erasure") is None:
+            return
+    from findsight.ingest.removal import finish_erasure
+
+    finish_erasure(store)
 
 
 def _change_model(job: Job, model: Path | None, seconds: float) -> bool:
@@ -113,7 +123,7 @@ def _read_and_describe(job: Job, model: Path | None, paths: Sequence[str]) -> No
 
         attach_arrivals(catalogue)
     if job.left_orphans:
-        from findsight.ingest.removal import collect_garbage
+        from findsight.ingest.garbage import collect_garbage
 
         collect_garbage(job.store, thoroughly=False)
 

@@ -1,11 +1,11 @@
 """Erasing items, and everything that was derived from them."""
 
-import json
 import os
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from findsight.catalogue.guesses import withdraw_guesses_from
 from findsight.catalogue.history.erasing import drop_emptied_changes, erase_history_of
@@ -15,41 +15,45 @@ from findsight.catalogue.values import Source, is_edited
 from findsight.core.errors import InputError, NotFoundError
 from findsight.core.paths import IN_SUBTREE, PathLike, subtree
 from findsight.core.reports import RemoveReport
-from findsight.ingest.describing import layouts_of, picture_ids
 from findsight.ingest.entries import count_unread
 from findsight.ingest.files import drop_pictures, follow_copy, mark_gone
+from findsight.ingest.garbage import collect_garbage, delete_unshown, drop_deleted_words
 from findsight.ingest.saved_examples import erase_saved_examples, looks_leaving
 from findsight.ingest.scope import leave_out, locate
-from findsight.store.database import scalar
+from findsight.store.database import get_setting, scalar, set_setting
 from findsight.store.folder import Store, open_catalogue
 from findsight.store.migrations import migrate
-from findsight.store.previews import PICTURE_KEYS, PreviewKey
-
-_DEAD_SHARE = 0.25  # of a segment's rows, from which rewriting it is worth while
 
 _WITH_PAGES = "(SELECT id FROM nodes WHERE id = :node OR parent = :node)"
-_UNSHOWN = """NOT EXISTS (
-    SELECT 1 FROM nodes
-    WHERE picture = ifnull((SELECT cover FROM keyframes WHERE picture = pictures.id), pictures.id)
-)"""
+
+
+class _Erasure(NamedTuple):
+    """What the snapshots still have to lose. The setting "erasure" holds it until they have."""
+
+    paths: Sequence[str] = ()
+    nodes: Sequence[int] = ()
+    looks: Sequence[str] = ()  # in hexadecimal
+    pruned: Sequence[int] = ()
 
 
 def remove(store: Store, paths: Sequence[PathLike]) -> RemoveReport:
     """What people wrote is not derived, so it stays, out of the results, until a prune."""
     with store.job_lock.hold():
+        finish_erasure(store)
         with store.catalogue.write() as db:
             located = [locate(db, path) for path in paths]
             nodes = sorted({node for path in located for node in _forget_path(db, path)})
             looks = looks_leaving(db, nodes)
             edited = _erase(db, nodes, looks)
-        collect_garbage(store, thoroughly=True)
-        _amend_snapshots(store, lambda db: _erase(db, _forget_earlier(db, located, nodes), looks))
+            set_setting(db, "erasure", _Erasure(located, nodes, [look.hex() for look in looks]))
+        finish_erasure(store)
     return RemoveReport(len(nodes), edited)
 
 
 def prune(store: Store) -> RemoveReport:
     """The snapshot before it keeps what has gone, but nothing that was removed on purpose."""
     with store.job_lock.hold():
+        finish_erasure(store)
         with store.catalogue.read() as db:
             is_needed = bool(_gone(db))
         if is_needed:
@@ -62,70 +66,40 @@ def prune(store: Store) -> RemoveReport:
                     "names; let `findsight add` finish first"
                 )
             edited = sum(is_edited(db, node) for node in gone)
-            removed = _removed(db, gone)
+            set_setting(db, "erasure", _Erasure(pruned=_removed(db, gone)))
             _delete(db, gone)
-        collect_garbage(store, thoroughly=True)
-        if removed:
-            _amend_snapshots(store, lambda db: _delete(db, _removed(db, removed)))
+        finish_erasure(store)
     return RemoveReport(len(gone), edited)
 
 
-def collect_garbage(store: Store, *, thoroughly: bool) -> None:
-    """Delete the pictures that no item shows. `thoroughly` leaves no byte of them on disk."""
+def finish_erasure(store: Store) -> None:
+    """All that follows the commit of a remove or a prune. After a kill, the next job does it."""
+    with store.catalogue.read() as db:
+        if (noted := get_setting(db, "erasure")) is None:
+            return
+    collect_garbage(store, thoroughly=True)
+    if any(noted):
+        store.snapshots.amend(lambda path: _amend(path, _Erasure(*noted)))
     with store.catalogue.write() as db:
-        orphans = _delete_unshown(db)
-        if thoroughly:
-            _drop_deleted_words(db)
-            stored = store.previews.keys() | store.keypoints.keys()
-            orphans = list(stored.difference(db.execute(PICTURE_KEYS)))
-    store.previews.delete(orphans)
-    store.keypoints.delete(orphans)
-    if orphans or thoroughly:
-        store.playback.clear()
-    layouts = layouts_of(store)
-    living = picture_ids(store)
-    for layout in layouts:
-        store.columns.compact(layout, living, tolerated=0 if thoroughly else _DEAD_SHARE)
-    store.columns.keep_only(layouts)
-    if thoroughly:
-        store.catalogue.flush_log()
-        store.previews.database.flush_log()
+        set_setting(db, "erasure", None)
+    store.catalogue.flush_log()
 
 
-def _delete_unshown(db: sqlite3.Connection) -> list[PreviewKey]:
-    # Merging two indexes is several times quicker than asking of each picture who shows it.
-    unused = "SELECT id FROM pictures EXCEPT SELECT picture FROM nodes ORDER BY 1"
-    listed = [json.dumps([picture for (picture,) in db.execute(unused)])]
-    unshown = f"pictures.id IN (SELECT value FROM json_each(?)) AND {_UNSHOWN}"
-    orphans = list(map(PreviewKey._make, db.execute(f"{PICTURE_KEYS} WHERE {unshown}", listed)))
-    db.executemany("UPDATE contents SET fields = NULL WHERE hash = ?", {k[:1] for k in orphans})
-    db.execute(f"DELETE FROM pictures WHERE {unshown}", listed)
-    db.execute(
-        "DELETE FROM contents WHERE fields IS NULL"
-        " AND NOT EXISTS (SELECT 1 FROM files WHERE content = contents.id)"
-        " AND NOT EXISTS (SELECT 1 FROM pictures WHERE content = contents.id)"
-    )
-    return orphans
+def _amend(path: Path, erasure: _Erasure) -> None:
+    with closing(open_catalogue(path)) as snapshot:
+        migrate(snapshot)
+        with snapshot.write() as db:
+            earlier = _forget_earlier(db, erasure.paths, erasure.nodes)
+            _erase(db, earlier, set(map(bytes.fromhex, erasure.looks)))
+            _delete(db, _removed(db, erasure.pruned))
+            set_setting(db, "erasure", None)  # one that was taken meanwhile names the paths
+            delete_unshown(db)
+            drop_deleted_words(db)
 
 
-def _amend_snapshots(store: Store, erase: Callable[[sqlite3.Connection], object]) -> None:
-    def amend(path: Path) -> None:
-        with closing(open_catalogue(path)) as snapshot:
-            migrate(snapshot)
-            with snapshot.write() as db:
-                erase(db)
-                _delete_unshown(db)
-                _drop_deleted_words(db)
-
-    store.snapshots.amend(amend)
-
-
-def _drop_deleted_words(db: sqlite3.Connection) -> None:
-    for index in ("words", "words_of_comments"):
-        db.execute(f"INSERT INTO {index} ({index}) VALUES ('optimize')")
-
-
-def _forget_earlier(db: sqlite3.Connection, paths: list[str], nodes: list[int]) -> list[int]:
+def _forget_earlier(
+    db: sqlite3.Connection, paths: Sequence[str], nodes: Sequence[int]
+) -> list[int]:
     """The same in a snapshot, where the files may have lain elsewhere, or not yet have come."""
     found = set()
     for path in paths:
@@ -160,7 +134,7 @@ def _delete(db: sqlite3.Connection, gone: list[int]) -> None:
     drop_emptied_changes(db)
 
 
-def _removed(db: sqlite3.Connection, nodes: list[int]) -> list[int]:
+def _removed(db: sqlite3.Connection, nodes: Sequence[int]) -> list[int]:
     """The files among `nodes` of which only people's work is left."""
     query = """
         SELECT 1 FROM files WHERE node = :node AND NOT present

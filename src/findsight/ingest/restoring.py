@@ -1,6 +1,7 @@
 """Putting a backup in the place of the catalogue, and fitting it to what else the library has."""
 
 import sqlite3
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from findsight.catalogue.nodes import LEAF_KINDS
 from findsight.core.paths import PathLike, checked
 from findsight.ingest.checking import damage_in, queue_lost_previews
 from findsight.ingest.describing import layouts_of
+from findsight.ingest.removal import finish_erasure
 from findsight.ingest.restored_access import keep_access
 from findsight.store.backups import unpacked
 from findsight.store.database import DamagedError, get_setting, scalar, set_setting
@@ -15,7 +17,7 @@ from findsight.store.folder import Store
 from findsight.store.previews import PICTURE_KEYS
 
 _OF_THIS_COMPUTER = ("model_folder", "models", "removals")
-_STALE = ("described", "copies", "progress", "notice")
+_STALE = ("described", "copies", "progress", "notice", "erasure")
 _PICTURE_COLUMNS = """
     SELECT name, "from" FROM main.sqlite_schema, pragma_foreign_key_list(name)
     WHERE type = 'table' AND "table" = 'pictures'
@@ -36,7 +38,15 @@ def restore(store: Store, source: PathLike) -> RestoreReport:
     """`source` is a file, or the name of one of the library's snapshots."""
     own = {snapshot.name: snapshot.path for snapshot in store.snapshots.list()}
     path = own.get(str(source)) or Path(checked(source))
-    with store.job_lock.hold(), unpacked(store, path) as staged:
+    with store.job_lock.hold():
+        if not store.has_lost_catalogue():
+            with suppress(DamagedError):  # which is what a restore is for
+                finish_erasure(store)
+        return _replace_catalogue(store, path)
+
+
+def _replace_catalogue(store: Store, path: Path) -> RestoreReport:
+    with unpacked(store, path) as staged:
         is_lost = store.has_lost_catalogue()
         is_sound = damage_in(store.catalogue) is None and not is_lost
         with staged.write() as db:
