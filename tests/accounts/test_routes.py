@@ -120,6 +120,23 @@ def test_each_role_gets_its_routes_and_no_secret(archive, http, routes, viewer):
         assert {"search", "tree", "fields", "albums", "duplicates", "export", "geotag"} <= telling
 
 
+@pytest.mark.parametrize("viewer", [None, "Eve"])
+def test_no_body_is_read_from_someone_who_lacks_the_role(archive, http, routes, viewer):
+    def body(name):
+        read.append(name)
+        yield b"{"
+
+    token = viewer and archive.library.accounts.create_token(viewer, "bodies").secret
+    headers = {"Authorization": f"Bearer {token}"} if token else {}
+    known, read, statuses = calls(archive.secrets), [], set()
+    http.cookies.clear()
+    for name, request in requests(routes, archive.secrets).items():
+        if known[name].least > max(VIEWERS[viewer], SIGNED_IN):
+            request |= {"json": None, "content": body(name)}
+            statuses.add(http.request(**request, headers=headers).status_code)
+    assert (read, statuses) == ([], {403 if viewer else 401})
+
+
 def test_without_accounts_no_route_asks_who_is_there(library, routes):
     with client_of(library) as http:
         for name, request in requests(routes, Targets(*[1] * len(Targets._fields))).items():

@@ -90,7 +90,7 @@ class SameOriginOnly:
 
 
 class LimitGuests:
-    """A body is read before its route asks who sent it, so a large one is stopped here."""
+    """A route that is open to guests reads the body before it asks who sent it."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app

@@ -30,6 +30,10 @@ def account_of(request: Request) -> Account | None:
     return account
 
 
+def address_of(request: Request) -> str:
+    return request.client.host if request.client else ""
+
+
 def session_of(request: Request) -> str | None:
     return request.cookies.get(_cookie_name(request))
 

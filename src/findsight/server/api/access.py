@@ -5,9 +5,9 @@ from pydantic import Field
 
 from findsight.core.accounts import Collection, Rules
 from findsight.search.parts import Body
-from findsight.server.api.shared import AsArchivist, Json
+from findsight.server.api.shared import AsArchivist, Json, RoleFirst
 
-router = APIRouter(prefix="/access")
+router = APIRouter(prefix="/access", route_class=RoleFirst)
 
 
 class RestrictBody(Body):

@@ -8,11 +8,11 @@ from pydantic import Field
 from findsight.core.accounts import VISITOR, Account, Role, Token
 from findsight.core.errors import InputError, SignInError
 from findsight.search.parts import Body
-from findsight.server.api.shared import AsArchivist, Here, Json, Served
-from findsight.server.identity import session_of, set_session
+from findsight.server.api.shared import AsArchivist, Here, Json, RoleFirst, Served
+from findsight.server.identity import address_of, session_of, set_session
 from findsight.tasks.accounts.accounts import Accounts
 
-router = APIRouter()
+router = APIRouter(route_class=RoleFirst)
 
 
 class SignInBody(Body):
@@ -70,7 +70,7 @@ def sign_out(here: Here, request: Request, response: Response) -> None:
 def change_own_password(here: Here, request: Request, body: PasswordBody) -> Response:
     """Change your password. It signs your other browsers out."""
     own, accounts = _signed_in(here), _accounts(request)
-    accounts.sign_out(accounts.sign_in(own.name, body.current, address=_address(request)))
+    accounts.sign_out(accounts.sign_in(own.name, body.current, address=address_of(request)))
     accounts.change(own, password=body.new)
     return _sign_in(request, own.name, body.new)
 
@@ -141,13 +141,9 @@ def _owner(here: Served) -> Account | None:
     return _signed_in(here) if here.account and here.account.role != "archivist" else None
 
 
-def _address(request: Request) -> str:
-    return request.client.host if request.client else ""
-
-
 def _sign_in(request: Request, name: str, password: str) -> Response:
     accounts = _accounts(request)
-    secret = accounts.sign_in(name, password, address=_address(request))
+    secret = accounts.sign_in(name, password, address=address_of(request))
     accounts.sign_out(session_of(request) or "")
     response = Json(Session(accounts.identify(secret)))
     set_session(request, response, secret)

@@ -3,9 +3,9 @@
 from fastapi import APIRouter, Response
 
 from findsight.core.annotations import Annotation, Cue
-from findsight.server.api.shared import Here, Json
+from findsight.server.api.shared import Here, Json, RoleFirst
 
-router = APIRouter()
+router = APIRouter(route_class=RoleFirst)
 
 
 @router.get("/items/{id}/transcript", response_model=list[Cue])

@@ -4,14 +4,14 @@ from dataclasses import dataclass, field
 
 from fastapi import APIRouter, Response
 
-from findsight.server.api.shared import Here, Json
+from findsight.server.api.shared import Here, Json, RoleFirst
 from findsight.server.bodies import ExplainBody
 from findsight.tasks.browsing.hierarchy import Of
 from findsight.tasks.browsing.orders import Order, Strip
 from findsight.tasks.browsing.timeline import Timeline
 from findsight.tasks.browsing.tree import Branch, Tree
 
-router = APIRouter()
+router = APIRouter(route_class=RoleFirst)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,13 +8,13 @@ from pydantic import Field
 from findsight.core.plain import SearchResult
 from findsight.search.options import MAX_HITS
 from findsight.search.parts import Body
-from findsight.server.api.shared import AsEditor, Here, Json, Served
+from findsight.server.api.shared import AsEditor, Here, Json, RoleFirst, Served
 from findsight.server.bodies import SearchBody
 from findsight.tasks.collecting.albums import Album
 from findsight.tasks.collecting.requests import PAGING
 from findsight.tasks.collecting.searches import SavedSearch
 
-router = APIRouter()
+router = APIRouter(route_class=RoleFirst)
 
 
 class NameBody(Body):

@@ -7,9 +7,9 @@ from pydantic import Field
 
 from findsight.core.comments import Comment, Mark
 from findsight.search.parts import Body
-from findsight.server.api.shared import AsEditor, Here, Json
+from findsight.server.api.shared import AsEditor, Here, Json, RoleFirst
 
-router = APIRouter()
+router = APIRouter(route_class=RoleFirst)
 
 
 class CommentBody(Body):

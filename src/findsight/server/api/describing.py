@@ -10,11 +10,11 @@ from findsight.core.schemes import Scheme
 from findsight.core.text import readable
 from findsight.search.options import MAX_HITS
 from findsight.search.parts import Body
-from findsight.server.api.shared import AsArchivist, AsEditor, Here, Json
+from findsight.server.api.shared import AsArchivist, AsEditor, Here, Json, RoleFirst
 from findsight.tasks.describing.manifestations import Manifestation
 from findsight.tasks.describing.views import Statement, Structure
 
-router = APIRouter()
+router = APIRouter(route_class=RoleFirst)
 
 
 class SchemeBody(Body):

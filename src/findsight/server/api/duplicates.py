@@ -8,10 +8,10 @@ from pydantic import Field
 
 from findsight.core.items import Item
 from findsight.search.terse import Terse
-from findsight.server.api.shared import AsEditor, Json
+from findsight.server.api.shared import AsEditor, Json, RoleFirst, WhileAwaited
 from findsight.tasks.duplicates.results import CopyGroup, CopyReview, CopySearch
 
-router = APIRouter(prefix="/duplicates")
+router = APIRouter(prefix="/duplicates", route_class=RoleFirst)
 
 
 @dataclass(frozen=True)
@@ -20,9 +20,9 @@ class DismissalBody(Terse):
 
 
 @router.get("", response_model=list[list[Item]])
-def duplicates(here: AsEditor, where: str | None = None) -> Response:
+def duplicates(here: AsEditor, progress: WhileAwaited, where: str | None = None) -> Response:
     """Every group of copies, each with its best first. It waits for a search, if one is due."""
-    return Json(here.library.duplicates(where=where))
+    return Json(here.library.duplicates(where=where, progress=progress))
 
 
 @router.get("/review", response_model=CopyReview)

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Response
 from pydantic import Field
 
 from findsight.search.parts import Body
-from findsight.server.api.shared import Here, Json
+from findsight.server.api.shared import Here, Json, RoleFirst
 from findsight.server.bodies import ExplainBody, ItemsBody
 from findsight.tasks.exploring.results import (
     Arrangement,
@@ -17,7 +17,7 @@ from findsight.tasks.exploring.results import (
     Spot,
 )
 
-router = APIRouter()
+router = APIRouter(route_class=RoleFirst)
 
 
 class NeighboursBody(Body):

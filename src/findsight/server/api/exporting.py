@@ -15,10 +15,10 @@ from findsight.interchange.exporting import Export, Exported
 from findsight.interchange.job import ExportReport
 from findsight.search.parts import Body, Matching, Part
 from findsight.server.api.collecting import unpaged
-from findsight.server.api.shared import AsEditor, Json, Served
+from findsight.server.api.shared import AsEditor, Json, RoleFirst, Served, WhileAwaited
 from findsight.server.bodies import SearchBody
 
-router = APIRouter()
+router = APIRouter(route_class=RoleFirst)
 
 
 class ExportBody(Body):
@@ -86,7 +86,7 @@ def export_report(here: AsEditor, id: str) -> Response:
 
 
 @router.post("/evaluate", response_model=Evaluation)
-def evaluate(here: AsEditor, body: EvaluateBody) -> Response:
+def evaluate(here: AsEditor, body: EvaluateBody, progress: WhileAwaited) -> Response:
     """Measure searches against relevance judgements. Files are given in Base64."""
     arguments = body.model_dump(exclude={"topics", "judgements", "pictures"}, exclude_none=True)
     arguments |= {"judgements": body.judgements, "pictures": body.pictures}
@@ -96,7 +96,7 @@ def evaluate(here: AsEditor, body: EvaluateBody) -> Response:
             id: p if isinstance(p, str) else p.to_query(here.uploads) for id, p in topics.items()
         }
     settings = arguments.pop("settings", {})
-    return Json(here.library.evaluate(topics, **arguments, **settings))
+    return Json(here.library.evaluate(topics, progress=progress, **arguments, **settings))
 
 
 def _prepared(here: Served, body: ExportBody) -> Export:

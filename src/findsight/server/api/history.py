@@ -12,11 +12,11 @@ from findsight.core.fields import Value
 from findsight.core.snapshots import Snapshot
 from findsight.ingest.restoring import RestoreReport
 from findsight.search.parts import Body
-from findsight.server.api.shared import AsArchivist, AsEditor, Json
+from findsight.server.api.shared import AsArchivist, AsEditor, Json, RoleFirst
 from findsight.tasks.editing import MAX_EDITED, EditReport
 from findsight.tasks.history.results import Change, UndoReport
 
-router = APIRouter()
+router = APIRouter(route_class=RoleFirst)
 
 
 class EditManyBody(Body):

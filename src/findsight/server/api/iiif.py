@@ -10,10 +10,10 @@ from findsight.interchange.iiif.image_requests import FORMATS
 from findsight.interchange.iiif.serving import Iiif
 from findsight.interchange.iiif.shares import Share
 from findsight.search.parts import Body
-from findsight.server.api.shared import AsArchivist, Here, Jpeg, Json
+from findsight.server.api.shared import AsArchivist, Here, Jpeg, Json, RoleFirst
 from findsight.server.guards import OWN_KEY
 
-router = APIRouter()
+router = APIRouter(route_class=RoleFirst)
 
 Key = Annotated[
     str,

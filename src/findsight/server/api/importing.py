@@ -9,10 +9,10 @@ from pydantic import Field
 
 from findsight.core.imports import Conflicts, ImportReport, Namesakes, Repeated, column_mapping
 from findsight.search.parts import Body
-from findsight.server.api.shared import AsArchivist, File, Json
+from findsight.server.api.shared import AsArchivist, File, Json, RoleFirst
 from findsight.server.guards import MAX_UPLOAD_BYTES
 
-router = APIRouter()
+router = APIRouter(route_class=RoleFirst)
 
 _LISTED = 200
 

@@ -5,13 +5,13 @@ from fastapi.responses import FileResponse
 
 from findsight.core.items import Item
 from findsight.core.text import readable
-from findsight.server.api.shared import AsEditor, Here, Jpeg, Json, Version, jpeg
+from findsight.server.api.shared import AsEditor, Here, Jpeg, Json, RoleFirst, Version, jpeg
 from findsight.server.bodies import (
     EditBody,
     ItemsBody,
 )
 
-router = APIRouter()
+router = APIRouter(route_class=RoleFirst)
 
 
 @router.post("/items", response_model=list[Item])

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Response
 
 from findsight.core.reports import AddReport, CheckReport, DescriptorInfo, RemoveReport, Skipped
-from findsight.server.api.shared import AsArchivist, Here, Json
+from findsight.server.api.shared import AsArchivist, Here, Json, RoleFirst
 from findsight.server.bodies import (
     AddBody,
     DescriptorBody,
@@ -12,7 +12,7 @@ from findsight.server.bodies import (
     ServerStatus,
 )
 
-router = APIRouter()
+router = APIRouter(route_class=RoleFirst)
 
 
 @router.get("/descriptors", response_model=list[DescriptorInfo])

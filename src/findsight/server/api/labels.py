@@ -9,11 +9,11 @@ from pydantic import ConfigDict, Field
 from findsight.core.errors import InputError
 from findsight.search.parts import Body
 from findsight.search.terse import Terse
-from findsight.server.api.shared import AsEditor, Json, Png
+from findsight.server.api.shared import AsEditor, Json, Png, RoleFirst, WhileAwaited
 from findsight.tasks.labels.options import Method
 from findsight.tasks.labels.results import Acceptance, Classification, FieldInUse, Validation
 
-router = APIRouter()
+router = APIRouter(route_class=RoleFirst)
 
 _MOST_SUGGESTED = 1_000
 _MOST_TESTED = 10_000
@@ -85,9 +85,9 @@ def label_fields(here: AsEditor) -> Response:
 
 
 @router.post("/labels/suggest", response_model=SuggestedLabels)
-def suggest_labels(here: AsEditor, body: SuggestLabelsBody) -> Response:
+def suggest_labels(here: AsEditor, body: SuggestLabelsBody, progress: WhileAwaited) -> Response:
     """Suggest labels for the items that pass a filter. For more, set `after` to the last id."""
-    found = here.library.labels.suggest(**vars(body))
+    found = here.library.labels.suggest(**vars(body), progress=progress)
     return Json(SuggestedLabels(list(found), found.total, found.labelled))
 
 
@@ -104,14 +104,14 @@ def withdraw_labels(here: AsEditor, body: WithdrawLabelsBody) -> Response:
 
 
 @router.post("/labels/cross-validate", response_model=Validation)
-def cross_validate(here: AsEditor, body: CrossValidateBody) -> Response:
+def cross_validate(here: AsEditor, body: CrossValidateBody, progress: WhileAwaited) -> Response:
     """Hide the labels of a sample of pictures, and see whether the others give them back."""
-    return Json(here.library.labels.cross_validate(**body.arguments()))
+    return Json(here.library.labels.cross_validate(**body.arguments(), progress=progress))
 
 
 @router.post("/labels/plot", response_class=Png)
-def plot_confusions(here: AsEditor, body: CrossValidateBody) -> Response:
+def plot_confusions(here: AsEditor, body: CrossValidateBody, progress: WhileAwaited) -> Response:
     """The confusion matrix of a cross-validation, as a PNG."""
     from findsight.tasks.labels.plotting import plot
 
-    return Png(plot(here.library.labels.cross_validate(**body.arguments())))
+    return Png(plot(here.library.labels.cross_validate(**body.arguments(), progress=progress)))

@@ -21,12 +21,12 @@ from findsight.core.places import (
     WriteReport,
 )
 from findsight.search.parts import Body, ItemPart, UploadPart
-from findsight.server.api.shared import AsArchivist, AsEditor, Here, Json
+from findsight.server.api.shared import AsArchivist, AsEditor, Here, Json, RoleFirst, WhileAwaited
 from findsight.server.bodies import ExplainBody
 from findsight.server.guards import MAX_UPLOAD_BYTES
 from findsight.server.tiles import TileService, tile_service
 
-router = APIRouter()
+router = APIRouter(route_class=RoleFirst)
 
 
 class GeotagBody(Body):
@@ -85,9 +85,9 @@ def geotag(here: AsEditor, body: GeotagBody) -> Response:
 
 
 @router.post("/places/recognise", response_model=GuessReport)
-def recognise_places(here: AsEditor, body: RecogniseBody) -> Response:
+def recognise_places(here: AsEditor, body: RecogniseBody, progress: WhileAwaited) -> Response:
     """Keep the best suggestion for each picture of a series as its guess."""
-    return Json(here.library.places.recognise(**vars(body)))
+    return Json(here.library.places.recognise(**vars(body), progress=progress))
 
 
 @router.post("/places/interpolate", response_model=GuessReport)

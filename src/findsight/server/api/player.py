@@ -7,9 +7,9 @@ from fastapi.responses import FileResponse, StreamingResponse
 
 from findsight.core.items import Item
 from findsight.core.playback import Playback, Track
-from findsight.server.api.shared import AsEditor, Here, Jpeg, Json, Version, jpeg
+from findsight.server.api.shared import AsEditor, Here, Jpeg, Json, RoleFirst, Version, jpeg
 
-router = APIRouter()
+router = APIRouter(route_class=RoleFirst)
 
 _NOT_KEPT = {"Cache-Control": "no-store"}
 

@@ -8,7 +8,7 @@ from findsight.core.items import Line, Reason, Tracing
 from findsight.core.plain import SearchResult
 from findsight.search.preview import Preview
 from findsight.search.query import Example, query_of
-from findsight.server.api.shared import File, Here, Jpeg, Json, Png, jpeg
+from findsight.server.api.shared import File, Here, Jpeg, Json, Png, RoleFirst, jpeg
 from findsight.server.bodies import (
     ExplainBody,
     SearchBody,
@@ -16,7 +16,7 @@ from findsight.server.bodies import (
 )
 from findsight.server.guards import MAX_UPLOAD_BYTES
 
-router = APIRouter()
+router = APIRouter(route_class=RoleFirst)
 
 
 @router.post("/search", response_model=SearchResult)

@@ -6,10 +6,10 @@ from pydantic import Field
 from findsight.core.terms import TagSuggestion, Term, TermList, VocabularyReport, VocabularyStatus
 from findsight.interchange.skos.writing import SkosFormat
 from findsight.search.parts import Body
-from findsight.server.api.shared import AsArchivist, AsEditor, File, Here, Json
+from findsight.server.api.shared import AsArchivist, AsEditor, File, Here, Json, RoleFirst
 from findsight.server.guards import MAX_UPLOAD_BYTES
 
-router = APIRouter()
+router = APIRouter(route_class=RoleFirst)
 
 _FILES = {"turtle": ("text/turtle", "ttl"), "xml": ("application/rdf+xml", "rdf")}
 
