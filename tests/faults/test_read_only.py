@@ -124,6 +124,30 @@ def test_a_reader_sees_what_the_owner_writes_later(scene, copy):
         assert listed(reader, "title:late") == ["1.jpg"]
 
 
+def test_people_sign_in_and_out_and_the_owner_can_still_shut_them_out(copy):
+    def role():
+        return http.get("/session").json()["account"]["role"]
+
+    ada = {"name": "Ada", "password": "a long password"}
+    with Library(copy) as owner:
+        owner.accounts.add(**ada, role="archivist")
+    before = state_of(copy)
+    with protected(copy) as as_reader:
+        reader = as_reader(Library, copy)
+    with reader:
+        app = create_app(Served(reader, reader.watch(), Uploads()))
+        http = TestClient(app, base_url="http://localhost/api")
+        cookies = dict(http.post("/session", json=ada).raise_for_status().cookies)
+        assert role() == "archivist"
+        http.delete("/session").raise_for_status()
+        assert [reader.accounts.identify(secret).role for secret in cookies.values()] == ["guest"]
+        http.post("/session", json=ada)
+        assert (role(), state_of(copy)) == ("archivist", before)
+        with Library(copy) as owner:
+            owner.accounts.change("Ada", password="another password")
+        assert role() == "guest"
+
+
 def test_check_reports_what_it_may_not_repair(copy):
     def problems():
         with Library(copy) as library:

@@ -29,6 +29,7 @@ class Accounts:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._throttle = Throttle()
+        self._passing = credentials.PassingSessions() if database.is_read_only else None
 
     def list(self) -> builtins.list[Account]:
         """All accounts, by name."""
@@ -88,6 +89,8 @@ class Accounts:
             with self._database.read() as db:
                 known = scalar(db, "SELECT password FROM accounts WHERE key = ?", [key])
             if passwords.matches(password[: passwords.MAX_CHARACTERS + 1], known):
+                if self._passing:
+                    return self._passing.issue(known)
                 with self._database.write() as db:
                     # It may have been changed while it was checked.
                     if id := scalar(db, "SELECT id FROM accounts WHERE password = ?", [known]):
@@ -96,6 +99,9 @@ class Accounts:
 
     def sign_out(self, secret: str) -> None:
         """End the session with this secret, if there is one."""
+        if self._passing:
+            self._passing.end(secret)
+            return
         with self._database.read() as db:
             if credentials.holder_of(db, secret) is None:
                 return
@@ -104,8 +110,9 @@ class Accounts:
 
     def identify(self, secret: str | None) -> Account | None:
         """Whose session or token this is, or else `VISITOR`. None while there are no accounts."""
+        holder_of = self._passing.holder_of if self._passing else credentials.holder_of
         with self._database.read() as db:
-            if secret and (account := credentials.holder_of(db, secret)):
+            if secret and (account := holder_of(db, secret)):
                 return account
             return VISITOR if scalar(db, "SELECT 1 FROM accounts") else None
 

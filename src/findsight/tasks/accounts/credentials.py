@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 import sqlite3
+import threading
 import time
 from datetime import UTC, datetime
 
@@ -17,7 +18,7 @@ _SESSIONS = "FROM credentials WHERE account = :account AND label IS NULL"
 
 def issue(db: sqlite3.Connection, account: Account, label: str | None) -> str:
     """The secret of a new token, or without a `label` of a new session."""
-    secret, now = _PREFIX + secrets.token_urlsafe(32), time.time()
+    secret, now = _new_secret(), time.time()
     row = [account.id, _digest(secret), label, now, None if label else now + SESSION_SECONDS]
     db.execute("INSERT INTO credentials VALUES (NULL, ?, ?, ?, ?, ?)", row)
     db.execute(
@@ -28,11 +29,11 @@ def issue(db: sqlite3.Connection, account: Account, label: str | None) -> str:
     return secret
 
 
-def holder_of(db: sqlite3.Connection, secret: str) -> Account | None:
+def holder_of(db: sqlite3.Connection, secret: str, *, only_tokens: bool = False) -> Account | None:
     row = db.execute(
         "SELECT accounts.id, name, role FROM credentials JOIN accounts ON accounts.id = account"
-        " WHERE digest = ? AND ifnull(expires > ?, 1)",
-        [_digest(secret), time.time()],
+        " WHERE digest = ? AND (expires IS NULL OR expires > ? AND NOT ?)",
+        [_digest(secret), time.time(), only_tokens],
     ).fetchone()
     return Account(*row) if row else None
 
@@ -57,6 +58,44 @@ def tokens_of(db: sqlite3.Connection, account: Account | None) -> list[Token]:
         Token(id, name, label, datetime.fromtimestamp(created, UTC).isoformat(timespec="seconds"))
         for id, name, label, created in rows
     ]
+
+
+class PassingSessions:
+    """Those of a read-only library, which last no longer than the process.
+
+    Each is tied to the hash of its password, so it ends when the library's owner changes that.
+    """
+
+    def __init__(self) -> None:
+        self._by_password: dict[str, dict[bytes, float]] = {}  # when each digest expires
+        self._lock = threading.Lock()
+
+    def issue(self, password_hash: str) -> str:
+        secret = _new_secret()
+        with self._lock:
+            own = self._by_password.setdefault(password_hash, {})
+            own[_digest(secret)] = time.time() + SESSION_SECONDS
+            if len(own) > MAX_SESSIONS:
+                del own[next(iter(own))]
+        return secret
+
+    def holder_of(self, db: sqlite3.Connection, secret: str) -> Account | None:
+        digest, now = _digest(secret), time.time()
+        with self._lock:
+            held = [known for known, own in self._by_password.items() if own.get(digest, 0) > now]
+        query = "SELECT id, name, role FROM accounts WHERE password = ?"
+        row = held and db.execute(query, held).fetchone()
+        # A session in the catalogue could not be ended here, and so does not count.
+        return Account(*row) if row else holder_of(db, secret, only_tokens=True)
+
+    def end(self, secret: str) -> None:
+        with self._lock:
+            for own in self._by_password.values():
+                own.pop(_digest(secret), None)
+
+
+def _new_secret() -> str:
+    return _PREFIX + secrets.token_urlsafe(32)
 
 
 def _digest(secret: str) -> bytes:
