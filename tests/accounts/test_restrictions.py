@@ -2,8 +2,10 @@ import shutil
 
 import pytest
 
-from findsight import ForbiddenError, InputError, Library, NotFoundError
+from findsight import FilterError, ForbiddenError, InputError, Library, NotFoundError
 from findsight.core.errors import SignInError
+from findsight.core.geography import Position
+from findsight.tasks.places.guesses import Estimate, keep_guesses
 from tests.accounts.planting import PASSWORD, unit_with
 from tests.support import ids_by_name, listed, save
 
@@ -156,3 +158,45 @@ def test_a_restore_opens_nothing(library, photos, boxes, tmp_path):
         assert [hit.id for hit in new.seen_by(None).search()] == [a]
         assert new.seen_by("Cy").item(b)
         assert new.accounts.sign_in("Dee", PASSWORD)
+
+
+def test_a_name_that_is_taken_out_of_sight_is_free(library, boxes):
+    def names(viewer):
+        shown = [*viewer.albums.list(), *viewer.searches.list()]
+        return [" ".join(each.name.split()) for each in shown]
+
+    library.access.restrict(library.albums.create("Donors", [boxes["b.jpg"]]))
+    library.searches.save("Gifts", where="album:Donors")
+    ben = library.seen_by("Ben")
+    album = ben.albums.create("Donors", [boxes["a.jpg"]])
+    assert (album.where, ben.searches.list()) == ("album:Donors", [])
+    saved = ben.searches.save("Gifts", where=album.where)
+    assert (saved.summary, names(ben)) == ("album:Donors", ["Donors", "Gifts"])
+    assert names(library) == ["Donors", "Donors (2)", "Gifts", "Gifts (2)"]
+    runs = [(ben, "Gifts"), (library, "Gifts (2)"), (library, "Gifts")]
+    found = [hit.path.name for viewer, name in runs for hit in viewer.searches.run(name)]
+    assert found == ["a.jpg", "a.jpg", "b.jpg"]
+    with pytest.raises(InputError, match="already an album"):
+        ben.albums.create("donors")
+    ben.albums.rename(album, "Mine")
+    summaries = [search.summary for search in library.searches.list()]
+    assert summaries == ["album:Donors", "album:Mine"]
+    assert ben.albums.rename("Mine", "Donors").name == "Donors"
+    assert "(2)" not in str([ben.history.get(change) for change in ben.history.list()])
+
+
+def test_a_guess_names_only_the_evidence_that_is_in_sight(library, boxes):
+    guessed, evidence, ben = boxes["a.jpg"], boxes["b.jpg"], library.seen_by("Ben")
+    guess = Estimate(Position(46, 7), 0.9, "picture", [evidence])
+    keep_guesses(library._store.catalogue, {guessed: guess})
+    assert library.seen_by("Cy").item(guessed).fields["guessed_from"] == [evidence]
+    assert "guessed_from" not in ben.item(guessed).fields
+    with pytest.raises(FilterError, match="no field"):
+        ben.search(where=f"guessed_from:{evidence}")
+    for use in (
+        lambda: ben.search(facets="guessed_from"),
+        lambda: ben.labels.cross_validate(field="guessed_from"),
+        lambda: ben.edit(guessed, {"guessed_from": 1}),  # the history shows what lay beneath
+    ):
+        with pytest.raises(InputError, match="guessed_from"):
+            use()

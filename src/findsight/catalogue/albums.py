@@ -5,12 +5,14 @@ numbered link to it. A member keeps its place while its file is gone.
 """
 
 import difflib
+import re
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from findsight.catalogue.filter_syntax import Filter, Operand, Term, parse_filter
+from findsight.catalogue.filter_syntax import TERM, Filter, Operand, Term, parse_filter, quote
+from findsight.catalogue.namesakes import as_shown
 from findsight.catalogue.node_table import Ids, Mask, parse_ids
 from findsight.catalogue.values import Source, set_fields
 from findsight.catalogue.view import View
@@ -32,7 +34,7 @@ def album_names(db: sqlite3.Connection) -> dict[int, str]:
 
 def albums_in(view: View) -> dict[int, str]:
     """The names of those that the viewer may see."""
-    return {id: name for id, name in album_names(view.db).items() if view.allows(id)}
+    return as_shown({id: name for id, name in album_names(view.db).items() if view.allows(id)})
 
 
 def create_album(db: sqlite3.Connection, name: str) -> int:
@@ -71,6 +73,23 @@ def in_album_order(view: View, where: str | None, mask: Mask) -> Ids | None:
     return None
 
 
+def respelt(where: str, names: Mapping[int, str], others: Mapping[int, str]) -> str:
+    """A filter that calls albums by their `names`, with their `others` in place of those."""
+
+    def respell(match: re.Match[str]) -> str:
+        term = parse_filter(match[0]) if (match["field"] or "").lower() == "album" else None
+        value = term.value if isinstance(term, Term) else None
+        if not value or value.is_prefix or not (found := _called(value.text, names)):
+            return match[0]
+        if not others.keys() >= set(found):
+            raise FilterError(f"there is no album {value.text[:80]!r}", match.start())
+        name, other = names[found[0]], others[found[0]]
+        is_right = len(found) > 1 or (other == name and name_key(name) == name_key(value.text))
+        return match[0] if is_right else f"album:{quote(other)}"
+
+    return TERM.sub(respell, where)
+
+
 def _required(tree: Filter) -> Iterator[Operand]:
     if isinstance(tree, Term):
         if tree.field == "album" and tree.value and not tree.value.is_prefix:
@@ -88,17 +107,23 @@ def _in_album(view: View, value: Operand) -> Ids:
 
 
 def _named(view: View, value: Operand) -> list[int]:
-    """The album of that name, or else those that differ only in accents and punctuation."""
     names = albums_in(view)
     if value.is_prefix:
         return [album for album, name in names.items() if fold(name).startswith(fold(value.text))]
-    for key in (name_key, fold):
-        wanted = key(value.text)
-        if found := [album for album, name in names.items() if wanted and key(name) == wanted]:
-            return found
+    if found := _called(value.text, names):
+        return found
     nearest = difflib.get_close_matches(value.text, names.values(), n=1, cutoff=0.4)
     hint = f"; the nearest is {nearest[0]!r}" if nearest else ""
     raise FilterError(f"there is no album {value.text[:80]!r}{hint}", value.position)
+
+
+def _called(text: str, names: Mapping[int, str]) -> list[int]:
+    """The album of that name, or else those that differ only in accents and punctuation."""
+    for key in (name_key, fold):
+        wanted = key(text)
+        if found := [album for album, name in names.items() if wanted and key(name) == wanted]:
+            return found
+    return []
 
 
 def _numbered(db: sqlite3.Connection, album: int) -> tuple[Ids, Ids]:

@@ -12,7 +12,7 @@ from findsight.catalogue.values import Source
 from findsight.catalogue.vocabulary.tags import preferred_tags
 from findsight.core.dates import parse_date
 from findsight.core.errors import InputError, LimitError
-from findsight.core.fields import BUILT_IN, Value, canonical, field_named
+from findsight.core.fields import BUILT_IN, EVIDENCE, Value, canonical, field_named
 from findsight.core.text import readable
 from findsight.store.database import scalar
 
@@ -70,6 +70,8 @@ def editable(name: str) -> str:
         raise InputError(f"{name[:80]!r} cannot name a field: use letters, digits and _")
     if name in FROM_THE_FILE or name in BUILT_IN:
         raise InputError(f"{name} describes the file itself, and cannot be edited")
+    if name == EVIDENCE:
+        raise InputError(f"{name} is the evidence of a guess, and cannot be edited")
     return name
 
 

@@ -20,7 +20,7 @@ from findsight.catalogue.view import View
 from findsight.catalogue.vocabulary import tags
 from findsight.core.dates import parse_date
 from findsight.core.errors import FilterError
-from findsight.core.fields import BUILT_IN, KNOWN_FIELDS, canonical, field_named
+from findsight.core.fields import BUILT_IN, EVIDENCE, KNOWN_FIELDS, canonical, field_named
 from findsight.core.text import fold, number_in
 
 _WITH_FIELD = "SELECT node FROM fields WHERE wins AND name = ?"
@@ -67,7 +67,8 @@ def _names_in_use(view: View) -> list[str]:
         SELECT name FROM used WHERE name NOT NULL
         """
     )
-    return list(dict.fromkeys([*KNOWN_FIELDS, *(name for (name,) in in_use)]))
+    names = dict.fromkeys([*KNOWN_FIELDS, *(name for (name,) in in_use)])
+    return [name for name in names if name != EVIDENCE]
 
 
 def not_among(name: str, choices: Iterable[str], noun: str) -> str:
@@ -138,7 +139,8 @@ def _with_field(view: View, name: str | None, test: str, *parameters: object) ->
 
 
 def _require_field(view: View, name: str, position: int) -> None:
-    if name not in KNOWN_FIELDS and name not in (names := field_names(view)):
+    is_known = name in KNOWN_FIELDS and name != EVIDENCE
+    if not is_known and name not in (names := field_names(view)):
         raise FilterError(not_among(name, [*names, *BUILT_IN], "field"), position)
 
 

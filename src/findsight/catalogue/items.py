@@ -12,7 +12,7 @@ import numpy as np
 
 from findsight.catalogue.inheritance import overruled
 from findsight.catalogue.view import View
-from findsight.core.fields import Value, field_named
+from findsight.core.fields import EVIDENCE, Value, field_named
 from findsight.core.items import Item
 
 _LISTED = "(SELECT value FROM json_each(:nodes))"
@@ -140,5 +140,7 @@ def fields_of(view: View, nodes: Sequence[int]) -> defaultdict[int, dict[str, Gi
         nearest, *others = (by_height[height] for height in sorted(by_height))
         if others and (nearest.node, name) in losers:
             nearest = others[0]._replace(overruled=nearest.values)
+        if name == EVIDENCE:
+            nearest = nearest._replace(values=[id for id in nearest.values if view.sees(int(id))])
         fields[item][name] = nearest
     return fields

@@ -78,6 +78,9 @@ KNOWN_FIELDS = {
     "faces": _NUMBER,
 }
 
+EVIDENCE = "guessed_from"
+"""It holds the ids of items, which may be withheld. So no filter, facet or order can use it."""
+
 PASSAGES = ("text", "subtitles", "speech")
 """Running text that annotators write. Unlike a caption, it does not describe its item."""
 

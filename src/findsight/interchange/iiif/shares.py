@@ -12,6 +12,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from findsight.catalogue.albums import album_names
+from findsight.catalogue.namesakes import as_shown
 from findsight.catalogue.node_table import NodeTable
 from findsight.catalogue.scopes import note_change_of_access
 from findsight.catalogue.view import Catalogue, View
@@ -75,7 +76,7 @@ class Shares:
             if not (row := key.isascii() and db.execute(query, [key]).fetchone()):
                 raise NotFoundError("this link was revoked, or never existed")
             node, is_full = row
-            names = {id: name for id, name in album_names(db).items() if id == node}
+            names = as_shown({id: name for id, name in album_names(db).items() if id == node})
         guest = self._as_guest(node)
         if not is_full:
             return Iiif(guest, names)

@@ -18,6 +18,7 @@ from findsight.catalogue.albums import (
 )
 from findsight.catalogue.filter_syntax import quote
 from findsight.catalogue.items import load_items
+from findsight.catalogue.namesakes import as_stored, without_number
 from findsight.catalogue.naming import items_named
 from findsight.catalogue.node_table import Ids
 from findsight.catalogue.view import View
@@ -80,32 +81,31 @@ class Albums:
     def create(self, name: str, items: Members = ()) -> Album:
         """Make an album, with `items` as its first members."""
         nodes = self._nodes(items)
-        with self._changing("") as change:
-            name = new_name(name, album_names(change.db), "an album")
-            id = create_album(change.db, name)
+        with self._changing("") as change, self._catalogue.view() as view:
+            name = new_name(name, albums_in(view), "an album")
+            id = create_album(change.db, as_stored(name, album_names(change.db)))
             set_members(change.db, id, nodes)
             change.summary = f"Created the album “{name}”"
         return self.get(id)
 
     def rename(self, album: AnyAlbum, name: str) -> Album:
         """Give an album another name. Saved searches that filter by it follow."""
-        album = self.get(album)  # which refuses one that is restricted
-        with self._changing("") as change:
-            names = album_names(db := change.db)
+        with self._changing("") as change, self._catalogue.view() as view:
+            names, stored = albums_in(view), album_names(db := change.db)
             id = _id(album, names)
             name = new_name(name, names, "an album", of=id)
-            name_album(db, id, name)
-            follow_renamed_album(db, names[id], name)
-            change.summary = f"Renamed the album “{names[id]}” to “{name}”"
+            name_album(db, id, as_stored(name, stored, id))
+            follow_renamed_album(db, stored)
+            change.summary = f"Renamed the album “{without_number(names[id])}” to “{name}”"
         return self.get(id)
 
     def delete(self, album: AnyAlbum) -> None:
         """Delete an album. Its pictures stay in the library."""
-        album = self.get(album)
+        album = self.get(album)  # which refuses one that is restricted
         with self._changing("") as change:
             names = album_names(change.db)
             change.db.execute("DELETE FROM nodes WHERE id = ?", [id := _id(album, names)])
-            change.summary = f"Deleted the album “{names[id]}”"
+            change.summary = f"Deleted the album “{without_number(names[id])}”"
 
     def add(self, album: AnyAlbum, items: Members) -> Album:
         """Add `items` at the end. Those that are already in the album stay where they are."""
@@ -145,7 +145,7 @@ class Albums:
         with self._changing("") as change:
             id = _id(album, names := album_names(change.db))
             set_members(change.db, id, arrange(members(change.db, id).tolist()))
-            change.summary = f"{verb} the album “{names[id]}”"
+            change.summary = f"{verb} the album “{without_number(names[id])}”"
         return self.get(id)
 
     def _nodes(self, items: Members) -> builtins.list[int]:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import builtins
 import json
-import re
 import sqlite3
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeAlias
 
-from findsight.catalogue.filter_syntax import TERM, Term, parse_filter, quote
+from findsight.catalogue.albums import album_names, albums_in, respelt
+from findsight.catalogue.namesakes import as_shown, as_stored, without_number
 from findsight.catalogue.view import View
 from findsight.core.items import Hits
 from findsight.core.text import name_key
@@ -46,13 +47,14 @@ class Searches:
     def list(self) -> builtins.list[SavedSearch]:
         """All saved searches, by name."""
         with self._catalogue.view() as view:
-            searches = [_load(view.db, id) for id in _in_sight(view)]
+            searches = [_load(view, id, name) for id, name in _in_sight(view).items()]
         return sorted(searches, key=lambda search: name_key(search.name))
 
     def get(self, search: AnySearch) -> SavedSearch:
         """One saved search, with what it asks for."""
         with self._catalogue.view() as view:
-            return _load(view.db, _id(search, _in_sight(view)))
+            id = _id(search, names := _in_sight(view))
+            return _load(view, id, names[id])
 
     def save(
         self, name: str, query: str | Query | None = None, *, replace: bool = False, **options: Any
@@ -64,13 +66,14 @@ class Searches:
         request = Request(query, options)
         with self._catalogue.view() as view:
             request.changed(k=0).find(self._engine, view)  # what cannot run is refused now
-            text = json.dumps(request.as_json(view))
-            own = _in_sight(view)
-        with self._changing(f"Saved the search “{name}”") as change:
-            names = _names(db := change.db)
-            id = id_named(name, own) if replace else None
-            row = [id, new_name(name, names, "a saved search", of=id), text]
-            return _load(db, scalar(db, "REPLACE INTO searches VALUES (?, ?, ?) RETURNING id", row))
+            saved = _respelt(request.as_json(view), albums_in(view), album_names(view.db))
+        with self._changing(f"Saved the search “{name}”") as change, self._catalogue.view() as view:
+            names = _in_sight(view)
+            id = id_named(name, names) if replace else None
+            name = new_name(name, names, "a saved search", of=id)
+            row = [id, as_stored(name, _names(change.db), id), json.dumps(saved)]
+            id = scalar(change.db, "REPLACE INTO searches VALUES (?, ?, ?) RETURNING id", row)
+        return self.get(id)
 
     def run(self, search: AnySearch, **options: Any) -> Hits:
         """Search with it now. `where` narrows it, and any other option replaces the saved one."""
@@ -89,12 +92,13 @@ class Searches:
 
     def rename(self, search: AnySearch, name: str) -> SavedSearch:
         """Give a saved search another name."""
-        search = self.get(search)
-        with self._changing(f"Renamed a saved search to “{name}”") as change:
-            id = _id(search, _names(db := change.db))
-            name = new_name(name, _names(db), "a saved search", of=id)
-            db.execute("UPDATE searches SET name = ? WHERE id = ?", [name, id])
-            return _load(db, id)
+        with self._changing("") as change, self._catalogue.view() as view:
+            id = _id(search, names := _in_sight(view))
+            name = new_name(name, names, "a saved search", of=id)
+            row = [as_stored(name, _names(change.db), id), id]
+            change.db.execute("UPDATE searches SET name = ? WHERE id = ?", row)
+            change.summary = f"Renamed a saved search to “{name}”"
+        return self.get(id)
 
     def delete(self, search: AnySearch) -> None:
         """Delete a saved search. The history keeps it, with its pictures, until that is cleared."""
@@ -102,20 +106,23 @@ class Searches:
         with self._changing("") as change:
             query = "DELETE FROM searches WHERE id = ? RETURNING name"
             name = scalar(change.db, query, [_id(search, _names(change.db))])
-            change.summary = f"Deleted the saved search “{name}”"
+            change.summary = f"Deleted the saved search “{without_number(name)}”"
 
 
-def follow_renamed_album(db: sqlite3.Connection, old: str, new: str) -> None:
-    def renamed(match: re.Match[str]) -> str:
-        term = parse_filter(match[0]) if (match["field"] or "").lower() == "album" else None
-        named = term.value if isinstance(term, Term) else None
-        is_it = named and not named.is_prefix and name_key(named.text) == name_key(old)
-        return f"album:{quote(new)}" if is_it else match[0]
-
+def follow_renamed_album(db: sqlite3.Connection, earlier: Mapping[int, str]) -> None:
+    """`earlier` are the names that the albums had."""
+    names = album_names(db)
     for id, text in db.execute("SELECT id, request FROM searches").fetchall():
-        if where := (request := json.loads(text)).get("where"):
-            request["where"] = TERM.sub(renamed, where)
-            db.execute("UPDATE searches SET request = ? WHERE id = ?", [json.dumps(request), id])
+        request = json.dumps(_respelt(json.loads(text), earlier, names))
+        if request != text:
+            db.execute("UPDATE searches SET request = ? WHERE id = ?", [request, id])
+
+
+def _respelt(
+    request: dict[str, Any], albums: Mapping[int, str], others: Mapping[int, str]
+) -> dict[str, Any]:
+    where = request.get("where")
+    return request | {"where": respelt(where, albums, others)} if where else request
 
 
 def _names(db: sqlite3.Connection) -> dict[int, str]:
@@ -124,16 +131,16 @@ def _names(db: sqlite3.Connection) -> dict[int, str]:
 
 def _in_sight(view: View) -> dict[int, str]:
     rows = view.db.execute("SELECT id, name, request FROM searches").fetchall()
-    return {id: name for id, name, request in rows if is_in_sight(view, request)}
+    return as_shown({id: name for id, name, request in rows if is_in_sight(view, request)})
 
 
 def _id(search: AnySearch, names: dict[int, str]) -> int:
     return id_of(search.id if isinstance(search, SavedSearch) else search, names, "saved search")
 
 
-def _load(db: sqlite3.Connection, id: int) -> SavedSearch:
-    name, text = db.execute("SELECT name, request FROM searches WHERE id = ?", [id]).fetchone()
-    request = json.loads(text)
+def _load(view: View, id: int, name: str) -> SavedSearch:
+    text = scalar(view.db, "SELECT request FROM searches WHERE id = ?", [id])
+    request = _respelt(json.loads(text), album_names(view.db), albums_in(view))
     marks = {*request.get("relevant", ()), *request.get("irrelevant", ())}
     notes = [
         _in_words(request["query"]) if "query" in request else None,

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from findsight.catalogue.albums import album_names, albums_in, respelt
 from findsight.catalogue.filters import filter_mask
 from findsight.catalogue.memo import once
 from findsight.catalogue.view import View
@@ -25,7 +26,7 @@ def _is_open(view: View, request: dict[str, Any]) -> bool:
         id for marks in ("relevant", "irrelevant", "targets") for id in request.get(marks, ())
     ]
     try:
-        filter_mask(view, request.get("where"))
+        filter_mask(view, respelt(request.get("where", ""), album_names(view.db), albums_in(view)))
     except FilterError:
         return False
     return all(view.allows(int(id)) for id in (*marked, *_examples(request.get("query", {}))))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from findsight.catalogue.history.rows import Step, steps_to
 from findsight.catalogue.history.tables import Row
 from findsight.catalogue.history.values import Span, altered_by
+from findsight.catalogue.namesakes import without_number
 from findsight.core.fields import Value
 from findsight.store.database import scalar
 from findsight.tasks.history.results import Edit
@@ -59,7 +60,7 @@ class Wording:
             return ""
         if self._is_hidden(node):
             return "something that is withheld"
-        return str(scalar(self._db, _LABEL, {"node": node}) or f"item {node}")
+        return without_number(str(scalar(self._db, _LABEL, {"node": node}) or f"item {node}"))
 
     def field(self, step: Step) -> str:
         row = step.before or step.after or {}
@@ -84,7 +85,7 @@ class Wording:
             return [self.label(above)] if above else []
         if step.table.name == "manifestations":
             return [row["role"] or f"file {row['position'] + 1}"]
-        return [next(filter(None, map(row.get, _TELLING_COLUMNS)), "added")]
+        return [without_number(next(filter(None, map(row.get, _TELLING_COLUMNS)), "added"))]
 
     def _beneath(self, node: int, name: str, source: int) -> list[Value]:
         rows = self._db.execute(_BENEATH, [node, name, source]).fetchall()
@@ -93,4 +94,5 @@ class Wording:
 
 
 def _entered(values: list[Value | None]) -> list[Value] | None:
-    return [value for value in values if value is not None] if values else None
+    given = [without_number(v) if isinstance(v, str) else v for v in values if v is not None]
+    return given if values else None
