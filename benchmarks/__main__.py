@@ -17,9 +17,7 @@ NAMES = sorted(
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("name", choices=NAMES)
-    parser.add_argument(
-        "--data", type=Path, help="holds captions/photos/ and captions/captions.csv (photo,caption)"
-    )
+    parser.add_argument("--data", type=Path, help="holds the data sets of docs/benchmarks.md")
     parser.add_argument("--rows", type=int, help="the size of the input, in place of the usual")
     parser.add_argument("--torch-python", help="a Python with torch, transformers and onnxscript")
     parser.add_argument("--keep", type=Path, help="a folder that keeps large libraries for reuse")
@@ -35,7 +33,7 @@ def main() -> None:
     else:
         for name, value in result.items():
             for line in value if isinstance(value, list) else [value]:
-                print(f"{name:<24} {line}")
+                print(f"\n{line}\n" if "\n" in str(line) else f"{name:<24} {line}")
 
 
 main()

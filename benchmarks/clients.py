@@ -15,23 +15,22 @@ import httpx2
 
 from benchmarks.add import copied
 from benchmarks.large_library import large_library
-from benchmarks.million_steps import FACETS
+from benchmarks.queries import FACETS
 from benchmarks.serving import client_of, serving
 from benchmarks.setting import Result, Setting, note
 
 ROWS = 1_000_000
 
-CLIENTS = 20
+_CLIENTS = 20
 _PHOTOS = 300
 _SECONDS_TO_START = 40  # on a busy computer, indexing waits for everything else too
 _SECONDS = 15  # of each phase
 
 
 def run(setting: Setting) -> Result:
-    folder, photos = large_library(setting, setting.rows), Setting(setting.data, 1000, None)
-    captions = photos.captions()
+    folder, captions = large_library(setting, setting.rows), setting.captions(1000)
     words = (own[0] for own in captions.values())
-    incoming = copied(setting, dict(list(captions.items())[:_PHOTOS]))
+    incoming = copied(setting, setting.captions(_PHOTOS))
     with serving(folder) as (http, server):
         # Each phase has queries of its own, so that none profits from the one before.
         phases = [[next(words) for _ in range(330)] for _ in range(3)]
@@ -49,9 +48,7 @@ def run(setting: Setting) -> Result:
             beside = _rate(http, lambda: busy.update(_crowd(http, setting.rows, phases[2])))
             resident, grown = server.memory_info().rss // 10**6, _megabytes(folder)
         finally:
-            start = time.perf_counter()
-            http.post("/api/remove", json={"paths": [str(incoming)]}).raise_for_status()
-            removing = time.perf_counter() - start
+            removal = http.post("/api/remove", json={"paths": [str(incoming)]}).raise_for_status()
         after = _megabytes(folder)
     return {
         "ratio": round(busy["per_second"] / idle["per_second"], 2),
@@ -63,7 +60,7 @@ def run(setting: Setting) -> Result:
         "pictures_per_second_beside_clients": beside,
         "resident_mb": resident,
         "library_mb": {"before": before, "added": grown, "removed": after},
-        "remove_seconds": round(removing, 1),
+        "remove_seconds": round(removal.elapsed.total_seconds(), 1),
     }
 
 
@@ -76,7 +73,7 @@ def _crowd(server: httpx2.Client, rows: int, queries: list[str]) -> Result:
         with client_of(server.base_url) as http:
             for turn in count():
                 item = 1 + (7919 * number + 104_729 * turn) % rows
-                words = queries[(CLIENTS * turn + number) % len(queries)]
+                words = queries[(_CLIENTS * turn + number) % len(queries)]
                 method, path, body = _requests(item, words)[(number + turn) % 6]
                 if (start := time.monotonic()) > began + _SECONDS:
                     break
@@ -87,8 +84,8 @@ def _crowd(server: httpx2.Client, rows: int, queries: list[str]) -> Result:
                 replies.append((time.monotonic() - start, is_good))
         return replies
 
-    with ThreadPoolExecutor(CLIENTS) as pool:
-        replies = [reply for some in pool.map(client, range(CLIENTS)) for reply in some]
+    with ThreadPoolExecutor(_CLIENTS) as pool:
+        replies = [reply for some in pool.map(client, range(_CLIENTS)) for reply in some]
     times = [1000 * seconds for seconds, _ in replies]
     return {
         "errors": sum(not is_good for _, is_good in replies),

@@ -69,7 +69,7 @@ def large_library(setting: Setting, count: int) -> Path:
     stamp = folder / "schema"  # a new schema needs a new catalogue, but no new descriptors
     if stamp.exists() and stamp.read_bytes() == schema:
         return folder
-    captions = Setting(setting.data, 1000, None).captions()
+    captions = setting.captions(1000)
     if not real.exists():
         with Library(real) as library:
             library.add(copied(setting, captions))

@@ -13,8 +13,8 @@ from statistics import median
 
 import psutil
 from fastapi.testclient import TestClient
-from PIL import Image, ImageDraw
 
+from benchmarks.queries import FACETS, drawing
 from benchmarks.setting import Setting, note
 from findsight import Colour, Example, Library, Paint, Sketch, Text
 from findsight.server.api.shared import Served
@@ -22,11 +22,9 @@ from findsight.server.app import create_app
 from findsight.server.uploads import Uploads
 from findsight.store.database import set_setting
 
-FACETS = ["tag", "person", "country", "city", "creator", "camera", "format"]  # those of the page
-
 _TURNS = 4
 _ONCE = ("region", "geotag", "exact words", "duplicates")  # which take seconds
-COLOURS = ["navy", "red", "green", "orange"]
+_COLOURS = ["navy", "red", "green", "orange"]
 
 Step = Callable[[int], object]
 """Takes the number of the turn, so that no call can repeat the answer of the one before."""
@@ -70,8 +68,8 @@ def steps(library: Library, rows: int, captions: dict[Path, list[str]]) -> dict[
         "example file": lambda n: search(Example(photos[n])),
         "region": lambda n: search(Example(photos[n], box=(20, 20, 150, 150))),
         "sketch": lambda n: search(Sketch(drawing(n, None))),
-        "paint": lambda n: search(Paint(drawing(n, COLOURS[n]))),
-        "colour": lambda n: search(Colour(COLOURS[n])),
+        "paint": lambda n: search(Paint(drawing(n, _COLOURS[n]))),
+        "colour": lambda n: search(Colour(_COLOURS[n])),
         "feedback": fed_back,
         "sum": lambda n: search(Sketch(drawing(n, None)) + Text("dog") - 0.3 * Text("snow")),
         "both": lambda n: search(Example(item(n)) & Text(words[n])),
@@ -85,7 +83,7 @@ def steps(library: Library, rows: int, captions: dict[Path, list[str]]) -> dict[
         "filter for few": lambda n: search(words[n], where=f'folder:="roll {10 * n}"'),
         "filter by place": lambda n: search(words[n], where=f"near:31.2,121.4,{50 + n}km"),
         "filter by path": lambda n: search(where=f'path:"roll {10 * n}"'),
-        "filter by words": lambda n: search(where=f"format:jpeg caption:{COLOURS[n]}"),
+        "filter by words": lambda n: search(where=f"format:jpeg caption:{_COLOURS[n]}"),
         "listing": lambda n: search(sort="-size", offset=1000 * n, k=120),
         "facets": lambda n: search(where=f'NOT in:"box {n}"', facets=[*FACETS, "date"]),
         "tree": lambda n: browse.tree(below=f"box {n}"),
@@ -116,13 +114,6 @@ def load_page(http: TestClient, words: str | None) -> None:
         http.post(f"/api/{path}", json={"query": words, **body}).raise_for_status()
 
 
-def drawing(turn: float, fill: str | None) -> Image.Image:
-    pen = ImageDraw.Draw(canvas := Image.new("RGB", (320, 240), "white"))
-    pen.ellipse((40 + 20 * turn, 40, 160 + 20 * turn, 160), fill, fill or "black", 4)
-    pen.line((0, 200, 320, 170 + 10 * turn), fill or "black", 4)
-    return canvas
-
-
 def measure(step: Step, turns: int) -> dict[str, float]:
     process, peak, done = psutil.Process(), 0, threading.Event()
 
@@ -150,9 +141,7 @@ def measure(step: Step, turns: int) -> dict[str, float]:
 def main(folder: str, rows: str, data: str) -> None:
     figures, wanted = {}, os.environ.get("MILLION_STEPS", "")
     with Library(folder) as library:
-        for name, step in steps(
-            library, int(rows), Setting(Path(data), 20, None).captions()
-        ).items():
+        for name, step in steps(library, int(rows), Setting(Path(data), 20).captions()).items():
             if re.search(wanted, name):
                 figures[name] = measure(step, 1 if name in _ONCE else _TURNS)
                 note(f"{name:<22}{figures[name]}")

@@ -25,11 +25,16 @@ def serving(
     ) as server:
         try:
             with client_of(json.loads(server.stdout.readline())["url"]) as http:
-                while wait and http.get("/api/status").json()["busy"]:
-                    time.sleep(0.5)
+                if wait:
+                    wait_until_idle(http)
                 yield http, psutil.Process(server.pid)
         finally:
             server.terminate()
+
+
+def wait_until_idle(http: httpx2.Client) -> None:
+    while http.get("/api/status").json()["busy"]:
+        time.sleep(0.1)
 
 
 def client_of(url: object) -> httpx2.Client:

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -38,7 +38,7 @@ class Run(NamedTuple):
 class Setting:
     data: Path | None
     rows: int
-    torch_python: str | None
+    torch_python: str | None = None
     keep: Path | None = None  # where large libraries stay between runs
 
     def __enter__(self) -> Self:
@@ -49,16 +49,19 @@ class Setting:
     def __exit__(self, *_: object) -> None:
         self._scratch.cleanup()
 
-    def captions(self) -> dict[Path, list[str]]:
-        """Up to `rows` photos, each with its captions."""
-        if self.data is None:
-            sys.exit("This benchmark needs real photos: pass --data DIR (see docs/benchmarks.md).")
-        folder = (self.data / "captions").resolve()
+    def data_set(self, name: str) -> Path:
+        if self.data is None or not (self.data / name).is_dir():
+            sys.exit(f"This benchmark needs --data DIR with {name}/ (see docs/benchmarks.md).")
+        return (self.data / name).resolve()
+
+    def captions(self, count: int | None = None) -> dict[Path, list[str]]:
+        """Up to `count` photos, or else `rows`, each with its captions."""
+        folder = self.data_set("captions")
         captions: dict[Path, list[str]] = {}
         with (folder / "captions.csv").open(encoding="utf-8", newline="") as file:
             for row in csv.DictReader(file):
                 captions.setdefault(folder / row["photo"], []).append(row["caption"])
-        return dict(list(captions.items())[: self.rows])
+        return dict(list(captions.items())[: count or self.rows])
 
     def torch_script(self, name: str) -> list[str]:
         """The command for a peer that needs PyTorch, which gets an environment of its own."""
@@ -126,6 +129,12 @@ def timed(command: Sequence[object], env: dict[str, str] | None = None) -> Run:
         if process.returncode:
             sys.exit(f"{command} failed:\n{errors.read()}")
         return Run(round(seconds, 3), peak // 10**6, output.read())
+
+
+def seconds_of(work: Callable[..., object], *arguments: object) -> float:
+    start = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - start
 
 
 def median_runs(*commands: Sequence[object], repeats: int) -> list[Run]:
