@@ -5,7 +5,6 @@ misread characters, and looked for in the clean text under a new heading. The pe
 quote nearest to its old offset.
 """
 
-import csv
 import re
 
 import numpy as np
@@ -20,8 +19,7 @@ _LETTERS = list("abcdefghijklmnopqrstuvwxyz")
 
 
 def run(setting: Setting) -> Result:
-    with (setting.data / "captions/captions.csv").open(encoding="utf-8") as file:
-        captions = [row["caption"] for row in csv.DictReader(file)]
+    captions = [text for own in setting.captions(1000).values() for text in own]
     random = np.random.default_rng(0)
     shares = {
         f"{rate:.0%} misread": np.mean(

@@ -4,12 +4,8 @@ The defaults were chosen on 12 photos of each class, which are left out here. Of
 are labelled and three are asked for, in several draws. `ratio` is the peer's errors over ours.
 """
 
-import os
-import shutil
-import sys
 import time
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 
@@ -22,7 +18,10 @@ _SET_ASIDE, _EXAMPLES, _DRAWS = 12, 10, 10
 
 
 def run(setting: Setting) -> Result:
-    with _library(setting) as library:
+    photos = sorted((setting.data_set("freehand") / "photos").iterdir())
+    with Library(setting.scratch / "library") as library:
+        note("Indexing the photos")
+        library.add(*photos[: max(2, len(photos) * setting.rows // ROWS)])
         ids, vectors = library.vectors()
         folders = np.array([item.fields["folder"] for item in library.items(ids)])
         paths = np.array([str(item.path) for item in library.items(ids)])
@@ -63,17 +62,3 @@ def run(setting: Setting) -> Result:
         "words_accuracy": round(np.mean(named), 4),
         "cpu_ms": round(1000 * seconds / len(ours), 1),
     }
-
-
-def _library(setting: Setting) -> Library:
-    """FINDSIGHT_FREEHAND may name a library of these photos, of which a copy spares indexing."""
-    folder = setting.scratch / "library"
-    if indexed := os.environ.get("FINDSIGHT_FREEHAND"):
-        return Library(shutil.copytree(indexed, folder))
-    if setting.data is None:
-        sys.exit("This benchmark needs --data DIR with freehand/photos/CLASS/*.jpg.")
-    classes = sorted(Path(setting.data, "freehand", "photos").iterdir())
-    note("Indexing the photos")
-    library = Library(folder)
-    library.add(*classes[: max(2, len(classes) * setting.rows // ROWS)])
-    return library

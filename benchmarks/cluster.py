@@ -1,7 +1,8 @@
 """What an item costs in bytes and processor time, and what a search pays for a cluster.
 
 It indexes `--rows` photos on local workers, and searches 4,096 times as many synthetic items. Bytes
-are counted in that small library, or in the one that `--keep` names.
+are counted in that small library, or in the one that `--keep` names. `ratio` is the time of a
+search by words on one machine over that with its scan sharded.
 """
 
 import shutil
@@ -42,7 +43,15 @@ def run(setting: Setting) -> Result:
     note("Searching")
     large = _large_library(setting.scratch / "large", measured, setting.rows * _ITEMS_A_ROW)
     texts = [own[0] for own in captions.values()][:_QUERIES]
-    return {"rows": len(photos), **_bytes(measured), **indexing, **_search(large, texts)}
+    searching = _search(large, texts)
+    alone, sharded = (searching[f"words_{way}"]["median_ms"] for way in ("alone", "sharded"))
+    return {
+        "ratio": round(alone / sharded, 2),
+        "rows": len(photos),
+        **_bytes(measured),
+        **indexing,
+        **searching,
+    }
 
 
 def _index(path: Path, photos: Sequence[Path], crew: ClusterCrew) -> Result:

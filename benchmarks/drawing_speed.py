@@ -9,13 +9,13 @@ with three of its first ten hits marked relevant, and the others irrelevant.
 import statistics
 import time
 from collections.abc import Sequence
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 from PIL import Image
 
 from benchmarks.paintings import Painter
-from benchmarks.setting import Result, Setting, note
+from benchmarks.setting import Result, Setting, note, seconds_of
 from benchmarks.sketch import pairs_of, spread
 from benchmarks.synthetic import collages, write_library
 from findsight import Library, Paint, Query, Sketch, Text
@@ -26,22 +26,14 @@ _QUERIES = 40
 
 
 def run(setting: Setting) -> Result:
-    assert setting.data is not None
-    with Library(setting.scratch / "real") as library:
-        library.add(
-            *(setting.data / name / "photos" for name in ("captions", "scenes", "freehand"))
-        )
-    return measure(setting, setting.scratch / "real")
-
-
-def measure(setting: Setting, real: Path) -> Result:
-    captions = setting.captions()
-    assert setting.data is not None
+    real, captions = setting.scratch / "real", setting.captions(_QUERIES)
+    with Library(real) as library:
+        library.add(*(setting.data_set(n) / "photos" for n in ("captions", "scenes", "freehand")))
     note("Building the collages")
     write_library(setting.scratch / "large", collages(real, setting.rows))
 
-    random, photos = np.random.default_rng(0), list(captions)[:_QUERIES]
-    pairs = [spread(pairs_of(setting.data, name), _QUERIES // 2) for name in ("freehand", "scenes")]
+    random, photos = np.random.default_rng(0), list(captions)
+    pairs = [spread(pairs_of(setting, name), _QUERIES // 2) for name in ("freehand", "scenes")]
     paintings = []
     for photo in photos:
         with Image.open(photo) as image:
@@ -81,7 +73,6 @@ def _feedback_ms(library: Library, queries: Sequence[Query]) -> float:
     times = []
     for query in queries:
         hits = library.search(query, k=10)
-        start = time.perf_counter()
-        library.search(query, k=20, relevant=hits[:3], irrelevant=hits[3:])
-        times.append(time.perf_counter() - start)
+        again = partial(library.search, query, k=20, relevant=hits[:3], irrelevant=hits[3:])
+        times.append(seconds_of(again))
     return round(1000 * statistics.median(times), 1)

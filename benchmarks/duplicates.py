@@ -3,7 +3,6 @@
 The thresholds were set on the photos that are left out here: the first of each folder.
 """
 
-import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
@@ -18,7 +17,7 @@ from scipy.fft import dctn
 
 from benchmarks import copy_edits
 from benchmarks.copy_edits import EDITS, jpeg
-from benchmarks.setting import Result, Setting, note
+from benchmarks.setting import Result, Setting, note, seconds_of
 from benchmarks.synthetic import write_library
 from findsight import Library
 from findsight.descriptors.methods.fingerprint import unpack
@@ -57,12 +56,12 @@ def run(setting: Setting) -> Result:
     led = [samples[g[0]].kind for g in groups if any(samples[n].kind == "original" for n in g)]
 
     with Library(setting.scratch / "large") as large:
-        first, again = _seconds(large.duplicates), _seconds(large.duplicates)
+        first, again = seconds_of(large.duplicates), seconds_of(large.duplicates)
         rows = large.status().items
     with Library(setting.scratch / "indexed") as indexed:
         indexed.add(*photos[:4])
         some = photos[4 : 4 + min(_INDEXED, 1 + setting.rows // 100)]
-        indexing = _seconds(lambda: indexed.add(*some)) / len(some) * rows
+        indexing = seconds_of(lambda: indexed.add(*some)) / len(some) * rows
     return {
         "ratio": round(ours["recall"] / peer["recall"], 2),
         "rows": rows,
@@ -171,9 +170,3 @@ def _quality(samples: list[Sample], pairs: set[tuple[int, int]]) -> Result:
         "recall_by_edit": {kind: round(float(np.mean(hits)), 3) for kind, hits in found.items()},
         "false_by_kind": dict(false),
     }
-
-
-def _seconds(work) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start

@@ -11,7 +11,8 @@ from collections import Counter
 from benchmarks.setting import Result, Setting, timed
 
 ROWS = 400
-COMMAND = [sys.executable, "-m", "tests.faults.trials"]
+
+_COMMAND = [sys.executable, "-m", "tests.faults.trials"]
 
 
 def run(setting: Setting) -> Result:
@@ -20,7 +21,7 @@ def run(setting: Setting) -> Result:
         [(setting.rows, "inline"), (setting.rows // 10, "isolated")], 1
     ):
         folder = setting.scratch / decoders
-        done = timed([*COMMAND, folder, seed, kills, kills // 4, kills // 4, decoders])
+        done = timed([*_COMMAND, folder, seed, kills, kills // 4, kills // 4, decoders])
         result, seconds = json.loads(done.output), seconds + done.seconds
         failures += result["failures"]
         for fault, tally in result["outcomes"].items():

@@ -6,7 +6,6 @@ when only the unwanted hits are marked. The peer only hides the unwanted ones.
 """
 
 import statistics
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import get_args
@@ -25,16 +24,13 @@ _JUDGED = 10  # in a round
 
 
 def run(setting: Setting) -> Result:
-    if setting.data is None:
-        sys.exit("This benchmark needs real sketches: pass --data DIR (see docs/benchmarks.md).")
-    data = setting.data.resolve()
-    pairs = spread(pairs_of(data, "freehand"), setting.rows)
+    pairs = spread(pairs_of(setting, "freehand"), setting.rows)
     with Library(setting.scratch / "library") as library:
-        library.add(data / "freehand" / "photos")
-        return measure(library, pairs)
+        library.add(setting.data_set("freehand") / "photos")
+        return _measure(library, pairs)
 
 
-def measure(library: Library, pairs: Sequence[Pair]) -> Result:
+def _measure(library: Library, pairs: Sequence[Pair]) -> Result:
     note("Judging")
     size = library.status().items
     sessions = [{m: _session(library, size, pair, m) for m in get_args(Method)} for pair in pairs]

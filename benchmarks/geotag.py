@@ -1,10 +1,12 @@
 """Leave one out over geotagged photos in DIR/places, and whether unrelated photos are placed.
 
 Each photo is asked for twice: as its file without GPS, and as mere pixels. The peer copies the
-position of the most similar photo, and never abstains. `--rows` counts the unrelated photos.
+position of the most similar photo, and never abstains. It sees only pixels, so `ratio` is its
+median error over ours from pixels, on the photos that we place.
+
+`--rows` counts the unrelated photos.
 """
 
-import sys
 from io import BytesIO
 from pathlib import Path
 
@@ -21,10 +23,8 @@ ROWS = 200
 
 
 def run(setting: Setting) -> Result:
-    if setting.data is None:
-        sys.exit("This benchmark needs real photos: pass --data DIR (see docs/benchmarks.md).")
     with Library(setting.scratch / "library") as library:
-        library.add(setting.data / "places")
+        library.add(setting.data_set("places"))
         hits = sorted(library.search(where="has:gps", k=100_000), key=lambda hit: hit.path)
         truth = {hit.id: position_of(hit) for hit in hits}
         rows = []
@@ -43,19 +43,21 @@ def run(setting: Setting) -> Result:
                 ]
             )
         unrelated = [
-            *_spread(setting.data / "captions", setting.rows // 2),
-            *_spread(setting.data / "landmarks", setting.rows // 2),
+            *_spread(setting.data_set("captions"), setting.rows // 2),
+            *_spread(setting.data_set("landmarks"), setting.rows // 2),
         ]
         placed = sum(bool(library.geotag(path)) for path in unrelated)
     nearest, peer, with_exif, pixels = np.transpose(rows)
+    peer_on_placed = float(np.median(peer[~np.isnan(pixels)]))
     return {
-        "ratio": round(float(np.median(peer) / np.nanmedian(with_exif)), 2),
+        "ratio": round(peer_on_placed / float(np.nanmedian(pixels)), 2),
         "rows": len(nearest),
         "references": len(hits) - 1,
         "nearest_reference_m": round(float(np.median(nearest)), 1),
         **_errors("", with_exif),
         **_errors("pixels_", pixels),
         **_errors("peer_", peer),
+        "peer_median_m_where_pixels_place": round(peer_on_placed, 1),
         "unrelated": len(unrelated),
         "unrelated_placed": placed,
     }

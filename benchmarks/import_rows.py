@@ -15,11 +15,10 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.setting import Result, Setting
-from benchmarks.synthetic import write_library
+from benchmarks.synthetic import write_catalogue_only
 from findsight import Library
 from findsight.catalogue.many_values import set_many_fields
 from findsight.catalogue.values import Source
-from findsight.descriptors.registry import descriptor_named
 from findsight.store.folder import Store
 
 ROWS = 100_000
@@ -29,10 +28,10 @@ _HEADINGS = "filename identifier title description creator date place subject ri
 
 def run(setting: Setting) -> Result:
     table = setting.scratch / "catalogue.csv"
-    write_catalogue(table, setting.rows)
-    write_files(setting.scratch / "matched", setting.rows)
+    _write_table(table, setting.rows)
+    _write_files(setting.scratch / "matched", setting.rows)
     peer = min(
-        _timed(lambda n=n: bare_insert(table, setting.scratch / f"{n}.sqlite")) for n in range(2)
+        _timed(lambda n=n: _bare_insert(table, setting.scratch / f"{n}.sqlite")) for n in range(2)
     )
     runs = {}
     for name in ("matched", "unmatched"):
@@ -53,10 +52,9 @@ def run(setting: Setting) -> Result:
     }
 
 
-def write_files(folder: Path, count: int) -> None:
+def _write_files(folder: Path, count: int) -> None:
     """A library of 1.jpg, 2.jpg and so on, each with the fields that every file has."""
-    small = descriptor_named("colour_layout")
-    write_library(folder, {small.name: np.zeros((count, *small.shape), small.dtype)})
+    write_catalogue_only(folder, count)
     own = {"folder": ["scans"], "format": ["jpeg"], "height": [480], "size": [80_000]}
     with closing(Store(folder)) as store, store.catalogue.write() as db:
         db.execute("UPDATE files SET name = CAST(node || '.jpg' AS BLOB)")
@@ -64,7 +62,7 @@ def write_files(folder: Path, count: int) -> None:
         set_many_fields(db, Source.FILE, fields)
 
 
-def write_catalogue(path: Path, rows: int) -> None:
+def _write_table(path: Path, rows: int) -> None:
     """Names, titles and descriptions are all different. Words follow Zipf's law."""
     random = np.random.default_rng(0)
     letters = np.array(list("etaoinshrdlucmfwyp"))
@@ -93,7 +91,7 @@ def write_catalogue(path: Path, rows: int) -> None:
             )
 
 
-def bare_insert(table: Path, to: Path) -> None:
+def _bare_insert(table: Path, to: Path) -> None:
     with table.open(encoding="utf-8", newline="") as file, closing(sqlite3.connect(to)) as db, db:
         rows = csv.reader(file)
         header = next(rows)

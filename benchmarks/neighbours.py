@@ -10,13 +10,12 @@ similar one lies in the same cell or the next, beside the same cells in a random
 """
 
 import statistics
-import time
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
-from benchmarks.setting import Result, Setting, note
+from benchmarks.setting import Result, Setting, note, seconds_of
 from benchmarks.synthetic import collages, write_library
 from findsight import Library
 
@@ -28,7 +27,7 @@ _LAID_OUT = 60
 
 
 def run(setting: Setting) -> Result:
-    captions = dict(list(setting.captions().items())[:_PHOTOS])
+    captions = setting.captions(_PHOTOS)
     real, large = setting.scratch / "real", setting.scratch / "large"
     with Library(real) as library:
         library.add(*captions)
@@ -89,9 +88,4 @@ def _beside_nearest(spots: list[Any], vectors: Mapping[int, np.ndarray]) -> tupl
 
 
 def _median_ms(work: Callable[[Any], object], tasks: Iterable[Any]) -> float:
-    times = []
-    for task in tasks:
-        start = time.perf_counter()
-        work(task)
-        times.append(time.perf_counter() - start)
-    return round(1000 * statistics.median(times), 1)
+    return round(1000 * statistics.median(seconds_of(work, task) for task in tasks), 1)

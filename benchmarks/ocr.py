@@ -1,6 +1,5 @@
 """Reading synthetic scans, against RapidOCR's own pipeline on the same models."""
 
-import os
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -22,8 +21,7 @@ _LINES = 20
 
 
 def run(setting: Setting) -> Result:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    from rapidocr import RapidOCR
+    from rapidocr import RapidOCR  # once `setting` has switched ONNX Runtime's telemetry off
 
     ours, peer = Ocr(None, print), RapidOCR(params={"Global.log_level": "error"})
     sentences = [text[:80] for text in chain(*setting.captions().values())]

@@ -4,7 +4,6 @@ The peer is the same box searched by DINOv2's global vector alone.
 """
 
 import json
-import sys
 import time
 from collections.abc import Iterator
 from io import BytesIO
@@ -22,9 +21,7 @@ _PEER = {"using": "instance", "verify": False}
 
 
 def run(setting: Setting) -> Result:
-    others = list(setting.captions())
-    if not (landmarks := setting.data.resolve() / "landmarks").is_dir():
-        sys.exit("This benchmark needs landmarks/photos/ and landmarks/queries.json in --data.")
+    others, landmarks = list(setting.captions()), setting.data_set("landmarks")
     with Library(setting.scratch / "library") as library:
         library.add(landmarks / "photos", *others)
         return measure(library, landmarks, others, setting.scratch)

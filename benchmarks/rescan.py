@@ -3,11 +3,10 @@
 import io
 import statistics
 import sys
-import timeit
 
 from PIL import Image
 
-from benchmarks.setting import FINDSIGHT, Result, Setting, median_runs, timed
+from benchmarks.setting import FINDSIGHT, Result, Setting, median_runs, seconds_of, timed
 from findsight import Library
 
 ROWS = 50_000
@@ -35,10 +34,7 @@ def run(setting: Setting) -> Result:
     script = f"root = {str(root)!r}{_WALK}"
     ours, peer = median_runs(add, [sys.executable, "-c", script], repeats=11)
     with Library(path) as library:
-        calls = [
-            (timeit.timeit(lambda: library.add(root), number=1), timeit.timeit(script, number=1))
-            for _ in range(11)
-        ]
+        calls = [(seconds_of(library.add, root), seconds_of(exec, script, {})) for _ in range(11)]
     call, peer_call = map(statistics.median, zip(*calls, strict=True))
     return {
         "ratio": round(peer.seconds / ours.seconds, 2),

@@ -24,13 +24,13 @@ _SOUGHT = 30
 
 
 def run(setting: Setting) -> Result:
-    setting.rows, rows = 3 * setting.rows + _SOUGHT, setting.rows
-    photos = list(setting.captions())
+    rows = setting.rows
+    photos = list(setting.captions(3 * rows + _SOUGHT))
     # Thresholds were chosen on reels of the other takes, and of other photos.
-    takes = takes_in(setting.data / "video")[1::2]
+    takes = takes_in(setting.data_set("video"))[1::2]
     note("Splicing a reel")
     joins: list[Join] = []
-    reel = encode(setting.scratch / "reel.mp4", splice(mixed(takes, photos, rows), 1, joins))
+    reel = encode(setting.scratch / "reel.mp4", splice(_mixed(takes, photos, rows), 1, joins))
     ours, with_previews, peer = median_runs(
         [*_OURS, reel],
         [*_OURS, reel, setting.scratch / "previews"],
@@ -43,15 +43,15 @@ def run(setting: Setting) -> Result:
         "rows": rows,
         "seconds": ours.seconds,
         "peer_seconds": peer.seconds,
-        **quality(json.loads(ours.output), joins),
-        **{f"peer_{name}": v for name, v in quality(json.loads(peer.output), joins).items()},
+        **_quality(json.loads(ours.output), joins),
+        **{f"peer_{name}": v for name, v in _quality(json.loads(peer.output), joins).items()},
         f"stills_found_of_{_SOUGHT}": _stills_found(setting, takes, photos[-_SOUGHT:]),
         "peak_mb_for_a_minute": _peak_mb(setting, 60),
         "peak_mb_for_two_hours": _peak_mb(setting, 7200),
     }
 
 
-def mixed(takes: Sequence[Take], photos: Sequence[Path], count: int) -> list[Take | Path]:
+def _mixed(takes: Sequence[Take], photos: Sequence[Path], count: int) -> list[Take | Path]:
     """Half are takes, which come round again but never follow themselves."""
     random = np.random.default_rng(0)
     is_take = random.permutation(count) < count / 2
@@ -59,7 +59,7 @@ def mixed(takes: Sequence[Take], photos: Sequence[Path], count: int) -> list[Tak
     return [takes[turns[n] % len(takes)] if is_take[n] else photos[n] for n in range(count)]
 
 
-def quality(found: Sequence[float], joins: Sequence[Join]) -> Result:
+def _quality(found: Sequence[float], joins: Sequence[Join]) -> Result:
     """A join is found by one boundary within its span. Any other boundary is false."""
     hit = [j for j in joins if any(j.first - _TOLERANCE <= t <= j.last + _TOLERANCE for t in found)]
     false = len(found) - len(hit)

@@ -7,7 +7,6 @@ of each set.
 
 import csv
 import os
-import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -25,6 +24,8 @@ ROWS = 1050  # the most sketches of each set
 
 Ask = Callable[[Image.Image], Sketch | Example]
 
+_POOLED: Ask = partial(Example, using="subject")
+
 
 class Pair(NamedTuple):
     sketch: Image.Image
@@ -32,9 +33,7 @@ class Pair(NamedTuple):
 
 
 def run(setting: Setting) -> Result:
-    if setting.data is None:
-        sys.exit("This benchmark needs real sketches: pass --data DIR (see docs/layout.md).")
-    data, sample = setting.data.resolve(), int(os.environ.get("SKETCH_METHODS", 0))
+    sample = int(os.environ.get("SKETCH_METHODS", 0))
     methods = [name for name in all_names() if "sketch" in descriptor_named(name).answers]
     table = {name: {"method": name, "rows": sample} for name in methods if sample}
     result: Result = {"rows": 0}
@@ -42,38 +41,39 @@ def run(setting: Setting) -> Result:
         ("freehand", "", ["freehand"]),
         ("scenes", "_scenes", ["scenes", "captions"]),
     ):
-        pairs = spread(pairs_of(data, name), setting.rows)
+        pairs = spread(pairs_of(setting, name), setting.rows)
         result["rows"] += len(pairs)
         with Library(setting.scratch / name) as library:
             note(f"Indexing and searching {name}")
             for method in table:
                 library.descriptors.enable(method)
             for gallery in galleries:
-                library.add(data / gallery / "photos")
-            result |= recalls(library, pairs, Sketch, f"recall{suffix}")
-            result |= recalls(library, pairs, Example, f"peer_recall{suffix}")
+                library.add(setting.data_set(gallery) / "photos")
+            result |= _recalls(library, pairs, Sketch, f"recall{suffix}")
+            result |= _recalls(library, pairs, _POOLED, f"peer_recall{suffix}")
             for method, row in table.items():
                 ask = partial(Sketch, using=method)
-                row |= recalls(library, spread(pairs, sample), ask, f"recall{suffix}")
+                row |= _recalls(library, spread(pairs, sample), ask, f"recall{suffix}")
     ratio = round(result["recall"] / max(result["peer_recall"], 1 / setting.rows), 2)
     return {"ratio": ratio, **result, "methods": list(table.values())}
 
 
-def pairs_of(data: Path, name: str) -> list[Pair]:
+def pairs_of(setting: Setting, name: str) -> list[Pair]:
     """The test rows. Scene drawings are traced, so they are displaced as memory would."""
-    with (data / name / "pairs.csv").open(encoding="utf-8", newline="") as file:
+    folder = setting.data_set(name)
+    with (folder / "pairs.csv").open(encoding="utf-8", newline="") as file:
         rows = [row for row in csv.DictReader(file) if row["split"] == "test"]
     random = np.random.default_rng(0)
     pairs = []
     for row in rows:
-        with Image.open(data / name / row["sketch"]) as opened:
+        with Image.open(folder / row["sketch"]) as opened:
             sketch = opened.convert("L")
-        sketch = displaced(sketch, random) if name == "scenes" else sketch
-        pairs.append(Pair(sketch, data / name / row["photo"]))
+        sketch = _displaced(sketch, random) if name == "scenes" else sketch
+        pairs.append(Pair(sketch, folder / row["photo"]))
     return pairs
 
 
-def displaced(sketch: Image.Image, random: np.random.Generator) -> Image.Image:
+def _displaced(sketch: Image.Image, random: np.random.Generator) -> Image.Image:
     """Scaled by 0.65 to 1.1, turned by up to 10° and shifted by up to 15%."""
     size = np.array(sketch.size)
     matrix = cv2.getRotationMatrix2D(size / 2, random.uniform(-10, 10), random.uniform(0.65, 1.1))
@@ -87,7 +87,7 @@ def spread(pairs: Sequence[Pair], count: int) -> list[Pair]:
     return [pairs[number * len(pairs) // count] for number in range(count)]
 
 
-def recalls(library: Library, pairs: Sequence[Pair], ask: Ask, name: str) -> Result:
+def _recalls(library: Library, pairs: Sequence[Pair], ask: Ask, name: str) -> Result:
     found = np.array(
         [
             [hit.path == photo for hit in library.search(ask(sketch), k=10)]

@@ -74,7 +74,8 @@ def _filmed(setting, photo, move, rng) -> Excerpt:
 
 def _pieces(setting, rng):
     pieces, sources = [], []
-    for number, path in enumerate(sorted((setting.data / "video").glob("*.[mw][pe][4b]*"))):
+    videos = (p for p in setting.data_set("video").iterdir() if p.suffix in (".mp4", ".webm"))
+    for number, path in enumerate(sorted(videos)):
         with Recording(path) as recording:
             sound = recording.sound(0, recording.duration, SOUND_RATE)
         whole = sound[: len(sound) - len(sound) % (_PIECE * SOUND_RATE)]

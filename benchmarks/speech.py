@@ -1,4 +1,7 @@
-"""Transcribing captions that espeak-ng reads out, between pauses and tunes. It has no peer."""
+"""Transcribing captions that espeak-ng reads out, between pauses and tunes.
+
+There is no peer. `ratio` is the length of the recording over the time of transcribing it.
+"""
 
 import json
 import subprocess
@@ -47,9 +50,9 @@ def run(setting: Setting) -> Result:
     )
     starts = np.array([cue["start"] for cue in cues])
     return {
+        "ratio": round(seconds / took.seconds, 1),
         "rows": len(sentences),
         "sound_seconds": round(seconds),
-        "times_real_time": round(seconds / took.seconds, 1),
         "peak_mb": took.peak_mb,
         "word_error_rate": round(Levenshtein.distance(said, heard) / len(said), 3),
         "starts_within_half_a_second": sum(bool(abs(starts - s).min() <= 0.5) for s, _ in spans),

@@ -37,6 +37,12 @@ def write_library(folder: Path, columns: Mapping[str, np.ndarray]) -> None:
             store.columns.append(layout, np.arange(1, root), rows)
 
 
+def write_catalogue_only(folder: Path, count: int) -> None:
+    """Like `write_library`, with the least that can stand for descriptors."""
+    small = descriptor_named("colour_layout")
+    write_library(folder, {small.name: np.zeros((count, *small.shape), small.dtype)})
+
+
 def collages(library: Path, count: int, *, held_out: int = 0) -> dict[str, np.ndarray]:
     """Columns that start with the photos of `library`, and go on with pairs of them, joined.
 

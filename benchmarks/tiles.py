@@ -10,7 +10,7 @@ import numpy as np
 import pyvips
 from PIL import Image
 
-from benchmarks.setting import Result, Setting
+from benchmarks.setting import Result, Setting, seconds_of
 from findsight import Library
 from tests.support import blotches
 
@@ -30,11 +30,8 @@ def run(setting: Setting) -> Result:
         [item] = library.search()
         info = library.iiif.info(item.id, "")
         tiles = _screens(info["width"], info["height"], info["tiles"][0]["scaleFactors"])
-        times = []
-        for x, y, side, _ in tiles:
-            start = time.perf_counter()
-            library.iiif.image(item.id, f"{x},{y},{side},{side}/512,512/0/default.jpg")
-            times.append(time.perf_counter() - start)
+        asked = (f"{x},{y},{side},{side}/512,512/0/default.jpg" for x, y, side, _ in tiles)
+        times = [seconds_of(library.iiif.image, item.id, request) for request in asked]
     pyvips.cache_set_max(0)
     start = time.perf_counter()
     for x, y, side, factor in tiles:

@@ -5,7 +5,6 @@ vote, but skip the encoder. `rows` test digits are labelled from all 7,291 of th
 `ratio` is the peer's errors over ours.
 """
 
-import sys
 import time
 
 import numpy as np
@@ -20,13 +19,11 @@ ROWS = 2_007
 
 
 def run(setting: Setting) -> Result:
-    if setting.data is None:
-        sys.exit("This benchmark needs --data DIR with digits/usps.npz.")
-    with np.load(setting.data / "digits" / "usps.npz") as usps:
+    with np.load(setting.data_set("digits") / "usps.npz") as usps:
         train, test = usps["x_train"], usps["x_test"][: setting.rows]
         digits = np.append(usps["y_train"], usps["y_test"][: setting.rows])
     note("Describing the digits")
-    write_library(setting.scratch / "usps", {"distortion": rows_of(np.concatenate([train, test]))})
+    write_library(setting.scratch / "usps", {"distortion": _rows_of(np.concatenate([train, test]))})
 
     with Library(setting.scratch / "usps") as library:
         library.descriptors.enable("distortion", wait=False)
@@ -51,7 +48,7 @@ def run(setting: Setting) -> Result:
     }
 
 
-def rows_of(digits: np.ndarray) -> np.ndarray:
+def _rows_of(digits: np.ndarray) -> np.ndarray:
     """Without the edge maps, which take most of the time and are read only by sketches."""
     rows = np.zeros((len(digits), *Distortion.shape), np.uint8)
     for row, levels in zip(rows, np.rint((digits + 1) * 127.5).astype(np.uint8), strict=True):

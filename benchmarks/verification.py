@@ -4,13 +4,13 @@ Both sides get the same keypoints. Half of the pairs show the same building.
 """
 
 import json
-import sys
 import time
 from collections.abc import Callable
 from functools import cache
 
 import cv2
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from benchmarks.setting import Result, Setting
 from findsight.core.matching import Matching
@@ -22,9 +22,7 @@ ROWS = 240  # pairs
 
 
 def run(setting: Setting) -> Result:
-    if setting.data is None:
-        sys.exit("This benchmark needs real photos: pass --data DIR (see docs/benchmarks.md).")
-    folder, random = setting.data / "landmarks", np.random.default_rng(0)
+    folder, random = setting.data_set("landmarks"), np.random.default_rng(0)
     queries = json.loads((folder / "queries.json").read_text(encoding="utf-8"))
     photos = {f"photos/{path.name}" for path in (folder / "photos").iterdir()}
 
@@ -41,7 +39,8 @@ def run(setting: Setting) -> Result:
         pairs.append((keypoints_of(query["photo"])[0], *keypoints_of(other)))
 
     cv2.setNumThreads(1)
-    (ours, seconds), (peer, peer_seconds) = _timed(_ours, pairs), _timed(_opencv, pairs)
+    with threadpool_limits(1):
+        (ours, seconds), (peer, peer_seconds) = _timed(_ours, pairs), _timed(_opencv, pairs)
     return {
         "ratio": round(peer_seconds / seconds, 2),
         "rows": len(pairs),
@@ -56,8 +55,8 @@ def run(setting: Setting) -> Result:
 
 def _timed(inliers_of: Callable[..., int], pairs: list[tuple]) -> tuple[np.ndarray, float]:
     inliers_of(*pairs[0])  # which loads the kernels
-    start = time.thread_time()
-    return np.array([inliers_of(*pair) for pair in pairs]), time.thread_time() - start
+    start = time.process_time()
+    return np.array([inliers_of(*pair) for pair in pairs]), time.process_time() - start
 
 
 def _ours(query: Keypoints, other: Keypoints, side: int) -> int:
