@@ -108,6 +108,21 @@ def test_cycles_and_links_to_nowhere_are_reported(bare):
     assert bare.vocabulary.import_skos(loops.encode(), language="de").unchanged == 4
 
 
+def test_what_terms_have_no_place_for_is_reported(bare):
+    more = """
+        :pets skos:related :golden ; skos:exactMatch <urn:a>, <urn:b> ; skos:inScheme :all ;
+            skos:scopeNote "Kept at home"@en, "Im Haus"@de .
+        :nameless a skos:Concept .
+    """
+    assert bare.vocabulary.import_skos((THESAURUS + more).encode()).not_kept == {
+        "exactMatch": 2,
+        "related": 1,
+        "further notes": 1,
+        "concepts without a label": 1,
+    }
+    assert bare.vocabulary.import_skos(b"".join(bare.vocabulary.skos())).not_kept == {}
+
+
 @pytest.mark.parametrize("name", ["tags.ttl", "tags.rdf"])
 def test_an_export_is_read_back_whole(tagged, library, tmp_path, name):
     tagged.vocabulary.add('R&D "東京"', broader="Pets", synonyms=["a\\b"])

@@ -221,6 +221,9 @@ def _status_lines(status: VocabularyStatus) -> Iterator[str]:
 def _report_lines(report: VocabularyReport) -> Iterator[str]:
     links = (f"Left out {link}" for link in report.dropped_links)
     tell_some(links, _LINKS_SHOWN, "--json lists the other links that were left out.")
+    if report.not_kept:
+        counts = (f"{name} ({count:,})" for name, count in report.not_kept.items())
+        tell(f"Not kept, since terms have no place for them: {', '.join(counts)}")
     yield (
         f"{report.added:,} added, {report.updated:,} updated, {report.unchanged:,} unchanged, "
         f"{report.kept:,} kept as edited here"

@@ -68,3 +68,4 @@ class VocabularyReport:
     unchanged: int
     kept: int  # terms that differ from the file's, because someone has changed them here
     dropped_links: list[str]  # to a broader term, each with the reason
+    not_kept: dict[str, int] = field(default_factory=dict)  # statements, by their property

@@ -25,6 +25,9 @@ export function Thesaurus({ hasTerms, onChanged }: { hasTerms: boolean; onChange
   }
 
   const dropped = report?.dropped_links ?? [];
+  const notKept = Object.entries(report?.not_kept ?? {}).map(
+    ([name, n]) => `${name} (${number(n)})`,
+  );
   return (
     <div class="thesaurus">
       <FileButton
@@ -71,6 +74,9 @@ export function Thesaurus({ hasTerms, onChanged }: { hasTerms: boolean; onChange
           {counted(dropped.length, "link")} left out: {dropped.slice(0, LINKS_SHOWN).join("; ")}
           {dropped.length > LINKS_SHOWN && "; …"}
         </Note>
+      )}
+      {notKept.length > 0 && (
+        <Note>Not kept, since terms have no place for them: {notKept.join(", ")}</Note>
       )}
       <Failure of={importing} />
     </div>

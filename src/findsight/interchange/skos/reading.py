@@ -1,7 +1,8 @@
 """From SKOS to concepts."""
 
+import re
 import uuid
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -17,6 +18,17 @@ from findsight.interchange.skos.writing import LABELS, SKOS
 _XL = "http://www.w3.org/2008/05/skos-xl#"  # in which a label is a resource with a literal form
 _NOTES = (f"{SKOS}scopeNote", f"{SKOS}definition")
 _NO_CONCEPTS = {f"{SKOS}{name}" for name in ("ConceptScheme", "Collection", "OrderedCollection")}
+_IMPLIED = {  # by the hierarchy, which is kept
+    f"{SKOS}{name}"
+    for name in (
+        "inScheme",
+        "topConceptOf",
+        "hasTopConcept",
+        "broaderTransitive",
+        "narrowerTransitive",
+    )
+}
+_MOST_COUNTED = 50  # kinds of statement
 _WANTED = {
     *(f"{space}{name}" for space in (SKOS, _XL) for name in LABELS.values()),
     *(f"{SKOS}broader", f"{SKOS}narrower", f"{_XL}literalForm", *_NOTES),
@@ -24,9 +36,9 @@ _WANTED = {
 }
 
 
-def read_skos(content: bytes, language: str) -> list[Concept]:
-    """Each is named in `language` if it can be. One with no label at all is left out."""
-    said = read_statements(content, _WANTED)
+def read_skos(content: bytes, language: str) -> tuple[list[Concept], dict[str, int]]:
+    """The concepts, each named in `language` if it can be, and a count of what they do not hold."""
+    said, others = read_statements(content, _WANTED)
     labels, notes = _labels(said), defaultdict(list)
     for predicate in _NOTES:
         for node, note in said[predicate]:
@@ -53,7 +65,14 @@ def read_skos(content: bytes, language: str) -> list[Concept]:
             concepts[node].broader.add(uri)
     if not concepts:
         raise InputError("this file has no SKOS concept with a label")
-    return list({concept.uri: concept for concept in concepts.values()}.values())
+    not_kept = Counter[str]()
+    for predicate in others.keys() - _IMPLIED:
+        not_kept[re.split("[#/]", predicate)[-1][:80]] += others[predicate]
+    not_kept["further notes"] = sum(len(set(own)) - 1 for own in notes.values())
+    typed = {node for node, type in said[str(RDF.type)] if str(type) == f"{SKOS}Concept"}
+    not_kept["concepts without a label"] = len(typed - concepts.keys())
+    commonest = sorted((+not_kept).items(), key=lambda kind: (-kind[1], kind[0]))[:_MOST_COUNTED]
+    return list({concept.uri: concept for concept in concepts.values()}.values()), dict(commonest)
 
 
 def _labels(said: Statements) -> dict[Any, set[Label]]:

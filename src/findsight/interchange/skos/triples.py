@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from contextlib import suppress
 from io import BytesIO
@@ -33,10 +33,13 @@ class _Collector(Graph):
         super().__init__()
         self._wanted = wanted
         self.statements: Statements = defaultdict(list)
+        self.others: Counter[str] = Counter()
 
     def add(self, triple: Any) -> Self:
         if (predicate := str(triple[1])) in self._wanted:
             self.statements[predicate].append((triple[0], triple[2]))
+        else:
+            self.others[predicate] += 1
         return self
 
 
@@ -44,8 +47,11 @@ class _EndOfProlog(Exception):  # noqa: N818
     pass
 
 
-def read_statements(content: bytes, wanted: Collection[str]) -> Statements:
-    """The format is told from the content. N-Triples is a part of Turtle."""
+def read_statements(content: bytes, wanted: Collection[str]) -> tuple[Statements, Counter[str]]:
+    """Those that are `wanted`, and a count of the others by predicate.
+
+    The format is told from the content. N-Triples is a part of Turtle.
+    """
     is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     encoding = "utf-16" if is_wide else "utf-8-sig"
     head = content[:4096].decode(encoding, "ignore").lstrip()
@@ -75,7 +81,7 @@ def read_statements(content: bytes, wanted: Collection[str]) -> Statements:
     except Exception as error:  # rdflib's parsers also fail with assertions and index errors
         problem = " ".join(str(error).split())[:200]
         raise InputError(f"this is not valid RDF/XML or Turtle ({problem})") from error
-    return graph.statements
+    return graph.statements, graph.others
 
 
 def _refuse_entities(content: bytes) -> None:

@@ -1,6 +1,7 @@
 """`library.vocabulary`: the terms, and their way in and out as SKOS."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from findsight.catalogue.vocabulary.merging import merge, stored_concepts
@@ -30,10 +31,10 @@ class Vocabulary(Terms):
         content = source if isinstance(source, bytes) else _content(Path(checked(source)))
         if len(content) > MAX_SKOS_BYTES:
             raise LimitError(f"a thesaurus can have at most {MAX_SKOS_BYTES // 10**6} MB")
-        concepts = read_skos(content, language.strip().lower())
+        concepts, not_kept = read_skos(content, language.strip().lower())
         name = "a thesaurus" if isinstance(source, bytes) else readable(Path(source).name)
         with self._changing(f"Imported {name}") as change:
-            return merge(change.db, concepts)
+            return replace(merge(change.db, concepts), not_kept=not_kept)
 
     def export_skos(self, to: PathLike, *, overwrite: bool = False) -> Path:
         """Write the vocabulary to a file, as SKOS.
