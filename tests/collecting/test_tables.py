@@ -39,6 +39,13 @@ def test_another_encoding_can_be_named():
     assert judgements(content, encoding="windows-1251") == {"1": {"Пристань.jpg": 1}}
 
 
+def test_the_doubt_about_an_encoding_quotes_the_words_that_may_be_misread():
+    content = "title\nCafé\nMüller\nZürich\nAntonín Dvořák\n".encode("cp1250")
+    assert "which gives “Dvoøák”, “Café”" in TextFile.read(content, "t").doubt
+    named = TextFile.read(content, "t", "cp1250")
+    assert (named.text.split()[-1], named.doubt) == ("Dvořák", None)
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [

@@ -127,7 +127,12 @@ def shielded(text: str) -> str:
 def _doubt_about(name: str, text: str) -> str:
     """Any bytes are text in Windows-1252, so only a person can tell that Dvoøák is wrong."""
     words = (word for word in map(re.Match.group, _WORD.finditer(text)) if not word.isascii())
-    samples = ", ".join(f"“{word}”" for word in list(dict.fromkeys(islice(words, 100)))[:3])
+    readings = {
+        word: word.encode("cp1252").decode("cp1250", "replace") for word in islice(words, 10_000)
+    }
+    # Words such as Café are the same in both, and would only reassure.
+    telling = sorted(readings, key=lambda word: readings[word] == word)[:3]
+    samples = ", ".join(f"“{word}”" for word in telling)
     return (
         f"Windows-1252 was assumed for {name}, which gives {samples}; if that is wrong, "
         "name its encoding, such as cp1250 or mac_roman."
