@@ -137,8 +137,11 @@ def test_what_was_said_of_one_shot_or_page_stays_with_it(tmp_path, photos):
         assert len(parts) == 2
         for part in parts:
             source.edit(part, {"caption": "Chosen"})
+        source.comments.add(parts[0], "Is this Butte?")
         for format in ("jsonl", "ead", "mpeg7", "didl", "dc"):
-            path = source.export(tmp_path / f"out{FORMATS[format].suffixes[0]}").path
+            report = source.export(path := tmp_path / f"out{FORMATS[format].suffixes[0]}")
+            told = ["1 comment" in str(report.notices), "2 shots" in str(report.notices)]
+            assert told == [format != "jsonl", format not in ("jsonl", "mpeg7")], format
             with Library(shutil.copytree(blank, tmp_path / format)) as target:
                 target.import_metadata(path)
                 assert [hit.id for hit in target.search(where="caption:Chosen")] == parts, format

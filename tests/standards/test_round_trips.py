@@ -35,7 +35,8 @@ def some(values):
 
 
 words = st.sampled_from(WORDS)
-texts = words | st.tuples(words, st.sampled_from([" ", "\n", "\n\n", "\n\n\n"]), words).map("".join)
+gaps = st.sampled_from([" ", "\t", "\n", "\n\n", "\n\n\n", " \n   ", "\t\n\n\t"])
+texts = words | st.tuples(words, gaps, words).map("".join)
 fields = st.builds(
     dict.__or__,
     st.dictionaries(st.sampled_from(NAMES), some(texts), max_size=5),

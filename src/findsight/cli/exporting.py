@@ -95,6 +95,7 @@ def export(
         else:
             report = opened.export(file, what, overwrite=overwrite, progress=progress, **given)
     _tell_remarks([f"Not exported: {path}: {reason}" for path, reason in report.skipped])
+    _tell_remarks(report.notices)
     if report.gone:
         tell(f"{report.gone:,} of the items have left the library.")
     if report.path:
@@ -119,6 +120,7 @@ def sidecars(text: tuple[str, ...], library: Path | None, as_json: bool, **setti
         what, given = _chosen(opened, text, settings)
         report = opened.write_sidecars(what, progress=progress, **given)
     _tell_remarks([f"Not written: {path}: {reason}" for path, reason in report.skipped])
+    _tell_remarks(report.notices)
     show(report if as_json else f"{report.exported:,} sidecars written", as_json)
 
 

@@ -15,10 +15,11 @@ from findsight.core.errors import InputError
 from findsight.core.items import FormatName, Hit, Naming
 from findsight.core.paths import PathLike, checked
 from findsight.core.progress import OnProgress
+from findsight.core.text import counted
 from findsight.interchange import originals, sidecars, trec
 from findsight.interchange.formats import Format, format_named, format_of
 from findsight.interchange.job import ExportReport, Job
-from findsight.interchange.outlining import with_parts, with_undepicted
+from findsight.interchange.outlining import count_comments, with_parts, with_undepicted
 from findsight.interchange.writing import destination, folder_destination, write_whole
 from findsight.search.feedback import present
 from findsight.search.query import Query
@@ -41,7 +42,7 @@ class Export:
         return len(self.job.nodes)
 
     def __iter__(self) -> Iterator[bytes]:
-        job = self.job = replace(self.job, report=ExportReport())
+        job = self.job = replace(self.job, report=_new_report(self.format, self.job))
         yield from self.format.write(job)
         job.report.finished = True
 
@@ -112,7 +113,14 @@ def prepare(
                 nodes = with_undepicted(view, request.options.get("where"), nodes)
     job = Job(workspace, nodes, scores, title or name, topic, documents, progress, ends=ends)
     chosen.check(job)
-    return Export(chosen, job)
+    return Export(chosen, replace(job, report=_new_report(chosen, job)))
+
+
+def _new_report(format: Format, job: Job) -> ExportReport:
+    if not (format.lacks_comments and (count := count_comments(job))):
+        return ExportReport()
+    notice = f"This format has no place for {counted(count, 'comment')}; JSON Lines has."
+    return ExportReport(notices=[notice])
 
 
 def _request(

@@ -32,20 +32,32 @@ class Format(NamedTuple):
     media_type: str
     check: Callable[[Job], None] = lambda _: None  # refuses before the first byte is sent
     has_units: bool = False  # it lists what has no picture too: description units, and sound
+    lacks_comments: bool = False  # although it holds the rest of what people wrote
 
 
 def _standard(write: Callable[[Tree], Iterator[bytes]], *suffixes: str, **choices: bool) -> Format:
     media_type = "application/xml" if ".xml" in suffixes else "application/jsonl"
-    return Format(lambda job: write(tree_of(job, **choices)), suffixes, media_type, has_units=True)
+    return Format(
+        lambda job: write(tree_of(job, **choices)),
+        suffixes,
+        media_type,
+        has_units=True,
+        lacks_comments="comments" not in choices,
+    )
 
 
 _WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 FORMATS: dict[str, Format] = {
-    "csv": Format(listings.write_csv, (".csv",), "text/csv", has_units=True),
+    "csv": Format(listings.write_csv, (".csv",), "text/csv", has_units=True, lacks_comments=True),
     "xlsx": Format(
-        listings.write_workbook, (".xlsx",), _WORKBOOK, listings.check_workbook, has_units=True
+        listings.write_workbook,
+        (".xlsx",),
+        _WORKBOOK,
+        listings.check_workbook,
+        has_units=True,
+        lacks_comments=True,
     ),
-    "json": Format(listings.write_json, (".json",), "application/json"),
+    "json": Format(listings.write_json, (".json",), "application/json", lacks_comments=True),
     "zip": Format(originals.write_zip, (".zip",), "application/zip"),
     "pdf": Format(
         contact_sheet.write_sheet, (".pdf",), "application/pdf", contact_sheet.check_sheet
@@ -53,11 +65,13 @@ FORMATS: dict[str, Format] = {
     "trec": Format(trec.write_run, trec.RUN_SUFFIXES, "text/plain"),
     "edl": Format(edit_list.write_edit_list, (".edl",), "text/plain", edit_list.check_edit_list),
     "clips": Format(clips.write_clips, (".zip",), "application/zip", clips.check_clips),
-    "jsonl": _standard(json_lines.write, ".jsonl", ".ndjson", comments=True),
-    "xmp": Format(sidecars.write_zip, (".xmp.zip", ".zip"), "application/zip"),
+    "jsonl": _standard(json_lines.write, ".jsonl", ".ndjson", comments=True, timed=True),
+    "xmp": Format(sidecars.write_zip, (".xmp.zip", ".zip"), "application/zip", lacks_comments=True),
     "dc": _standard(dublin_core_writing.write, ".dc.xml", ".xml"),
     "ead": _standard(ead_writing.write, ".ead.xml", ".xml"),
-    "mpeg7": _standard(mpeg7_writing.write, ".mp7.xml", ".mpeg7.xml", ".xml", files_first=True),
+    "mpeg7": _standard(
+        mpeg7_writing.write, ".mp7.xml", ".mpeg7.xml", ".xml", files_first=True, timed=True
+    ),
     "didl": _standard(didl.write, ".didl.xml", ".xml"),
 }
 

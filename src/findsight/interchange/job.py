@@ -22,6 +22,7 @@ class ExportReport:
     exported: int = 0  # items; in a ZIP, files
     skipped: list[Skipped] = field(default_factory=list)  # what is missing from it, and why
     gone: int = 0  # items that were asked for, but have left the library
+    notices: list[str] = field(default_factory=list)  # of what the format has no place for
     finished: bool = False
     path: Path | None = None
 

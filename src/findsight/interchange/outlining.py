@@ -17,6 +17,7 @@ from findsight.catalogue.values import Source
 from findsight.catalogue.view import View
 from findsight.core.fields import MEASURED, Fields
 from findsight.core.progress import Progress
+from findsight.core.text import counted
 from findsight.interchange.job import Job
 from findsight.interchange.records import Record
 from findsight.interchange.remarks import remarks_on
@@ -32,7 +33,9 @@ _WHEREABOUTS = """
 """
 
 
-def tree_of(job: Job, *, files_first: bool = False, comments: bool = False) -> Tree:
+def tree_of(
+    job: Job, *, files_first: bool = False, comments: bool = False, timed: bool = False
+) -> Tree:
     """Parts come in the catalogue's order, and files outside it in the order of the job.
 
     A record has its own values, and those that it inherits from outside the tree, as from a folder.
@@ -44,7 +47,7 @@ def tree_of(job: Job, *, files_first: bool = False, comments: bool = False) -> T
         order = np.lexsort((_positions(view, nodes), table.units[nodes] & files_first, wholes))
         job.report.gone = count_gone(view, job.nodes)
     is_at_top = (wholes == 0) | (is_part(table)[nodes] & ~members[table.above[wholes]])
-    outline = _outline(job, _descending(nodes[order], wholes[order]), members, comments)
+    outline = _outline(job, _descending(nodes[order], wholes[order]), members, comments, timed)
     return Tree(job.title, int(np.count_nonzero(is_at_top)), outline)
 
 
@@ -82,6 +85,14 @@ def described(fields: dict[str, Given]) -> Fields:
         for name, given in fields.items()
         if given.source > (Source.FILE if name in MEASURED else Source.GUESS)
     }
+
+
+def count_comments(job: Job) -> int:
+    """On what was chosen, and on the files and units that it is part of."""
+    with job.workspace.catalogue.view() as view:
+        if not len(commented := view.ids("SELECT node FROM comments")):
+            return 0
+        return int(np.isin(commented, _with_wholes(view, job.nodes)).sum())
 
 
 def count_gone(view: View, nodes: Ids) -> int:
@@ -137,10 +148,10 @@ def _descending(nodes: Ids, wholes: Ids) -> Iterator[tuple[int, int]]:
 
 
 def _outline(
-    job: Job, order: Iterator[tuple[int, int]], members: Mask, comments: bool
+    job: Job, order: Iterator[tuple[int, int]], members: Mask, comments: bool, timed: bool
 ) -> Iterator[Placed]:
     """A slow reader holds no transaction open. What has left meanwhile takes its parts along."""
-    done, total, deepest = 0, int(members.sum()), 0
+    done, total, deepest, bare_shots = 0, int(members.sum()), 0, 0
     while batch := list(islice(order, _BATCH)):
         with job.workspace.catalogue.view() as view:
             records = _records(view, [node for _, node in batch if view.sees(node)], members)
@@ -152,12 +163,18 @@ def _outline(
                 deepest = min(deepest, depth)
                 continue
             deepest, (kind, record) = depth + 1, records[node]
+            bare_shots += kind == "shot" and not record.fields
             if kind != "page" or record.fields or record.comments:
                 job.report.exported += kind not in ("page", "shot")
                 # A record with parts is a unit to most formats, so pages stand beside their file.
                 yield Placed(depth - (kind == "page"), record)
         if job.progress:
             job.progress(Progress(done := done + len(batch), total))
+    if bare_shots and not timed:
+        job.report.notices.append(
+            f"This format has no place for {counted(bare_shots, 'shot')} without a description;"
+            " MPEG-7 and JSON Lines have."
+        )
 
 
 def _records(view: View, nodes: Sequence[int], members: Mask) -> dict[int, tuple[str, Record]]:

@@ -115,6 +115,7 @@ export function Export({ chosen, title, isCatalogue }: Props) {
           : exporting.isRunning.value &&
             `${number(report?.exported ?? 0)} so far. The download goes on if you close this.`}
       </p>
+      {report?.finished && report.notices?.map((notice) => <Note key={notice}>{notice}</Note>)}
       {report?.finished && report.skipped.length > 0 && (
         <Note>
           {counted(report.skipped.length, "file")} could not be exported in full. If a drive is

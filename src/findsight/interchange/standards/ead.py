@@ -9,6 +9,7 @@ from findsight.interchange.standards import ead_terms as terms
 from findsight.interchange.standards.parsing import (
     Element,
     attribute,
+    is_verbatim,
     name_of,
     nested_records,
     text_at,
@@ -130,11 +131,26 @@ def _without_stop(text: str) -> str:
 
 def _text(element: Element) -> str:
     """Its running text, without the heading that only names the element."""
+    if is_verbatim(element) and (written := _as_written(element)) is not None:
+        return written
     if not len(element):
         return _WRAPPING.sub(" ", element.text or "").strip()
     lines = _marked(element, is_outermost=True).split("\n")
     marked = "\n".join(line.strip(" ") for line in lines).strip(" \n\x01\x02\x03")
     return _MARKS.sub(lambda marks: _BREAKS[min(marks[0].replace(" ", ""))], marked)
+
+
+def _as_written(element: Element) -> str | None:
+    """The text of an export, unless someone has since added markup or wrapped a line."""
+    paragraphs = []
+    for paragraph in within(element, "p") or [element]:
+        lines = [paragraph.text or "", *(line_break.tail or "" for line_break in paragraph)]
+        lines = [line if line.strip() else "" for line in lines]  # those only indent a tag
+        if "\n" in "".join(lines) or any(name_of(part) != "lb" for part in paragraph):
+            return None
+        paragraphs.append("\n".join(lines))
+    is_plain = all(name_of(part) in ("head", "p", "lb") for part in element)
+    return "\n\n".join(paragraphs).strip() if is_plain else None
 
 
 def _marked(element: Element, *, is_outermost: bool = False) -> str:

@@ -13,6 +13,7 @@ from lxml import etree
 
 from findsight.core.errors import InputError, LimitError
 from findsight.interchange.records import Record
+from findsight.interchange.standards.recognising import is_signed
 
 Element: TypeAlias = etree._Element
 
@@ -26,7 +27,7 @@ def elements(
     source: Path | bytes, name: str, event: Literal["start", "end"] = "end"
 ) -> Iterator[Element]:
     """Each element as it ends, or starts. `name` stands for the source in messages."""
-    parser: Any = etree.XMLPullParser(
+    parser: Any = _Parser(
         [event],
         load_dtd=True,  # from `_Nowhere`, which answers every request
         resolve_entities=True,
@@ -43,6 +44,7 @@ def elements(
             chunk = file.read(_CHUNK).lstrip()  # scripts leave blank lines above the declaration
             if not chunk:
                 raise InputError(f"{name} is empty")
+            parser.reads_own_export = is_signed(chunk)
             while chunk:
                 parser.feed(chunk)
                 yield from (element for _, element in parser.read_events())
@@ -120,11 +122,21 @@ def text_at(element: Element, path: str) -> str:
 
 def text_of(element: Element) -> str:
     text = "".join(map(str, element.itertext())) if len(element) else element.text or ""
-    return " ".join(line.strip() for line in _WRAPPING.split(text.strip()))
+    lines = _WRAPPING.split(text.strip())
+    return text.strip() if lines[1:] and is_verbatim(element) else " ".join(map(str.strip, lines))
+
+
+def is_verbatim(element: Element) -> bool:
+    """Findsight wraps no lines, so in its own exports all spacing belongs to the values."""
+    return getattr(element.getroottree().parser, "reads_own_export", False)
 
 
 def origin_of(element: Element) -> str:
     return f"line {element.sourceline}"
+
+
+class _Parser(etree.XMLPullParser):
+    reads_own_export = False
 
 
 class _Nowhere(etree.Resolver):

@@ -15,8 +15,12 @@ _OWN_JSON = re.compile(rb'\W*(?:line":\s*\d+,|id":\s*\d+,\s*"kind")')
 
 def is_export(head: bytes) -> bool:
     """Whether Findsight wrote it. Any sidecar counts, as it repeats what its picture says."""
-    is_signed = SIGNATURE.encode() in head[:200] or _OWN_JSON.match(head) is not None
-    return is_signed or standard_of(head) in ("XMP", "XMP in a ZIP")
+    is_own = is_signed(head) or _OWN_JSON.match(head) is not None
+    return is_own or standard_of(head) in ("XMP", "XMP in a ZIP")
+
+
+def is_signed(head: bytes) -> bool:
+    return SIGNATURE.encode() in head[:200]
 
 
 def standard_of(head: bytes) -> str | None:
