@@ -43,6 +43,10 @@ def test_an_optional_descriptor_is_switched_on_weighted_and_set(
     expect(window.tiles).to_have_text(["red.png", "blue.png"])
 
     page.get_by_role("switch", name="Colour moments").click()
+    window.expect_text("every picture has to be described anew")
+    assert len(library.vectors("colour_moments")[0]) == 2
+    window.button("Switch off").click()
+    expect(weight).to_have_count(0)
     assert "colour_moments" not in canvas.parts()["item"]["using"]
     assert "using" not in canvas.press("Back to the defaults").parts()["item"]
 

@@ -77,9 +77,16 @@ export function Evaluate() {
               ))}
             </select>
           </label>
-          <button type="submit" class="button primary" disabled={measuring.isRunning.value}>
-            {measuring.isRunning.value ? "Measuring…" : "Measure"}
-          </button>
+          <footer>
+            <button type="submit" class="button primary" disabled={measuring.isRunning.value}>
+              {measuring.isRunning.value ? "Measuring…" : "Measure"}
+            </button>
+            {measuring.isRunning.value && (
+              <button type="button" class="button" onClick={() => measuring.cancel()}>
+                Stop
+              </button>
+            )}
+          </footer>
         </form>
         <Failure of={measuring} />
         {evaluation && <Figures evaluation={evaluation} />}

@@ -16,12 +16,7 @@ const USES: Record<string, string> = {
 
 export function Descriptors({ status }: { status: Status }) {
   const descriptors = useDescriptors().filter(({ writes }) => !writes);
-  const { switchFor, question } = useSwitches((label) => (
-    <>
-      Searches will no longer use “{label}”, and its space is freed. To switch it on again, every
-      picture has to be described anew.
-    </>
-  ));
+  const { switchFor, question } = useSwitches();
   const { items, undescribed } = status;
   const switchedOn = descriptors.filter(({ enabled }) => enabled);
   return (

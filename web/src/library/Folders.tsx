@@ -6,6 +6,7 @@ import { counted, listed } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { IconButton } from "../ui/IconButton";
 import { Failure } from "../ui/messages";
+import { Tag } from "../ui/Tag";
 import { AddFolder } from "./AddFolder";
 import { include, prune, remove } from "./requests";
 
@@ -65,14 +66,13 @@ function Folder({ root: { path, files, offline, excludes } }: { root: Root }) {
         <p class="exclusions">
           <span class="muted">Left out:</span>
           {excludes.map((pattern) => (
-            <span key={pattern} class="exclusion">
+            <Tag
+              key={pattern}
+              removal={`Stop leaving out ${pattern}`}
+              onRemove={() => unexclude(pattern)}
+            >
               <code>{pattern}</code>
-              <IconButton
-                icon="close"
-                label={`Stop leaving out ${pattern}`}
-                onClick={() => unexclude(pattern)}
-              />
-            </span>
+            </Tag>
           ))}
         </p>
       )}

@@ -7,10 +7,14 @@ import { setEnabled } from "../tuning/descriptors";
 import { Confirm } from "../ui/Confirm";
 import { Switch } from "../ui/fields";
 
-export function useSwitches(warning: (label: string) => ComponentChildren) {
+const describedAnew = (label: string): ComponentChildren =>
+  `Searches will no longer use “${label}”, and its space is freed. To switch it on again, every picture has to be described anew.`;
+
+export function useSwitches(warning = describedAnew) {
   const [doubted, setDoubted] = useState<Descriptor | null>(null);
   const switchFor = (descriptor: Descriptor) => (
     <Switch
+      key={descriptor.name}
       label={descriptor.label}
       isOn={descriptor.enabled && descriptor !== doubted}
       onChange={(isOn) => {

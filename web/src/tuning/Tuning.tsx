@@ -1,5 +1,6 @@
 import "./tuning.css";
 import { may } from "../accounts/account";
+import { useSwitches } from "../library/switching";
 import type { Kind } from "../state/matching";
 import { adjust, go, HOME, route } from "../state/route";
 import { status } from "../state/status";
@@ -8,7 +9,7 @@ import { Switch } from "../ui/fields";
 import { counted } from "../ui/format";
 import { Failure, Note } from "../ui/messages";
 import { DescriptorWeights } from "./DescriptorWeights";
-import { askingForDescriptors, setEnabled, useDescriptors } from "./descriptors";
+import { askingForDescriptors, useDescriptors } from "./descriptors";
 import { PartWeights } from "./PartWeights";
 
 /** From the plain to the expert: variety, the parts' weights, then descriptors and their fusion. */
@@ -39,6 +40,7 @@ function Descriptors({ kinds }: { kinds: Kind[] }) {
     ({ enabled, answers }) =>
       kinds.some((kind) => kind in answers) && !(enabled && Object.values(answers).some(Boolean)),
   );
+  const { switchFor, question } = useSwitches();
   const waiting = status.value?.undescribed;
   return (
     <>
@@ -55,14 +57,8 @@ function Descriptors({ kinds }: { kinds: Kind[] }) {
           <p class="muted">
             One that is switched on describes the library in the background, and gets a slider.
           </p>
-          {optional.map(({ name, label, enabled }) => (
-            <Switch
-              key={name}
-              label={label}
-              isOn={enabled}
-              onChange={(isOn) => setEnabled(name, isOn)}
-            />
-          ))}
+          {optional.map(switchFor)}
+          {question}
         </Fold>
       )}
       {waiting ? <Note>{counted(waiting, "picture")} still to describe.</Note> : null}

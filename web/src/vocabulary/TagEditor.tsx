@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { IconButton } from "../ui/IconButton";
+import { Tag } from "../ui/Tag";
 import { TermInput } from "./TermInput";
 
 interface Props {
@@ -32,8 +32,9 @@ export function TagEditor({ label, prompt, initial, termsOnly, onChange, onPick 
         <ul>
           {tags.map((tag) => (
             <li key={tag}>
-              {tag}
-              <IconButton icon="close" label={`Remove ${tag}`} onClick={() => remove(tag)} />
+              <Tag removal={`Remove ${tag}`} onRemove={() => remove(tag)}>
+                {tag}
+              </Tag>
             </li>
           ))}
         </ul>
