@@ -5,6 +5,7 @@ from hypothesis import settings
 
 from findsight import Library
 from findsight.descriptors import registry
+from findsight.encoders import models
 from findsight.ingest.worker import _LOW_PRIORITY
 from tests.support import MODELLED, save, shape
 
@@ -22,12 +23,17 @@ def pytest_configure(config):
 def pytest_collection_modifyitems(items):
     """Two lanes of about equal length, so that tests run in the same order every time."""
     fronts = "web", "cli", "server", "search", "collecting", "moments"
+    items.sort(key=_needs_browser)  # last, since Playwright keeps this thread's event loop
     for item in items:
         is_front = item.nodeid.split("/")[1] in fronts
         item.add_marker(pytest.mark.xdist_group("fronts" if is_front else "core"))
         # A starved browser can lose a race with the test. The summary lists each second try.
-        if item.nodeid.startswith("tests/web/"):
+        if _needs_browser(item):
             item.add_marker(pytest.mark.flaky(reruns=1))
+
+
+def _needs_browser(item):
+    return item.nodeid.startswith("tests/web/")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -44,6 +50,24 @@ def _away_from_the_users_library(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("FINDSIGHT_LIBRARY", str(tmp_path_factory.mktemp("default")))
         patch.setenv("FINDSIGHT_WHISPER", "tiny")
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _models_loaded_once():
+    """Libraries share the default models, since loading them takes longer than most tests do.
+
+    A library with a folder of models, another process and tests/encoders load their own.
+    """
+
+    def shared(kind):
+        default = kind()
+        default.close = lambda: None
+        return lambda folder, **options: kind(folder, **options) if folder else default
+
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("Siglip", "Dinov2"):
+            patch.setattr(models, name, shared(getattr(models, name)))
         yield
 
 

@@ -6,6 +6,7 @@ import re
 import shlex
 from contextlib import suppress
 from itertools import groupby
+from pathlib import Path
 
 import click
 
@@ -16,6 +17,7 @@ from findsight.core.imports import ImportChoices
 from findsight.search.options import GivenMarks
 from findsight.tasks.labels.options import Choices
 
+DOCS = Path(__file__).parents[1] / "docs"
 PUBLIC_NAMES = {name: getattr(findsight, name) for name in findsight.__all__}
 
 # The library names these only for type checkers, so its annotations cannot be evaluated.

@@ -61,6 +61,14 @@ def write_xmp(path, title):
     )
 
 
+def with_only(library, *descriptors):
+    """The library, with all other descriptors switched off."""
+    switched_on = {each.name for each in library.descriptors.list() if each.enabled}
+    library.descriptors.disable(*switched_on - set(descriptors), wait=False)
+    library.descriptors.enable(*descriptors, wait=False)
+    return library
+
+
 def names(hits):
     return [hit.path.name for hit in hits]
 

@@ -5,14 +5,10 @@ from contextlib import contextmanager
 from types import SimpleNamespace
 from typing import NamedTuple
 
-from fastapi.testclient import TestClient
 from PIL import ExifTags, Image
 
 from findsight import Example, Library
 from findsight.catalogue.values import Source, set_fields
-from findsight.server.api.shared import Served
-from findsight.server.app import create_app
-from findsight.server.uploads import Uploads
 from tests.support import ids_by_name, save, shape
 
 SECRET = "zqsecret"  # is in all that is restricted
@@ -31,12 +27,6 @@ class Targets(NamedTuple):
     search: int
     comment: int
     change: int
-
-
-def client_of(library, addresses=None, base_url="http://localhost", **options):
-    idle = SimpleNamespace(is_busy=False, paused=False, rescan=lambda: None)
-    app = create_app(Served(library, idle, Uploads()), addresses)
-    return TestClient(app, base_url=base_url, **options)
 
 
 def unit_with(library, title, *files, above=None):

@@ -1,15 +1,12 @@
-import json
-
 import pytest
-from click.testing import CliRunner
 
 from findsight import InputError
-from findsight.cli.main import findsight
 from findsight.core.errors import SignInError, ThrottledError
 from findsight.server.addresses import Addresses
 from findsight.tasks.accounts import credentials
 from findsight.tasks.accounts.throttle import WINDOW_SECONDS, Throttle
-from tests.accounts.planting import PASSWORD, client_of
+from tests.accounts.planting import PASSWORD
+from tests.fronts import client_of, printed
 from tests.support import bytes_below
 
 ADA = {"name": "Ada", "password": PASSWORD}
@@ -129,9 +126,7 @@ def test_on_every_interface_it_answers_to_numbers_but_not_to_foreign_names():
 
 
 def command(library, *words, typed=None):
-    arguments = [*map(str, words), "--library", str(library.path), "--json"]
-    done = CliRunner().invoke(findsight, arguments, input=typed, catch_exceptions=False)
-    return json.loads(done.stdout)
+    return printed(library, *words, "--json", typed=typed)
 
 
 @pytest.mark.parametrize("option", ["--host=0.0.0.0", "--url=https://archive.example"])

@@ -3,7 +3,7 @@
 import pytest
 
 from findsight import ForbiddenError
-from tests.accounts.planting import client_of
+from tests.fronts import client_of
 from tests.reels import write_reel
 
 SUBTITLES = "1\n00:00:00,200 --> 00:00:00,800\nFirst\n\n2\n00:00:01,200 --> 00:00:01,800\nSecond\n"

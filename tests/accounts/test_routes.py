@@ -6,7 +6,8 @@ import pytest
 
 from findsight.server.app import create_app
 from tests.accounts.calls import ANYBODY, ARCHIVIST, EDITOR, SIGNED_IN, calls
-from tests.accounts.planting import PRIVATE, SECRET, Targets, client_of, unit_with
+from tests.accounts.planting import PRIVATE, SECRET, Targets, unit_with
+from tests.fronts import client_of
 
 VIEWERS = {None: ANYBODY, "Gil": SIGNED_IN, "Eve": EDITOR, "Ada": ARCHIVIST}
 

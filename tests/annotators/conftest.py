@@ -1,9 +1,9 @@
 import pytest
 
-from tests.annotators.documents import without_descriptors
+from tests.support import with_only
 
 
 @pytest.fixture
-def library(tmp_path):
-    with without_descriptors(tmp_path / "library") as opened:
-        yield opened
+def library(library):
+    """Only words can search it, so it needs no picture model."""
+    return with_only(library)

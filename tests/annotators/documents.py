@@ -3,16 +3,6 @@
 import av
 from PIL import Image, ImageDraw, ImageFont
 
-from findsight import Library
-
-
-def without_descriptors(folder):
-    """A library that only words can search, and which therefore needs no picture model."""
-    library = Library(folder)
-    switched_on = [each.name for each in library.descriptors.list() if each.enabled]
-    library.descriptors.disable(*switched_on, wait=False)
-    return library
-
 
 def found(library, where):
     """The name and the page or shot of each match."""

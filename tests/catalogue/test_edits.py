@@ -5,7 +5,7 @@ from tests.support import listed, save, write_xmp
 
 
 @pytest.fixture
-def item(library, photos):
+def item(library, photos, without_models):
     save(photos / "a.jpg", 1)
     write_xmp(photos / "a.xmp", "Harbour")
     library.add(photos)

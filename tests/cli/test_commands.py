@@ -1,15 +1,17 @@
 import os
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
 from findsight import Colour, Example, Paint, Sketch
+from tests.fronts import invoke, printed
 from tests.support import findsight, findsight_json, outline, save, shape
 
 
-def test_a_folder_is_indexed_searched_edited_and_removed(tmp_path, photos):
-    env = {"FINDSIGHT_LIBRARY": str(tmp_path / "library")}
+def test_a_folder_is_indexed_searched_edited_and_removed(library, photos):
+    env, run = {"FINDSIGHT_LIBRARY": str(library.path)}, partial(printed, library)
     circle = save(photos / "1.jpg", shape(), date="2019:05:21 10:00:00")
     square = save(photos / "2.jpg", shape("blue", "square"))
     save(photos / "3.png", 3)
@@ -19,32 +21,31 @@ def test_a_folder_is_indexed_searched_edited_and_removed(tmp_path, photos):
     assert added.stdout == "2 added, 0 updated, 0 moved, 0 gone, 1 skipped\n"
     assert "4.jpg: it is empty" in added.stderr
     assert findsight("search", "a", "blue", "square", env=env).stdout == f"{square}\n{circle}\n"
-    assert findsight("search", "a blue square date:2019", env=env).stdout == f"{circle}\n"
-    [hit] = findsight_json("search", "--like", circle, "-k", 1, env=env)["hits"]
+    assert run("search", "a blue square date:2019") == f"{circle}\n"
+    [hit] = run("search", "--like", circle, "-k", 1, "--json")["hits"]
     assert (hit["path"], hit["fields"]["date"]) == (str(circle), "2019-05-21T10:00:00")
 
-    edited = findsight_json("edit", hit["id"], "title=Harbour", "tag=a", "tag=b", env=env)
+    edited = run("edit", hit["id"], "title=Harbour", "tag=a", "tag=b", "--json")
     assert (edited["fields"]["title"], edited["fields"]["tag"]) == ("Harbour", ["a", "b"])
-    assert "Did you mean: harbour" in findsight("search", "habrour", env=env).stderr
-    assert "tag: a (1), b (1)" in findsight("search", "--facet", "tag", env=env).stdout
+    assert "Did you mean: harbour" in invoke(library, "search", "habrour").stderr
+    assert "tag: a (1), b (1)" in run("search", "--facet", "tag")
 
-    status = findsight_json("status", env=env)
+    status = run("status", "--json")
     assert (status["items"], status["roots"][0]["excludes"]) == (2, ["*.png"])
-    assert findsight("status", "--skipped", env=env).stdout == f"{photos / '4.jpg'}\tit is empty\n"
-    assert findsight("check", env=env).stdout == "The library is sound.\n"
-    assert findsight_json("remove", photos, env=env) == {"removed": 2, "edited": 1}
-    assert findsight("prune", env=env).stdout == "1 removed, 1 of them edited\n"
+    assert run("status", "--skipped") == f"{photos / '4.jpg'}\tit is empty\n"
+    assert run("check") == "The library is sound.\n"
+    assert run("remove", photos, "--json") == {"removed": 2, "edited": 1}
+    assert run("prune") == "1 removed, 1 of them edited\n"
 
 
 def test_drawings_colours_and_descriptors_have_their_options(library, photos):
-    env = {"FINDSIGHT_LIBRARY": str(library.path)}
     circle, square = (
         save(photos / "1.png", shape()),
         save(photos / "2.png", shape("blue", "square")),
     )
     library.add(photos)
     lines = save(photos.with_name("lines.png"), outline("square"))
-    listing = findsight_json("descriptors", "--enable", "hsv_histogram", env=env)
+    listing = printed(library, "descriptors", "--enable", "hsv_histogram", "--json")
     assert "hsv_histogram" in [
         descriptor["name"] for descriptor in listing if descriptor["enabled"]
     ]
@@ -63,7 +64,7 @@ def test_drawings_colours_and_descriptors_have_their_options(library, photos):
             ),
         ),
     ):
-        hits = findsight_json("search", *arguments, env=env)["hits"]
+        hits = printed(library, "search", *arguments, "--json")["hits"]
         assert {hit["id"]: hit["score"] for hit in hits} == pytest.approx(
             {hit.id: hit.score for hit in library.search(query)}
         )
@@ -88,7 +89,7 @@ def test_bad_input_gets_one_line_and_a_failing_exit(shapes, arguments, cause):
     assert cause in line
 
 
-def test_a_piped_path_has_the_bytes_of_the_file_system(library, photos):
+def test_a_piped_path_has_the_bytes_of_the_file_system(library, photos, without_models):
     name = os.fsdecode(b"caf\xe9.jpg") if sys.platform == "linux" else "café.jpg"
     library.add(save(photos / name, 1))
     assert findsight("search", "--library", library.path).stdout == f"{photos / name}\n"
@@ -125,11 +126,12 @@ sys.addaudithook(spy)
 """
 
 
-def test_no_command_uses_the_network_once_the_model_is_cached(shapes, tmp_path, photos):
+def test_no_command_uses_the_network_once_the_model_is_cached(tmp_path, photos, monkeypatch):
     # As sitecustomize, the spy also sits in any Python process that a library starts.
     (tmp_path / "sitecustomize.py").write_text(SPY)
     calls = tmp_path / "calls"
-    env = {"PYTHONPATH": str(tmp_path), "CALLS": str(calls), "CI": ""}
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    env = {"CALLS": str(calls), "CI": ""}
     picture = save(photos / "a.jpg", 1)
     for command in (["add", photos], ["search", "dog", "--like", picture], ["check"], ["status"]):
         findsight(*command, "--library", tmp_path / "library", env=env)

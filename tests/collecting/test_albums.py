@@ -71,7 +71,7 @@ def test_members_keep_their_places_through_moves_and_absences(kept, ids, away, t
     assert order(kept, album.where) == [*members, ids["blue"]]
 
 
-def test_membership_outlasts_an_absent_drive_and_a_removal(library, photos):
+def test_membership_outlasts_an_absent_drive_and_a_removal(library, photos, without_models):
     path = save(photos / "1.jpg", 1)
     library.add(photos)
     library.albums.create("Trip", path)

@@ -1,39 +1,26 @@
 import base64
 import io
-import json
 import os
-import re
 import zipfile
 from contextlib import nullcontext
-from pathlib import Path
+from functools import partial
 
 import pytest
-from click.testing import CliRunner
-from fastapi.testclient import TestClient
 
-from findsight.cli.main import findsight
-from findsight.server.api.shared import Served
-from findsight.server.app import create_app
-from findsight.server.uploads import Uploads
+from tests.examples import DOCS, blocks
+from tests.fronts import api_of, printed
 from tests.support import outline, save
 
 
 @pytest.fixture(scope="module")
 def http(kept):
-    app = create_app(Served(kept, None, Uploads()))
-    with TestClient(app, base_url="http://localhost/api") as client:
+    with api_of(kept) as client:
         yield client
 
 
 @pytest.fixture
 def command(kept):
-    def run(*arguments, given=None):
-        words = [*map(str, arguments), "--library", str(kept.path)]
-        done = CliRunner().invoke(findsight, words, given, catch_exceptions=False)
-        assert done.exit_code == 0, done.output
-        return json.loads(done.stdout) if "--json" in arguments else done.stdout
-
-    return run
+    return partial(printed, kept)
 
 
 def test_albums_over_http(http, ids):
@@ -87,7 +74,7 @@ def test_evaluation_over_http_reads_no_file_of_the_server(http, ids, tmp_path, p
 
 def test_the_commands(command, ids, pictures, tmp_path):
     circle, blue = pictures / "2019/a.jpg", pictures / "2020/a.jpg"
-    command("albums", "create", "Trip", "-", given=f"{circle}\n{ids['square']}\n")
+    command("albums", "create", "Trip", "-", typed=f"{circle}\n{ids['square']}\n")
     command("albums", "add", "Trip", "--where", "path:2020/a")
     command("albums", "remove", "Trip", "0042.png")
     command("albums", "reorder", "Trip", blue, "--before", circle)
@@ -114,8 +101,7 @@ def test_the_examples_of_the_manual_run(kept, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     save(tmp_path / "lines.png", outline())
     for page in ("collecting", "evaluation"):
-        text = (Path(__file__).parents[2] / f"docs/{page}.md").read_text(encoding="utf-8")
-        [code] = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
+        [code] = blocks(DOCS / f"{page}.md", "python")
         code = code.replace('Library("archive.findsight")', "opened").replace("boat.jpg", "0042")
         exec(code, {"opened": nullcontext(kept)})
     assert "subject only" in capsys.readouterr().out

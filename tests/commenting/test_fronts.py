@@ -1,24 +1,11 @@
-import json
+from functools import partial
 
-from click.testing import CliRunner
-from fastapi.testclient import TestClient
-
-from findsight.cli.main import findsight
-from findsight.server.api.shared import Served
-from findsight.server.app import create_app
-from findsight.server.uploads import Uploads
 from tests.commenting.test_vocabulary import THESAURUS
+from tests.fronts import api_of, printed
 
 
 def test_the_command_and_http_share_comments_and_terms(bare, tmp_path):
-    http = TestClient(create_app(Served(bare, None, Uploads())), base_url="http://localhost/api")
-
-    def command(*words):
-        words = [*map(str, words), "--library", str(bare.path)]
-        done = CliRunner().invoke(findsight, words, catch_exceptions=False)
-        assert done.exit_code == 0, done.output
-        return json.loads(done.stdout) if "--json" in words else done.stdout
-
+    http, command = api_of(bare), partial(printed, bare)
     comment = command("comments", "add", 1, "A mill", "--box", "1,2,30,40", "--json")
     assert http.get("/items/1/comments").json() == [comment]
     http.patch(f"/comments/{comment['id']}", json={"mark": "place", "name": "Butte"})

@@ -1,25 +1,14 @@
-import json
+from functools import partial
 
-from click.testing import CliRunner
-from fastapi.testclient import TestClient
-
-from findsight.cli.main import findsight
-from findsight.server.api.shared import Served
-from findsight.server.app import create_app
-from findsight.server.uploads import Uploads
+from tests.fronts import api_of, printed
 from tests.support import listed
 
 
 def test_cataloguing_from_the_command(library, fonds):
-    def run(*words):
-        arguments = [*map(str, words), "--library", str(library.path)]
-        done = CliRunner().invoke(findsight, arguments, catch_exceptions=False)
-        assert done.exit_code == 0, done.output
-        return done.stdout
-
+    run = partial(printed, library)
     run("schemes", "define", "Boxes", "gift", "box:gift,top")
     assert "  box: gift, top\n" in run("schemes")
-    box = json.loads(run("units", "create", "box", "Box 1", "--scheme", "Boxes", "--json"))
+    box = run("units", "create", "box", "Box 1", "--scheme", "Boxes", "--json")
     assert run("units", "file", box["id"], "--where", "name:town") == "2 filed\n"
     run("units", "reorder", "Box 1", "--position", 1)
     assert run("units").split()[:5] == [str(box["id"]), "2", "[box]", "Box", "1"]
@@ -34,8 +23,7 @@ def test_cataloguing_from_the_command(library, fonds):
 
 
 def test_cataloguing_over_http(library, fonds):
-    app = create_app(Served(library, None, Uploads()))
-    with TestClient(app, base_url="http://localhost/api") as http:
+    with api_of(library) as http:
         refused = http.post("/units", json={"title": "Loose", "level": "item"})
         assert (refused.status_code, "not at the top" in refused.text) == (400, True)
         body = {"title": "Loose", "level": "item", "parent": fonds.id}

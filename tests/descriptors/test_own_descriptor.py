@@ -1,10 +1,10 @@
+import os
 import re
 from pathlib import Path
 
 from tests.descriptors.probing import bands
+from tests.examples import DOCS
 from tests.support import findsight, findsight_json, save
-
-DOCS = Path(__file__).parents[2] / "docs"
 
 
 def first_example(page, heading):
@@ -12,7 +12,9 @@ def first_example(page, heading):
     return re.search(r"```\w+\n(.*?)```", section, re.DOTALL)[1]
 
 
-def test_the_descriptor_in_the_manual_is_found_and_searches(tmp_path, photos):
+def test_the_descriptor_in_the_manual_is_found_and_searches(
+    library, photos, without_models, tmp_path, monkeypatch
+):
     code = first_example("notebooks.md", "Try a descriptor").split("library.descriptors")[0]
     settings = first_example("descriptors.md", "Your own descriptor")
     group, entry = re.fullmatch(r'\[project.entry-points."(.*)"\]\n(.*)\n', settings).groups()
@@ -25,7 +27,8 @@ def test_the_descriptor_in_the_manual_is_found_and_searches(tmp_path, photos):
     save(photos / "dawn.png", bands("black", "white"))
     query = save(tmp_path / "query.png", bands("navy", "yellow"))
 
-    env = {"PYTHONPATH": str(installed.parent), "FINDSIGHT_LIBRARY": str(tmp_path / "library")}
+    monkeypatch.setenv("PYTHONPATH", str(installed.parent), prepend=os.pathsep)
+    env = {"FINDSIGHT_LIBRARY": str(library.path)}
     findsight("descriptors", "--enable", "brightness", env=env)
     findsight("add", photos, env=env)
     found = findsight_json("search", "--like", query, "--using", "brightness", env=env)

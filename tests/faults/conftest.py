@@ -1,9 +1,8 @@
 import pytest
 
-from tests.faults.stories import with_descriptors
+from tests.support import with_only
 
 
 @pytest.fixture
-def library(tmp_path):
-    with with_descriptors(tmp_path / "library", "fingerprint") as opened:
-        yield opened
+def library(library):
+    return with_only(library, "fingerprint")

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from findsight import Library, NotFoundError
-from tests.support import blotches, ids_by_name, save, write_xmp
+from tests.support import blotches, ids_by_name, save, with_only, write_xmp
 
 DESCRIPTORS = "fingerprint", "colour_grid"  # which need no model
 
@@ -19,14 +19,6 @@ class Step(NamedTuple):
 
     do: Callable[[Library], object]
     is_atomic: bool = True
-
-
-def with_descriptors(path, *names):
-    library = Library(path)
-    switched_on = [each.name for each in library.descriptors.list() if each.enabled]
-    library.descriptors.disable(*switched_on, wait=False)
-    library.descriptors.enable(*names, wait=False)
-    return library
 
 
 class Scene:
@@ -39,7 +31,7 @@ class Scene:
             save(self.photos / name, seed)
         save(self.photos / "b/c/6.jpg", 6)
         shutil.copy(self.photos / "a/1.jpg", self.photos / "b/copy.jpg")
-        with with_descriptors(self.library, *DESCRIPTORS) as library:
+        with with_only(Library(self.library), *DESCRIPTORS) as library:
             library.add(self.photos)
             self.ids = ids_by_name(library)
             for name in ("1.jpg", "2.jpg", "3.png", "4.jpg"):

@@ -6,19 +6,15 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 import psutil
 import pytest
-from fastapi.testclient import TestClient
 from PIL import Image
 
 from findsight import UnreadableError
 from findsight.media.isolation import calling, process
 from findsight.media.reading import read
-from findsight.server.api.shared import Served
-from findsight.server.app import create_app
-from findsight.server.uploads import Uploads
+from tests.fronts import api_of
 from tests.reels import write_reel
 from tests.support import eventually, ids_by_name, listed, save
 
@@ -124,8 +120,7 @@ def test_the_server_outlives_originals_and_uploads_that_crash(library, photos, s
     library.add(photos)
     ids, sound = ids_by_name(library), still.read_bytes()
     faulty(still, "segfault"), faulty(film, "abort")
-    served = Served(library, SimpleNamespace(), Uploads())
-    http = TestClient(create_app(served), base_url="http://localhost/api")
+    http = api_of(library)
     assert http.get(f"/items/{ids['a.jpg']}/picture").content == library.preview(ids["a.jpg"])
     frame = f"/items/{ids['b.mp4']}/frame?at=0.5"
     for reply in (http.post("/uploads", content=still.read_bytes()), http.get(frame)):

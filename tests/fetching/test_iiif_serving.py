@@ -3,16 +3,13 @@ from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
-from fastapi.testclient import TestClient
 from PIL import Image
 
 from findsight import Library
 from findsight.interchange.iiif.pyramids import Pyramids
 from findsight.interchange.iiif.reading import Reader
-from findsight.server.api.shared import Served
-from findsight.server.app import create_app
-from findsight.server.uploads import Uploads
-from tests.support import MODELLED, blotches, findsight, ids_by_name, save
+from tests.fronts import client_of, printed
+from tests.support import MODELLED, blotches, ids_by_name, save
 
 ELSEWHERE = {"Origin": "https://viewer.example", "Sec-Fetch-Site": "cross-site"}
 TITLE = "Shaft <b>3</b> & winch"
@@ -40,7 +37,7 @@ def library(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def http(library):
-    return TestClient(create_app(Served(library, None, Uploads())), base_url="http://localhost")
+    return client_of(library)
 
 
 @pytest.fixture
@@ -137,8 +134,7 @@ def test_a_link_opens_its_album_as_it_now_is_until_it_is_revoked(library, http, 
     library.access.unrestrict(library.ids["private.jpg"])
     library.albums.remove("Mines", library.ids["private.jpg"])
     assert status("private.jpg") == 404
-    printed = findsight("share", "Mines", "--library", library.path).stdout.strip()
-    assert urlsplit(printed).path.startswith(link)
+    assert urlsplit(printed(library, "share", "Mines").strip()).path.startswith(link)
     library.shares.revoke("Mines")
     assert status("scan.png") == 404
 

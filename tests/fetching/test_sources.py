@@ -4,7 +4,7 @@ import pytest
 
 from findsight import FindsightError, InputError
 from tests.fetching.site import canvas, jpeg, manifest, oai, oai_record
-from tests.support import findsight_json
+from tests.fronts import printed
 
 pytestmark = pytest.mark.usefixtures("without_models")
 
@@ -172,8 +172,7 @@ def test_a_crawl_keeps_pictures_with_their_text_and_obeys_the_site(library, site
 
 def test_a_crawl_stops_at_its_limits_and_keeps_what_it_has(library, site, gallery):
     site.pages["/robots.txt"] = (404, {}, b"")
-    options = "--pages", 1, "--delay", 0, "--library", library.path
-    report = findsight_json("crawl", gallery, *options)
+    report = printed(library, "crawl", gallery, "--pages", 1, "--delay", 0, "--json")
     assert (report["documents"], report["notices"]) == (1, ["Stopped at the limit on pages."])
     assert "megabytes" in library.crawl(gallery, megabytes=0.001).notices[0]
     assert values(library, "caption") == ["Anaconda Mine"]

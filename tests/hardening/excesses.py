@@ -19,7 +19,7 @@ from openpyxl import Workbook
 from findsight import Colour, Example, Library, Sketch, Text
 from findsight.core.errors import FindsightError, InputError
 from findsight.media.sidecars import with_sidecars
-from tests.accounts.planting import client_of
+from tests.fronts import client_of
 from tests.media.test_limits import png_claiming
 
 MOST_SECONDS = 4  # of processor time, for one case

@@ -21,7 +21,8 @@ from findsight.core.paths import is_within
 from findsight.encoders import checkpoint
 from findsight.search.terse import Terse
 from tests.accounts.calls import calls
-from tests.accounts.planting import Targets, client_of, unit_with
+from tests.accounts.planting import Targets, unit_with
+from tests.fronts import client_of
 from tests.hardening.awkward import Variations
 from tests.hardening.effort import EFFORT, Faults
 from tests.reels import write_reel

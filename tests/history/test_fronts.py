@@ -1,27 +1,16 @@
-import json
-from types import SimpleNamespace
+from functools import partial
 
-from click.testing import CliRunner
-from fastapi.testclient import TestClient
-
-from findsight.cli.main import findsight
-from findsight.server.api.shared import Served
-from findsight.server.app import create_app
-from findsight.server.uploads import Uploads
+from tests.fronts import client_of, printed
 from tests.support import listed
 
 
 def test_the_command_and_http_edit_undo_and_restore(library, ids, tmp_path):
-    def run(*words):
-        arguments = [*map(str, words), "--library", str(library.path)]
-        return CliRunner().invoke(findsight, arguments, catch_exceptions=False).stdout
-
-    served = Served(library, SimpleNamespace(rescan=lambda: None), Uploads())
-    http = TestClient(create_app(served), base_url="http://localhost")
+    run = partial(printed, library)
+    http = client_of(library)
     a, b, _ = ids
     assert run("edit", "a.jpg", b, "title=A=B", "tag+=x", "tag+=y") == "2 of 2 items changed\n"
     assert "title: From the file → A=B" in run("history", a)
-    assert http.get(f"/api/items/{a}/history").json() == json.loads(run("history", a, "--json"))
+    assert http.get(f"/api/items/{a}/history").json() == run("history", a, "--json")
     (tmp_path / "fetched.zip").write_bytes(http.get("/api/backup").content)
 
     body = {"where": "tag:x", "remove": {"tag": "y"}, "set": {"rating": 4}}
@@ -41,4 +30,4 @@ def test_the_command_and_http_edit_undo_and_restore(library, ids, tmp_path):
     assert http.post(f"/api/snapshots/{name}/restore").json()["items"] == 3
     assert listed(library, "tag:x") == []
     assert http.post("/api/snapshots/findsight.sqlite/restore").status_code == 404
-    assert json.loads(run("backup", tmp_path / "own.zip", "--json"))["size"] > 0
+    assert run("backup", tmp_path / "own.zip", "--json")["size"] > 0

@@ -1,27 +1,16 @@
-import json
-from types import SimpleNamespace
-
-from click.testing import CliRunner
-from fastapi.testclient import TestClient
-
-from findsight.cli.main import findsight
-from findsight.server.api.shared import Served
-from findsight.server.app import create_app
-from findsight.server.uploads import Uploads
+from tests.fronts import client_of, invoke, printed
 from tests.importing.looking import fields_of
 
 
 def test_the_command_and_http_try_import_and_correct(archive, table):
     path = table("file,Taken on,notes", "a.jpg,01/02/1891,x", "0042,1891,", "lost.jpg,1892,")
-    words = ["import", str(path), "--library", str(archive.path), "--map", "Taken on=date"]
-    tried = CliRunner().invoke(findsight, [*words, "--dry-run"])
+    words = "import", path, "--map", "Taken on=date"
+    tried = invoke(archive, *words, "--dry-run")
     assert "Records: 3. Files: 2. Units: 1." in tried.stdout
     assert "row 2: “01/02/1891” may be 1891-01-02 or 1891-02-01" in tried.stderr
-    done = CliRunner().invoke(findsight, [*words, "--month-first", "--json"])
-    assert json.loads(done.stdout)["added"] == 3
+    assert printed(archive, *words, "--month-first", "--json")["added"] == 3
 
-    served = Served(archive, SimpleNamespace(rescan=lambda: None), Uploads())
-    http = TestClient(create_app(served), base_url="http://localhost")
+    http = client_of(archive)
 
     def send(content, **query):
         headers = {"Content-Type": "application/octet-stream"}

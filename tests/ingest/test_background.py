@@ -3,6 +3,7 @@ import sys
 from contextlib import suppress
 
 import psutil
+import pytest
 import watchfiles
 
 from tests.support import eventually, listed, names, save, shape
@@ -28,6 +29,7 @@ def test_folders_are_followed(library, photos):
         eventually(lambda: names(library.search("a red circle")) == ["b.jpg"])
 
 
+@pytest.mark.usefixtures("without_models")
 def test_changes_that_no_watcher_sees_are_found_by_rescanning(library, photos, monkeypatch):
     def blind(*paths, stop_event, **options):
         stop_event.wait()
@@ -57,6 +59,7 @@ def test_indexing_has_low_priority_can_be_paused_and_gives_way(library, photos):
         assert len(library.vectors()[0]) < 500
 
 
+@pytest.mark.usefixtures("without_models")
 def test_a_worker_that_dies_is_started_again(library, photos):
     library.include(save(photos / "a.jpg", 1).parent)
     with library.watch() as background:
@@ -65,6 +68,7 @@ def test_a_worker_that_dies_is_started_again(library, photos):
         assert listed(library) == ["a.jpg"]
 
 
+@pytest.mark.usefixtures("without_models")
 def test_a_name_that_is_not_utf8_does_not_end_the_watching(library, photos):
     odd = os.fsdecode(b"caf\xe9.jpg") if sys.platform == "linux" else "café.jpg"
     library.include(save(photos / odd, 1).parent)

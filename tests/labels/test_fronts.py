@@ -1,58 +1,40 @@
-import json
-
 import pytest
-from click.testing import CliRunner
-from fastapi.testclient import TestClient
 
 from findsight import InputError
-from findsight.cli.main import findsight
-from findsight.search.preview import Preview
-from findsight.server.api.shared import Served
-from findsight.server.app import create_app
-from findsight.server.uploads import Uploads
-from tests.support import shape
+from tests.fronts import api_of, invoke, printed
+from tests.support import save, shape
 
 CODES = "1121-110-414-700", "1121-110-415-700", "1123-127-500-000"
 
 
-def command(library, *arguments):
-    words = [*map(str, arguments), "--library", str(library.path)]
-    return CliRunner().invoke(findsight, words, catch_exceptions=False)
-
-
-def client(library, uploads=None):
-    app = create_app(Served(library, None, uploads or Uploads()))
-    return TestClient(app, base_url="http://localhost/api")
-
-
-def test_the_command_and_http_label_one_picture_alike(sorted_shapes):
+def test_the_command_and_http_label_one_picture_alike(sorted_shapes, tmp_path):
     [item] = sorted_shapes.search(where='name:"circle blue"')
     choices = {"among": "path:forms", "using": "distortion"}
     flags = [item.path, *(f"--{name}={value}" for name, value in choices.items())]
-    label, _, path = command(sorted_shapes, "classify", *flags).stdout.split("\t")
+    label, _, path = printed(sorted_shapes, "classify", *flags).split("\t")
     assert (label, path) == ("round", f"{item.path}\n")
-    uploads = Uploads()
-    upload = uploads.put(Preview.of(shape("grey", "triangle")))
-    with client(sorted_shapes, uploads) as http:
+    example = save(tmp_path / "example.png", shape("grey", "triangle"))
+    with api_of(sorted_shapes) as http:
+        upload = http.post("/uploads", content=example.read_bytes()).json()["id"]
         reply = http.post("/classify", json={"item": item.id, **choices}).json()
-        assert reply == json.loads(command(sorted_shapes, "classify", *flags, "--json").stdout)
+        assert reply == printed(sorted_shapes, "classify", *flags, "--json")
         reply = http.post("/classify", json={"upload": upload, **choices}).json()
         assert (reply["label"], reply["item"]) == ("pointed", None)
         assert http.post("/classify", json={}).status_code == 400
         assert http.post("/classify", json={"item": 999}).status_code == 404
     with pytest.raises(InputError, match="may be an original"):
-        command(sorted_shapes, "cross-validate", "--plot", item.path, "--overwrite")
+        invoke(sorted_shapes, "cross-validate", "--plot", item.path, "--overwrite")
 
 
 def test_the_command_saves_only_when_asked(clusters, tmp_path):
     clusters.label("irma", *CODES)
-    assert len(command(clusters, "classify", "--field", "irma").stdout.splitlines()) == 18
+    assert len(printed(clusters, "classify", "--field", "irma").splitlines()) == 18
     assert clusters.search(where="has:irma").total == 15
-    done = command(clusters, "classify", "--field=irma", "--where=id:21..30", "--accept=0.5")
+    done = invoke(clusters, "classify", "--field=irma", "--where=id:21..30", "--accept=0.5")
     assert "Saved 5 labels" in done.stderr
     assert clusters.item(30).fields["irma"] == CODES[2]
     (tree := tmp_path / "codes.csv").write_text("\n".join(CODES))
-    report = command(clusters, "cross-validate", "--field", "irma", "--tree", tree).stdout
+    report = printed(clusters, "cross-validate", "--field", "irma", "--tree", tree)
     assert "100.00% of 20" in report
     assert "IRMA error   0.00" in report
 
@@ -60,7 +42,7 @@ def test_the_command_saves_only_when_asked(clusters, tmp_path):
 def test_labels_are_suggested_checked_accepted_and_withdrawn_over_http(clusters, tmp_path):
     clusters.label("irma", *CODES)
     (tree := tmp_path / "codes.csv").write_text("\n".join(CODES))
-    with client(clusters) as http:
+    with api_of(clusters) as http:
 
         def post(route, **body):
             return http.post(f"/labels/{route}", json={"field": "irma", **body})

@@ -1,10 +1,7 @@
 import pytest
-from fastapi.testclient import TestClient
 
 from findsight import Library
-from findsight.server.api.shared import Served
-from findsight.server.app import create_app
-from findsight.server.uploads import Uploads
+from tests.fronts import api_of
 from tests.reels import tone, write_reel, write_sound
 from tests.support import blotches, save
 
@@ -30,5 +27,4 @@ def shots(films):
 
 @pytest.fixture(scope="session")
 def http(films):
-    app = create_app(Served(films, None, Uploads()))
-    return TestClient(app, base_url="http://localhost/api")
+    return api_of(films)

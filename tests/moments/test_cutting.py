@@ -4,13 +4,12 @@ import zipfile
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
 
 from findsight import Example, InputError, StorageError
-from findsight.cli.main import findsight
 from findsight.interchange.timecode import Timebase
 from findsight.media.video.clips import write_clip
 from findsight.media.video.recording import Recording
+from tests.fronts import invoke
 from tests.moments.test_playing import counting, frames_in
 
 
@@ -31,8 +30,7 @@ def test_a_clip_starts_and_ends_at_the_very_frames(tmp_path, name):
 
 def test_a_clip_has_its_own_sound_and_never_replaces_an_original(films, shots, http, tmp_path):
     assert pitch_of(films.clip(tmp_path / "a.mp4", shots[1])) == 440
-    words = ["clip", str(tmp_path / "b.mp4"), str(shots[0].id), "--start", "0:02", "--end", "3"]
-    CliRunner().invoke(findsight, [*words, "--library", films.path], catch_exceptions=False)
+    invoke(films, "clip", tmp_path / "b.mp4", shots[0].id, "--start", "0:02", "--end", 3)
     assert pitch_of(tmp_path / "b.mp4") == 660
     assert len(frames_in(http.get(f"/items/{shots[3].id}/clip").content)) == 10
     [sound] = films.search(where="kind:audio")

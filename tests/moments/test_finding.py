@@ -1,15 +1,12 @@
-import json
-
 import numpy as np
 import pytest
-from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
 from findsight import Example, InputError, Text
-from findsight.cli.main import findsight
 from findsight.search import ranking
 from findsight.search.sequences import range_maxima
+from tests.fronts import printed
 from tests.reels import tone, write_sound
 from tests.support import blotches
 
@@ -78,8 +75,7 @@ def test_sequences_and_groups_work_through_every_front_and_are_saved(films, shot
     one.write_bytes(films.preview(shots[0].id))
     three.write_bytes(films.preview(shots[2].id))
     words = ["search", "--like", one, "--then-like", three, "--within", "1", "--group", "--json"]
-    done = CliRunner().invoke(findsight, [*words, "--library", films.path], catch_exceptions=False)
-    assert json.loads(done.stdout)["hits"][0]["end"] == 3
+    assert printed(films, *words)["hits"][0]["end"] == 3
 
     saved = films.searches.save("In order", ONE.then(THREE, within=1), group=True)
     assert saved.summary == "an example, then an example within 1 s"
@@ -97,7 +93,7 @@ def test_a_sound_finds_shots_and_sound_files(films, shots, http, tmp_path):
     assert (
         set(spans(films.searches.run(films.searches.save("Hum", Example(example)), k=2))) == like_it
     )
-    upload = http.post("/uploads", content=example.read_bytes(), headers=_BYTES).json()["id"]
+    upload = http.post("/uploads", content=example.read_bytes()).json()["id"]
     hits = http.post("/search", json={"query": {"type": "upload", "id": upload}}).json()["hits"]
     assert {hit["kind"] for hit in hits[:2]} == {"shot", "audio"}
 
@@ -114,6 +110,3 @@ def test_stills_have_no_sound_or_motion_and_are_not_counted_as_undescribed(films
             films.search(Example(source, using="motion"))
     with pytest.raises(InputError, match="silent"):
         films.search(Example(silent, using="sound"))
-
-
-_BYTES = {"Content-Type": "application/octet-stream"}

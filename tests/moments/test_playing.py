@@ -71,6 +71,7 @@ def test_the_cache_drops_what_was_used_longest_ago(tmp_path, monkeypatch):
     assert len(list(tmp_path.iterdir())) == 2
 
 
+@pytest.mark.usefixtures("without_models")
 def test_an_absent_file_is_explained_and_described_later_and_removing_erases(library, photos):
     path = write_reel(photos / "reel.avi", [1], sound=True)
     library.add(photos)

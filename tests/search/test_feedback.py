@@ -6,7 +6,8 @@ import pytest
 from findsight import Colour, Example, InputError, Library, LimitError, NotFoundError, Sketch, Text
 from findsight.search import ranking
 from findsight.search.reweighing import on_simplex
-from tests.support import findsight_json, ids_by_name, names, outline, save, shape
+from tests.fronts import printed
+from tests.support import ids_by_name, names, outline, save, shape
 
 COLOURS = "red", "green", "blue", "yellow"
 FORMS = "circle", "square", "triangle"
@@ -179,18 +180,18 @@ def test_diverse_hits_put_off_repeats_and_still_page(library, photos):
 def test_the_command_takes_marks(grid, id_of):
     [relevant, irrelevant] = id_of("22", "00")
     marks = "--relevant", relevant, "--irrelevant", irrelevant
-    found = findsight_json("search", "--colour", "red", *marks, "--library", grid.path)
+    found = printed(grid, "search", "--colour", "red", *marks, "--json")
     assert (found["hits"][0]["id"], found["total"]) == (relevant, 11)
 
 
 def test_the_command_takes_targets_and_explains(grid, id_of):
     [far] = id_of("22")
-    query = "--colour", "red", "--target", far, 0.9, "--library", grid.path
+    query = "--colour", "red", "--target", far, 0.9, "--json"
     expected = grid.search(Colour("red"), targets={far: 0.9})
-    assert [hit["id"] for hit in findsight_json("search", *query)["hits"]] == [
+    assert [hit["id"] for hit in printed(grid, "search", *query)["hits"]] == [
         hit.id for hit in expected
     ]
-    assert [reason["part"] for reason in findsight_json("explain", far, *query)] == [
+    assert [reason["part"] for reason in printed(grid, "explain", far, *query)] == [
         "colour",
         "marks",
     ]

@@ -12,8 +12,9 @@ from findsight.search.parts import ItemPart, UploadPart
 from findsight.search.preview import Preview
 from findsight.server.uploads import Uploads
 from findsight.store import keypoints
+from tests.fronts import printed
 from tests.posters import poster, scene
-from tests.support import bytes_below, findsight_json, ids_by_name, names, save
+from tests.support import bytes_below, ids_by_name, names, save
 
 SIGN, FLAG = poster(1), poster(2)
 SIGN_BOX, FLAG_BOX = (20, 30, 160, 120), (220, 150, 160, 120)
@@ -148,8 +149,8 @@ def test_bad_regions_are_refused(street, options, message):
 
 def test_the_command_takes_a_box(street):
     like = street.original(street.ids["flag.png"])
-    options = "--like", like, "--box", "50,50,160,120", "--library", street.path
-    [hit] = findsight_json("search", *options, "--where", "name:both.png")["hits"]
+    options = "--like", like, "--box", "50,50,160,120", "--json"
+    [hit] = printed(street, "search", *options, "--where", "name:both.png")["hits"]
     assert hit["box"] == pytest.approx(FLAG_BOX, abs=2)
     assert len(hit["outlines"][0]) == 4
 

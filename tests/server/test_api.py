@@ -1,30 +1,25 @@
 import base64
 import io
-import json
 import os
-import subprocess
 import sys
 from contextlib import contextmanager
 
 import httpx2
-import psutil
 import pytest
 from PIL import Image
 
-from tests.support import COMMAND, eventually, findsight, findsight_json, outline, save, shape
+from tests.fronts import Server, printed
+from tests.support import eventually, findsight, findsight_json, outline, save, shape
 
 
 @contextmanager
-def serving(library, *arguments):
-    command = [*COMMAND, "serve", *arguments, "--library", library, "--port", "0", "--no-browser"]
-    with subprocess.Popen([*command, "--json"], stdout=subprocess.PIPE) as server:
-        try:
-            url = json.loads(server.stdout.readline())["url"]
-            with httpx2.Client(base_url=url, timeout=180, trust_env=False) as client:
-                client.process = psutil.Process(server.pid)
-                yield client
-        finally:
-            server.kill()
+def serving(library, *folders):
+    with (
+        Server(library, *folders) as server,
+        httpx2.Client(base_url=server.url, timeout=180, trust_env=False) as client,
+    ):
+        client.process = server.process
+        yield client
 
 
 @pytest.fixture(scope="module")
@@ -44,8 +39,8 @@ def text(words, weight=1):
 def test_http_and_the_command_give_the_same_json(http, shapes):
     reply = http.get("/api/search", params={"text": "a red circle", "where": "has:date", "k": 3})
     assert first_name(reply) == "a1.jpg"
-    arguments = "a red circle", "--where", "has:date", "-k", 3, "--library", shapes.path
-    assert reply.json() == findsight_json("search", *arguments)
+    arguments = "a red circle", "--where", "has:date", "-k", 3, "--json"
+    assert reply.json() == printed(shapes, "search", *arguments)
 
 
 def test_a_query_tree_is_searched(http):
@@ -175,6 +170,8 @@ def test_indexing_ends_with_a_killed_server(tmp_path, photos):
     with serving(tmp_path / "library", photos) as http:
         eventually(lambda: http.get("/api/status").json()["progress"])
         workers = http.process.children(recursive=True)
+        http.process.kill()
+        http.process.wait()
     eventually(lambda: not any(w.is_running() and w.status() != "zombie" for w in workers))
     status = findsight_json("status", "--library", tmp_path / "library")
     assert status["undescribed"] + status["unread"] > 0

@@ -1,16 +1,14 @@
 import json
-import re
 import shutil
 from collections import Counter
-from pathlib import Path
+from functools import partial
 
 import pytest
-from click.testing import CliRunner
 
 from findsight import FilterError, InputError, Library, NotFoundError
-from findsight.cli.main import findsight
 from findsight.core.plain import to_json
-from tests.support import blotches, listed, names, save
+from tests.fronts import printed
+from tests.support import blotches, listed, names, save, with_only
 
 DATES = {
     "trips/2019/scan 10.jpg": "2019-05-21T10:45:52",
@@ -35,7 +33,7 @@ def archive(tmp_path_factory):
     pages = [blotches(seed) for seed in (2, 3)]
     save(folder / "trips/2019/book.tif", 1, save_all=True, append_images=pages)
     with Library(folder / "library") as library:
-        library.add(folder / "trips")
+        with_only(library).add(folder / "trips")
         for item in library.search(where="kind:picture OR kind:document"):
             library.edit(item.id, {"date": DATES[item.path.relative_to(folder).as_posix()]})
         yield library
@@ -206,20 +204,10 @@ def test_what_cannot_be_done_is_refused(archive, verb, options):
 
 
 def test_the_commands_print_what_the_library_returns(archive):
-    def run(*arguments):
-        line = [*map(str, arguments), "--library", str(archive.path)]
-        return CliRunner().invoke(findsight, line, catch_exceptions=False).stdout
-
+    run = partial(printed, archive)
     page = one(archive, "page:2")
     assert "        3      book.tif\n" in run("tree")
     assert f"1890s         5 {'#' * 40}{'?' * 10}\n" in run("dates")
     assert run("around", page.id).splitlines() == [str(page.path)] * 3
     expected = json.loads(to_json(archive.browse.tree(below="deep", depth=2)))
-    assert json.loads(run("tree", "deep", "--json")) == expected
-
-
-def test_the_examples_of_the_manual_run(archive, capsys):
-    manual = (Path(__file__).parents[2] / "docs/browsing.md").read_text(encoding="utf-8")
-    [example] = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
-    exec(example.replace('"archive.findsight"', repr(str(archive.path))), {})
-    assert "book.tif 3" in capsys.readouterr().out
+    assert run("tree", "deep", "--json") == expected

@@ -1,14 +1,13 @@
-import json
+from functools import partial
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
 from findsight import Example, InputError, Library, LimitError, NotFoundError
-from findsight.cli.main import findsight
 from findsight.tasks.exploring.weightings import lattice, wins
+from tests.fronts import printed
 from tests.support import ids_by_name, names, save, shape
 from tests.tasks.topics import topic_of, write_topics
 
@@ -188,14 +187,10 @@ def test_a_request_that_cannot_be_met_says_why(large, ask, error, message):
 
 
 def test_the_commands_give_what_the_library_gives(shapes):
-    def run(*arguments):
-        done = CliRunner().invoke(findsight, [*map(str, arguments), "--library", str(shapes.path)])
-        assert done.exit_code == 0, done.exception
-        return done.stdout
-
+    run = partial(printed, shapes)
     first, second, *rest = hubs = shapes.explore.hubs()
     assert run("hubs").splitlines() == [str(hub.path) for hub in hubs]
-    found = json.loads(run("neighbours", first.id, "--judged", second.id, "--json"))
+    found = run("neighbours", first.id, "--judged", second.id, "--json")
     assert sorted(neighbour["id"] for neighbour in found) == sorted(ids(rest))
     assert {*run("layout").split()} - {"."} == {str(hub.id) for hub in hubs}
     assert run("overview", "--where", "id:" + str(first.id)).count("1/") == 1

@@ -1,6 +1,5 @@
 import os
 import shutil
-from contextlib import contextmanager
 
 import numpy as np
 import pytest
@@ -10,18 +9,21 @@ from benchmarks.synthetic import write_library
 from findsight import Library
 from findsight.descriptors.registry import descriptor_named
 from findsight.encoders.siglip import MODEL_ID
+from tests.fronts import Server
 from tests.support import save, shape
 from tests.web.canvas import Canvas
-from tests.web.driving import Server, Window
+from tests.web.driving import Window
 
 _PATIENCE_MS = 60_000  # a first search may have to compile the model
+# The headless shell is the same engine without a window's own pages, and takes half the time.
+_BROWSERS = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 _NO_TOUR = "try { localStorage['findsight preference tour seen'] = true } catch {}"
 
 expect.set_options(timeout=_PATIENCE_MS)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
         browser = _launch(playwright.chromium)
@@ -30,7 +32,7 @@ def browser():
 
 
 def _launch(chromium):
-    on_path = map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])
+    on_path = map(shutil.which, _BROWSERS)
     if path := os.environ.get("FINDSIGHT_BROWSER") or next(filter(None, on_path), None):
         return chromium.launch(executable_path=path, args=_QUIET)
     for channel in (None, "chrome", "msedge"):  # None is Playwright's own
@@ -56,20 +58,10 @@ def canvas(window, server):
     return Canvas(window).open(server)
 
 
-@contextmanager
-def _serving(library):
-    server = Server(library)
-    server.start()
-    try:
-        yield server
-    finally:
-        server.stop()
-
-
 @pytest.fixture
 def own_server(library):
     """Serves the `library` fixture, for a test that changes it."""
-    with _serving(library.status().library) as server:
+    with Server(library.path) as server:
         yield server
 
 
@@ -79,7 +71,7 @@ def huge_server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("huge")
     layout = descriptor_named("palette").layout(MODEL_ID)
     write_library(folder, {"palette": np.zeros((100_000, *layout.shape), layout.dtype)})
-    with _serving(folder) as server:
+    with Server(folder) as server:
         yield server
 
 
@@ -98,6 +90,6 @@ def server(tmp_path_factory):
         [first] = library.search(where="name:a.jpg")
         exposure = {"aperture": 2.8, "exposure": 0.004, "iso": 200}
         library.edit(first.id, {"title": "Harbour", "tag": ["Anaconda", 'a "b"'], **exposure})
-    with _serving(folder / "library") as server:
+    with Server(folder / "library") as server:
         server.pictures = pictures
         yield server

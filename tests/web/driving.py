@@ -1,16 +1,11 @@
-"""A real server, and the page as its user sees it."""
+"""The page as its user sees it."""
 
 import base64
-import json
-import subprocess
 import time
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
-import psutil
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
-
-from tests.support import COMMAND
 
 PHONE = {"width": 390, "height": 800}
 
@@ -20,31 +15,6 @@ _SEND_FILE = """(target, [type, encoded]) => {
     const options = { bubbles: true, cancelable: true, dataTransfer: data, clipboardData: data };
     target.dispatchEvent(new (type === "paste" ? ClipboardEvent : DragEvent)(type, options));
 }"""
-
-
-class Server:
-    def __init__(self, library):
-        self.library = library
-        self._port = 0
-
-    def start(self):
-        """After a stop, on the same port as before."""
-        options = ["--library", self.library, "--port", str(self._port), "--no-browser", "--json"]
-        self._process = subprocess.Popen([*COMMAND, "serve", *options], stdout=subprocess.PIPE)
-        reply = b""
-        while not reply.rstrip().endswith(b"}"):
-            reply += (line := self._process.stdout.readline())
-            assert line, "the server did not start"
-        self.url = json.loads(reply)["url"]
-        self._port = urlsplit(self.url).port
-
-    def stop(self):
-        if self._process.poll() is not None:
-            return
-        workers = psutil.Process(self._process.pid).children(recursive=True)
-        with self._process:
-            self._process.terminate()
-        psutil.wait_procs(workers)
 
 
 class Window:

@@ -1,16 +1,15 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.annotators.documents import sign, without_descriptors
-from tests.support import save
+from tests.annotators.documents import sign
+from tests.support import save, with_only
 
 
 @pytest.fixture
-def library(tmp_path, photos):
+def library(library, photos):
     save(photos / "sign.png", sign("Harbour Street"))
-    with without_descriptors(tmp_path / "library") as opened:
-        opened.add(photos)
-        yield opened
+    with_only(library).add(photos)
+    return library
 
 
 def test_text_is_read_in_the_background_and_a_hit_shows_where(window, own_server):

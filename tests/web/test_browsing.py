@@ -5,8 +5,9 @@ import pytest
 from playwright.sync_api import expect
 
 from findsight import Library
-from tests.support import save
-from tests.web.driving import PHONE, Server, Window
+from tests.fronts import Server
+from tests.support import save, with_only
+from tests.web.driving import PHONE, Window
 
 ROLLS = 30
 MARKUP = "<b>a & b"
@@ -21,16 +22,14 @@ def archive(tmp_path_factory):
         (folder / "rolls" / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(picture, folder / "rolls" / name)
     with Library(folder / "library") as library:
-        library.add(folder / "rolls")
+        with_only(library, "palette").add(folder / "rolls")
         ids = {hit.path.stem: hit.id for hit in library.search(k=100)}
         for n in range(ROLLS):
             tags = ["common", *[MARKUP] * (n < 2)]
             library.edit(ids[str(n)], {"date": f"{1990 + n}-05-21", "tag": tags})
-    server = Server(folder / "library")
-    server.start()
-    server.ids = ids
-    yield server
-    server.stop()
+    with Server(folder / "library") as server:
+        server.ids = ids
+        yield server
 
 
 def branch(window, name):

@@ -7,20 +7,19 @@ import pytest
 from playwright.sync_api import expect
 
 from findsight import Library
+from tests.fronts import Server
+from tests.support import with_only
 from tests.tasks.topics import topic_of, write_topics
-from tests.web.driving import PHONE, Server
+from tests.web.driving import PHONE
 
 
 @pytest.fixture(scope="module")
 def topics(tmp_path_factory):
     """Serves enough pictures to zoom into."""
     with Library(write_topics(tmp_path_factory.mktemp("topics"), 1000)) as library:
-        others = {d.name for d in library.descriptors.list()} - {"subject", "colour_grid"}
-        library.descriptors.disable(*others, wait=False)
-    server = Server(library.path)
-    server.start()
-    yield server
-    server.stop()
+        with_only(library, "subject", "colour_grid")
+    with Server(library.path) as server:
+        yield server
 
 
 def pictures_in(window, name):

@@ -1,8 +1,11 @@
 import shutil
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support import eventually, save, shape
+
+pytestmark = pytest.mark.usefixtures("without_models")
 
 _TOP_TILE = """(main) => {
     const { top } = main.getBoundingClientRect();
@@ -32,15 +35,15 @@ def test_an_empty_library_invites_a_folder_and_then_fills(window, own_server, ph
 
 
 def test_indexing_can_be_paused_and_resumed(window, own_server, library, photos):
-    for seed in range(20):
-        save(photos / f"{seed}.jpg", seed)
+    fill(photos, 2, None)
     window.open(own_server).page.get_by_label("Folder path").fill(str(photos))
-    window.button("Add folder").click()
-    window.button("Pause").click()
-    window.expect_text("Indexing is paused")
+    with library._store.job_lock.hold():  # so that indexing cannot finish before the click
+        window.button("Add folder").click()
+        window.button("Pause").click()
+        window.expect_text("Indexing is paused")
     window.page.reload()
     window.button("Resume").click()
-    expect(window.headline).to_have_text("20 pictures")
+    expect(window.headline).to_have_text("2 pictures")
     expect(window.page.get_by_role("region", name="Indexing")).to_have_count(0)
     assert library.status().undescribed == 0
 

@@ -2,9 +2,10 @@ import pytest
 from playwright.sync_api import expect
 
 from findsight import Library
+from tests.fronts import Server
 from tests.support import save
 from tests.tasks.places.trip import BASEL, gpx, photo, street
-from tests.web.driving import PHONE, Server
+from tests.web.driving import PHONE
 
 TILES = "https://tile.openstreetmap.org/"
 
@@ -21,11 +22,9 @@ def server(tmp_path_factory):
     photo(folder / "other/scan.jpg", street(1).crop((40, 20, 300, 230)))
     with Library(folder / "library") as library:
         library.add(folder / "walk", folder / "other")
-    server = Server(folder / "library")
-    server.folder = folder
-    server.start()
-    yield server
-    server.stop()
+    with Server(folder / "library") as server:
+        server.folder = folder
+        yield server
 
 
 def test_the_map_shows_matches_makes_filters_and_loads_tiles_only_when_asked(window, server):

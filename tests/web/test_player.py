@@ -4,9 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from findsight import Library
+from tests.fronts import Server
 from tests.reels import tone, write_reel, write_sound
 from tests.support import shape
-from tests.web.driving import Server
 
 SUBTITLES = "1\n00:00:00,000 --> 00:00:02,000\nAhoy\n\n2\n00:00:09,000 --> 00:00:11,000\nLand ho\n"
 _NOTE_START = (
@@ -30,10 +30,8 @@ def cinema(tmp_path_factory):
     write_sound(folder / "films/tone.flac", tone(440, 3))
     with Library(folder / "library") as library:
         library.add(folder / "films")
-    server = Server(folder / "library")
-    server.start()
-    yield server
-    server.stop()
+    with Server(folder / "library") as server:
+        yield server
 
 
 @pytest.fixture(autouse=True)

@@ -92,6 +92,7 @@ def test_a_link_opens_a_picture_that_is_not_among_the_results(window, server):
     expect(window.tiles).to_have_text(["c.jpg", "d.png"])
 
 
+@pytest.mark.usefixtures("without_models")
 def test_a_picture_is_zoomed_and_panned_and_then_gets_sharper(window, own_server, library, photos):
     library.add(save(photos / "a.jpg", shape(size=(3000, 2000))).parent)
     window.open(own_server).view("a.jpg")
@@ -128,6 +129,7 @@ def test_a_picture_is_zoomed_and_panned_and_then_gets_sharper(window, own_server
     expect(page.locator(":fullscreen")).to_have_count(0)
 
 
+@pytest.mark.usefixtures("without_models")
 def test_edits_are_saved_and_markup_stays_text(window, own_server, library, photos):
     window.expects_failed_requests = True
     library.add(save(photos / "a.jpg", shape()).parent)
@@ -153,6 +155,7 @@ def test_edits_are_saved_and_markup_stays_text(window, own_server, library, phot
     assert (item.fields["date"], item.fields["tag"]) == ("1890s", ["Smith, John", "sea"])
 
 
+@pytest.mark.usefixtures("without_models")
 def test_odd_files_are_noted_and_their_names_stay_text(window, own_server, library, photos):
     # Other systems refuse some of these characters.
     name = "100% #1 'a' &amp;" + (' <b>"\n\udcff' if sys.platform == "linux" else "")

@@ -3,8 +3,7 @@
 import numpy as np
 from PIL import ImageDraw, ImageFilter
 
-from findsight.descriptors.registry import DEFAULTS
-from tests.support import blotches
+from tests.support import blotches, with_only
 
 
 def scene(seed, size=(224, 168)):
@@ -20,8 +19,7 @@ def scene(seed, size=(224, 168)):
 
 
 def index(library, folder):
-    library.descriptors.disable(*set(DEFAULTS) - {"fingerprint"}, wait=False)
-    library.add(folder)
+    with_only(library, "fingerprint").add(folder)
     return library
 
 

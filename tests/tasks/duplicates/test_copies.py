@@ -1,19 +1,15 @@
-import json
 import shutil
 import sqlite3
 import threading
 from contextlib import closing
+from functools import partial
 
 import pytest
-from click.testing import CliRunner
-from fastapi.testclient import TestClient
 from PIL import ImageOps
 
 from findsight import FilterError, InputError, Library, LimitError, NotFoundError
-from findsight.cli.main import findsight
-from findsight.server.api.shared import Served
-from findsight.server.app import create_app
 from findsight.tasks.duplicates import judge
+from tests.fronts import client_of, printed
 from tests.support import eventually, ids_by_name, save
 from tests.tasks.duplicates.pictures import index, scene, stems
 
@@ -127,13 +123,9 @@ def test_an_empty_library_has_no_duplicates_and_refuses_nonsense(library):
 
 
 def test_the_command_and_http_give_the_same_groups_and_take_marks(library, ids):
-    def command(*arguments):
-        done = CliRunner().invoke(findsight, ["duplicates", "--library", library.path, *arguments])
-        assert done.exit_code == 0, done.exception
-        return done.stdout
-
-    http = TestClient(create_app(Served(library, None, None)), base_url="http://127.0.0.1")
-    assert json.loads(command("--json")) == http.get("/api/duplicates").json()
+    command = partial(printed, library, "duplicates")
+    http = client_of(library)
+    assert command("--json") == http.get("/api/duplicates").json()
     assert sorted(len(block.split("\n")) for block in command().strip().split("\n\n")) == [2, 3]
 
     first = http.get("/api/duplicates/review", params={"k": 1}).json()
@@ -144,7 +136,7 @@ def test_the_command_and_http_give_the_same_groups_and_take_marks(library, ids):
     assert http.post("/api/duplicates/dismiss", json={"ids": [ids["b"]]}).status_code == 204
     assert http.put(f"/api/duplicates/best/{ids['single']}").status_code == 400
     assert groups(library) == [A]
-    command("--restore", str(ids["b"]), "--best", str(ids["b-small"]), "--dismiss", str(ids["a"]))
+    command("--restore", ids["b"], "--best", ids["b-small"], "--dismiss", ids["a"])
     assert groups(library) == [A[1:], B[::-1]]
     with pytest.raises(InputError, match="no group"):
         library.copies.dismiss(ids["a"])

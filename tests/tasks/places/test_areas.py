@@ -100,6 +100,7 @@ def test_the_map_goes_on_past_the_antimeridian(trip):
     assert fiji.extent == pytest.approx((-16.8, 179.99, -16.8, 180.01))
 
 
+@pytest.mark.usefixtures("without_models")
 def test_pictures_added_after_a_removal_are_named_too(library, photos):
     library.add(photo(photos / "a/first.jpg", 1, position=BASEL).parent)
     library.remove(photos / "a")

@@ -1,47 +1,31 @@
 import base64
-import json
 
 import pytest
-from click.testing import CliRunner
-from fastapi.testclient import TestClient
 
 from findsight import InputError
-from findsight.cli.main import findsight
-from findsight.server.api.shared import Served
-from findsight.server.app import create_app
-from findsight.server.uploads import Uploads
+from tests.fronts import client_of, printed
 from tests.support import ids_by_name, save
 from tests.tasks.places.trip import gpx, photo, street
 
 WALK = gpx([("08:00", 47.55, 7.60), ("08:20", 47.57, 7.60)])
 
 
-def client_of(library):
-    return TestClient(create_app(Served(library, None, Uploads())), base_url="http://localhost")
-
-
-def command(library, *arguments):
-    result = CliRunner().invoke(findsight, [*map(str, arguments), "--library", str(library.path)])
-    assert result.exit_code == 0, result.output
-    return result.stdout
-
-
 def test_the_command_and_http_agree(trip, tmp_path):
     http, middle = client_of(trip), ids_by_name(trip)["middle.jpg"]
     (tmp_path / "walk.gpx").write_bytes(WALK)
     arguments = tmp_path / "walk.gpx", middle, "--clock-ahead", "-1m30s", "--json"
-    report = json.loads(command(trip, "places", "track", *arguments))
+    report = printed(trip, "places", "track", *arguments)
     assert report["guesses"][0]["latitude"] == pytest.approx(47.5565)
     body = {"track": [base64.b64encode(WALK).decode()], "items": [middle], "clock_ahead": -90}
     assert http.post("/api/places/track", json=body).json() == report
-    assert "47.556500,7.600000  by track" in command(trip, "places", "guesses")
-    assert command(trip, "places", "confirm", middle) == "1 confirmed\n"
+    assert "47.556500,7.600000  by track" in printed(trip, "places", "guesses")
+    assert printed(trip, "places", "confirm", middle) == "1 confirmed\n"
     assert http.post("/api/places/pin", json={"place": "Basel"}).status_code == 400
 
     picture = save(tmp_path / "untagged.png", street(3))
     upload = {"type": "upload", **http.post("/api/uploads", content=picture.read_bytes()).json()}
     [best] = http.post("/api/geotag", json={"picture": upload}).json()
-    assert f"47.576400,7.592500\n      {best['evidence'][0]['matches']} matches with" in command(
+    assert f"47.576400,7.592500\n      {best['evidence'][0]['matches']} matches with" in printed(
         trip, "geotag", picture
     )
 
@@ -52,7 +36,7 @@ def test_references_are_narrowed_by_among_or_by_where(trip, tmp_path):
     others = " ".join(f"NOT id:{other.id}" for other in best.evidence)
     assert trip.geotag(picture, among="has:gps") == [best]
     assert trip.geotag(picture, among=others) == trip.geotag(picture, where=others) == []
-    assert command(trip, "geotag", picture, "--among", others) == ""
+    assert printed(trip, "geotag", picture, "--among", others) == ""
 
 
 def test_an_upload_is_placed_by_its_time_and_camera_like_its_file(trip, tmp_path):

@@ -1,8 +1,11 @@
+import pytest
+
 from findsight.media.reading import read
 from tests.support import ids_by_name, save, write_xmp
 from tests.tasks.places.trip import BASEL, photo
 
 
+@pytest.mark.usefixtures("without_models")
 def test_written_positions_are_read_back_and_items_keep_their_ids(library, photos):
     for name in ("own.jpg", "twin.jpg", "twin.png", "swapped.jpg", "still.gif"):
         photo(photos / name, 1, "10:00")
