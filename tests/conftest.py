@@ -22,7 +22,7 @@ def pytest_configure(config):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Two lanes of about equal length, so that tests run in the same order every time."""
-    fronts = "web", "cli", "server", "search", "collecting", "moments"
+    fronts = "web", "cli", "server", "search", "tasks"
     items.sort(key=_needs_browser)  # last, since Playwright keeps this thread's event loop
     for item in items:
         is_front = item.nodeid.split("/")[1] in fronts

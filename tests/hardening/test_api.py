@@ -20,13 +20,13 @@ from findsight.core.errors import ModelError
 from findsight.core.paths import is_within
 from findsight.encoders import checkpoint
 from findsight.search.terse import Terse
-from tests.accounts.calls import calls
-from tests.accounts.planting import Targets, unit_with
 from tests.fronts import client_of
 from tests.hardening.awkward import Variations
 from tests.hardening.effort import EFFORT, Faults
 from tests.reels import write_reel
 from tests.support import ids_by_name, save
+from tests.tasks.accounts.calls import calls
+from tests.tasks.accounts.planting import Targets, unit_with
 
 _OF_RECORDINGS = "shots transcript playback media segment frame filmstrip clip"
 

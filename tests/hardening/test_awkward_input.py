@@ -6,7 +6,7 @@ from findsight import InputError, NotFoundError
 from findsight.core.errors import FilterError
 from findsight.media.subtitles.parsing import parse_subtitles
 from tests.hardening.excesses import workbook
-from tests.importing.looking import titles
+from tests.interchange.importing.looking import titles
 
 
 def test_a_message_is_one_short_line_whatever_it_quotes():

@@ -13,11 +13,11 @@ import pytest
 from findsight.core.errors import FindsightError
 from findsight.media.sidecars import sidecar_subtitles, with_sidecars
 from findsight.store.database import scalar
-from tests.accounts.planting import unit_with
 from tests.hardening import documents
 from tests.hardening.effort import EFFORT, Faults
 from tests.hardening.mutating import mutated, mutated_text
 from tests.support import ids_by_name
+from tests.tasks.accounts.planting import unit_with
 
 _EXPORTS = ("csv", "xlsx", "json", "jsonl", "xmp", "dc", "ead", "mpeg7", "didl")
 

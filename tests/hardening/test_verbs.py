@@ -5,8 +5,8 @@ import re
 from contextlib import suppress
 
 from findsight.core.errors import FindsightError
-from tests.accounts.planting import unit_with
 from tests.hardening.effort import Faults
+from tests.tasks.accounts.planting import unit_with
 
 _NAMESPACES = """
     access accounts albums browse comments history manifestations schemes searches shares units

@@ -2,8 +2,8 @@ import argon2
 import pytest
 
 from findsight.tasks.accounts import passwords
-from tests.accounts.planting import plant
 from tests.support import ids_by_name, save
+from tests.tasks.accounts.planting import plant
 
 
 @pytest.fixture(autouse=True, scope="package")

@@ -6,8 +6,8 @@ from findsight import FilterError, ForbiddenError, InputError, Library, NotFound
 from findsight.core.errors import SignInError
 from findsight.core.geography import Position
 from findsight.tasks.places.guesses import Estimate, keep_guesses
-from tests.accounts.planting import PASSWORD, unit_with
 from tests.support import ids_by_name, listed, save
+from tests.tasks.accounts.planting import PASSWORD, unit_with
 
 ALL = ["a.jpg", "b.jpg", "c.jpg"]
 

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from findsight import FindsightError, InputError
-from tests.fetching.site import canvas, jpeg, manifest, oai, oai_record
 from tests.fronts import printed
+from tests.interchange.fetching.site import canvas, jpeg, manifest, oai, oai_record
 
 pytestmark = pytest.mark.usefixtures("without_models")
 

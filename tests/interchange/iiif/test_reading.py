@@ -5,7 +5,7 @@ import pytest
 from findsight.core.errors import InputError
 from findsight.interchange.iiif.paintings import paintings_on
 from findsight.interchange.iiif.reading import read
-from tests.fetching.site import canvas, manifest
+from tests.interchange.fetching.site import canvas, manifest
 
 BASE = "https://museum.example"
 

@@ -3,7 +3,7 @@ import pytest
 from findsight import InputError
 from findsight.interchange.importing.engine import import_records
 from findsight.interchange.records import Record
-from tests.importing.looking import fields_of, kinds, titles
+from tests.interchange.importing.looking import fields_of, kinds, titles
 from tests.support import listed, save
 
 

@@ -4,8 +4,8 @@ import base64
 from io import BytesIO
 from typing import Any, NamedTuple
 
-from tests.accounts.planting import PASSWORD, SECRET, Targets
 from tests.support import blotches
+from tests.tasks.accounts.planting import PASSWORD, SECRET, Targets
 
 ANYBODY, SIGNED_IN, EDITOR, ARCHIVIST = range(4)
 

@@ -23,7 +23,7 @@ def library(tmp_path, monkeypatch):
 
 
 def count(library, table, file="findsight.sqlite"):
-    with closing(sqlite3.connect(library.status().library / file)) as db:
+    with closing(sqlite3.connect(library.path / file)) as db:
         return db.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
 
 
@@ -67,7 +67,7 @@ def test_check_makes_lost_keyframes_again(library, photos):
     library.add(photos)
     before = shots(library)
     preview = library.preview(before[1][0])
-    with closing(sqlite3.connect(library.status().library / "previews.sqlite")) as db, db:
+    with closing(sqlite3.connect(library.path / "previews.sqlite")) as db, db:
         db.execute("DELETE FROM previews WHERE position = 1")
     assert not library.check().problems
     assert (shots(library), library.preview(before[1][0])) == (before, preview)

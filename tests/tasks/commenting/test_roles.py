@@ -2,7 +2,7 @@ import pytest
 
 from findsight import NotFoundError
 from findsight.core.errors import ForbiddenError
-from tests.commenting.finding import by_words, ids
+from tests.tasks.commenting.finding import by_words, ids
 
 
 def test_a_comment_is_its_authors(bare):

@@ -5,9 +5,9 @@ import re
 import pytest
 
 from findsight.server.app import create_app
-from tests.accounts.calls import ANYBODY, ARCHIVIST, EDITOR, SIGNED_IN, calls
-from tests.accounts.planting import PRIVATE, SECRET, Targets, unit_with
 from tests.fronts import client_of
+from tests.tasks.accounts.calls import ANYBODY, ARCHIVIST, EDITOR, SIGNED_IN, calls
+from tests.tasks.accounts.planting import PRIVATE, SECRET, Targets, unit_with
 
 VIEWERS = {None: ANYBODY, "Gil": SIGNED_IN, "Eve": EDITOR, "Ada": ARCHIVIST}
 

@@ -182,3 +182,9 @@ def test_words_need_no_examples(sorted_shapes):
     assert [one.label for one in found] == [f"form/{one.path.name.split()[0]}" for one in found]
     assert len(found) == 4
     assert sorted_shapes.classify(found[0].item, words=["horse"]).confidence < 0.3
+
+
+@pytest.mark.parametrize("field", ["two words", "width", "\ud800"])
+def test_a_field_that_cannot_be_written_is_refused_before_any_work(library, field):
+    with pytest.raises(InputError, match="cannot"):
+        library.labels.accept({}, field=field)

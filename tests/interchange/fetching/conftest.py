@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from tests.fetching.site import Site
+from tests.interchange.fetching.site import Site
 
 
 @pytest.fixture

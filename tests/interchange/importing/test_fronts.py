@@ -1,5 +1,5 @@
 from tests.fronts import client_of, invoke, printed
-from tests.importing.looking import fields_of
+from tests.interchange.importing.looking import fields_of
 
 
 def test_the_command_and_http_try_import_and_correct(archive, table):

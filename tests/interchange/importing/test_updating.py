@@ -9,7 +9,7 @@ from findsight.core.text import fold
 from findsight.interchange.importing.engine import import_records
 from findsight.interchange.records import Record
 from findsight.store.bulk import MANY
-from tests.importing.looking import fields_of, kinds, titles
+from tests.interchange.importing.looking import fields_of, kinds, titles
 from tests.support import listed
 
 

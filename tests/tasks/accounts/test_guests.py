@@ -8,7 +8,8 @@ from PIL import Image
 from findsight import FilterError, ForbiddenError, InputError, LimitError, NotFoundError
 from findsight.catalogue.filters import filter_mask
 from findsight.core.plain import to_json
-from tests.accounts.planting import PRIVATE, SECRET, unit_with
+from tests.fronts import client_of
+from tests.tasks.accounts.planting import PRIVATE, SECRET, unit_with
 
 
 @pytest.fixture
@@ -179,7 +180,7 @@ def test_an_editors_export_holds_nothing_restricted(archive, format):
 
 
 def test_uploads_and_downloads_belong_to_their_account(archive):
-    accounts, http = archive.library.accounts(archive.library)
+    accounts, http = archive.library.accounts, client_of(archive.library)
     ada, eve = (
         {"Authorization": f"Bearer {accounts.create_token(name, 'shelves').secret}"}
         for name in ("Ada", "Eve")

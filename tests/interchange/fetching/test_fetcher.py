@@ -8,7 +8,7 @@ from findsight import FindsightError
 from findsight.interchange.fetching.addresses import FetchError
 from findsight.interchange.fetching.downloads import Downloads, Wanted, safe_name
 from findsight.interchange.fetching.fetcher import Fetcher, SpentError
-from tests.fetching.site import jpeg
+from tests.interchange.fetching.site import jpeg
 
 PUBLIC = "93.184.216.34"
 

@@ -5,7 +5,7 @@ import pytest
 from xlsxwriter import Workbook
 
 from findsight import InputError, LimitError
-from tests.importing.looking import fields_of, kinds, titles
+from tests.interchange.importing.looking import fields_of, kinds, titles
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 from findsight import FilterError, InputError, NotFoundError
-from tests.commenting.finding import by_words, ids
+from tests.tasks.commenting.finding import by_words, ids
 
 THESAURUS = """
 @prefix skos: <http://www.w3.org/2004/02/skos/core#> .

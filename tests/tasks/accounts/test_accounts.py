@@ -5,9 +5,9 @@ from findsight.core.errors import SignInError, ThrottledError
 from findsight.server.addresses import Addresses
 from findsight.tasks.accounts import credentials
 from findsight.tasks.accounts.throttle import WINDOW_SECONDS, Throttle
-from tests.accounts.planting import PASSWORD
 from tests.fronts import client_of, printed
 from tests.support import bytes_below
+from tests.tasks.accounts.planting import PASSWORD
 
 ADA = {"name": "Ada", "password": PASSWORD}
 

@@ -3,9 +3,9 @@ import pytest
 from findsight import InputError, LimitError, NotFoundError
 from findsight.catalogue.comments.anchoring import Anchor, locate
 from tests.annotators.documents import write_srt
-from tests.commenting.finding import by_words, ids
 from tests.reels import write_reel
 from tests.support import save
+from tests.tasks.commenting.finding import by_words, ids
 
 LETTER = (
     "Butte, 3 March 1891. Dear Sir, Mr Daly has left for Anaconda with the survey. "
