@@ -16,7 +16,7 @@ from findsight.catalogue.values import Source, set_fields
 from findsight.core.dates import parse_date
 from findsight.store.folder import CATALOGUE_NAME, Store
 
-ROWS = 1_000_000
+ROWS = 100_000
 
 _FONDS = 10
 _SERIES_SIZE = 100

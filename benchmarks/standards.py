@@ -10,10 +10,10 @@ from lxml import etree
 
 from benchmarks.setting import FINDSIGHT, Result, Setting, timed
 from findsight import Library
-from findsight.interchange.importing.readers import reader_of
+from findsight.interchange.importing.readers import head_of, reader_of
 from findsight.interchange.records import every
 
-ROWS = 50_000
+ROWS = 10_000
 
 _SERIES = 100  # items in each
 _SUFFIXES = ("jsonl", "ead.xml", "dc.xml", "mp7.xml", "didl.xml")
@@ -35,7 +35,7 @@ def run(setting: Setting) -> Result:
     reading = {}
     for suffix, path in paths.items():
         start = time.process_time()
-        if (count := sum(1 for _ in every(reader_of(path).read(path)))) != setting.rows:
+        if (count := sum(1 for _ in every(reader_of(head_of(path)).read(path)))) != setting.rows:
             sys.exit(f"{path.name} holds {count} records")
         reading[suffix] = round(time.process_time() - start, 2)
     start = time.process_time()
