@@ -38,8 +38,7 @@ def check(
         if damage_in(store.keypoints.database):
             store.keypoints.database.discard()
             repaired.append("emptied the damaged cache of keypoints")
-        stored = store.previews.keys()
-        store.previews.delete([key for key in stored if store.previews.get(key) is None])
+        store.previews.delete_damaged()
         for layout in layouts_of(store):
             if rows := store.columns.drop_damaged(layout):
                 repaired.append(f"dropped {rows:,} damaged rows of {layout.name!r}")

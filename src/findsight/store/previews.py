@@ -56,6 +56,12 @@ class Previews:
         with self.database.write() as db:
             db.executemany("DELETE FROM previews WHERE hash = ? AND position = ?", keys)
 
+    def delete_damaged(self) -> None:
+        with self.database.read() as db:
+            rows = db.execute("SELECT hash, position, checksum, jpeg FROM previews")
+            damaged = [PreviewKey(*key) for *key, crc, jpeg in rows if crc != zlib.crc32(jpeg)]
+        self.delete(damaged)
+
     def keys(self) -> set[PreviewKey]:
         with self.database.read() as db:
             return set(map(PreviewKey._make, db.execute("SELECT hash, position FROM previews")))
