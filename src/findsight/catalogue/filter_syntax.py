@@ -1,15 +1,18 @@
 """The filter language, from text to a tree."""
 
+from __future__ import annotations
+
 import re
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal
-
-from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
+from typing import TYPE_CHECKING, Literal
 
 from findsight.core.errors import FilterError, LimitError
 from findsight.core.fields import canonical
 from findsight.core.text import readable
+
+if TYPE_CHECKING:
+    from lark import Lark, Token, Tree
 
 MAX_CHARACTERS = 20_000
 MAX_DEPTH = 32
@@ -60,13 +63,15 @@ class Term:
 @dataclass(frozen=True)
 class Group:
     operator: Literal["any", "all", "not"]
-    parts: tuple["Term | Group", ...]
+    parts: tuple[Term | Group, ...]
 
 
 Filter = Term | Group
 
 
 def parse_filter(text: str) -> Filter:
+    from lark import UnexpectedCharacters, UnexpectedToken
+
     if len(text) > MAX_CHARACTERS:
         raise LimitError(f"a filter can have at most {MAX_CHARACTERS:,} characters")
     try:
@@ -97,6 +102,8 @@ def asks_for(tree: Filter, field: str) -> bool:
 
 @cache
 def _parser() -> Lark:
+    from lark import Lark
+
     return Lark(_GRAMMAR, start="any", parser="lalr", lexer="basic")
 
 
@@ -113,7 +120,7 @@ def _explain(text: str, token: Token) -> FilterError:
 
 
 def _convert(tree: Tree[Token] | Token, depth: int) -> Filter:
-    if isinstance(tree, Token):
+    if isinstance(tree, str):
         return _term(tree)
     if depth >= MAX_DEPTH:
         raise LimitError(f"a filter can be nested at most {MAX_DEPTH} deep")

@@ -177,6 +177,3 @@ def _rule_lines(rules: Rules) -> Iterator[str]:
     yield f"Guests see the fields: {', '.join(rules.fields) or 'none'}"
     if rules.watermark:
         yield f"Watermark: {rules.watermark}"
-
-
-COMMANDS = [accounts, tokens, access]

@@ -54,6 +54,3 @@ def _row(annotation: Annotation) -> str:
     time = "" if annotation.start is None else clock(annotation.start, 1)
     box = ",".join(map(str, Box.around(corners).rounded())) if corners else ""
     return f"{time}\t{box}\t{annotation.text}"
-
-
-COMMANDS = [transcript, annotations]

@@ -112,6 +112,3 @@ def _strip_lines(strip: Strip) -> Iterator[str]:
     for index, item in enumerate(strip.items):
         mark, part = " >"[index == strip.centre], item.part and f"  {item.part}"
         yield f"{mark} {item.id:>7}  {item.where}{part}" if sys.stdout.isatty() else item.where
-
-
-COMMANDS = [tree, dates, around]

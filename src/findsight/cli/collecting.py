@@ -160,6 +160,3 @@ def _report(action: str, found: Sequence[Any], lines: list[str], as_json: bool) 
         show(lines, as_json)
     else:
         tell("There are none yet; --help shows how to make one.")
-
-
-COMMANDS = [albums, searches]

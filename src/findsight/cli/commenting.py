@@ -1,4 +1,4 @@
-"""Comments, and the vocabulary of tags."""
+"""The commands for comments."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,7 +9,6 @@ import click
 from findsight.cli import options
 from findsight.cli.collecting import members_in
 from findsight.cli.output import lines, show
-from findsight.cli.vocabulary import vocabulary
 from findsight.core.comments import TRANSCRIPTIONS, Comment, Mark
 from findsight.core.errors import InputError
 from findsight.core.text import clock
@@ -117,6 +116,3 @@ def _comment_lines(comment: Comment) -> Iterator[str]:
         parts.append(f"“{span.current}”" if span.current else f"“{span.quote}” (no longer there)")
     parts += [comment.mark and f"{comment.mark}: {comment.name}", comment.text]
     yield "  ".join(filter(None, parts)).replace("\n", " ")
-
-
-COMMANDS: list[click.Command] = [comments, vocabulary]

@@ -19,6 +19,3 @@ def completion(context: click.Context, shell: str) -> None:
     completer = get_completion_class(shell)
     assert completer
     print(completer(context.find_root().command, {}, "findsight", "_FINDSIGHT_COMPLETE").source())
-
-
-COMMANDS = [completion]

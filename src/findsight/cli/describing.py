@@ -253,6 +253,3 @@ def _structure(structure: Structure) -> Iterator[str]:
     yield from (f"Part     {_line(item)}" for item in structure.parts)
     if more := structure.total - len(structure.parts):
         yield f"and {more:,} more parts"
-
-
-COMMANDS = [units, schemes, describe, manifestations]

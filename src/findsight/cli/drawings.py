@@ -59,6 +59,3 @@ def lines(drawing: Path, file: Path, overwrite: bool, library: Path | None, as_j
     with Library(library) as opened:
         path = opened.save_lines(file, drawing, overwrite=overwrite)
     show({"path": path} if as_json else path, as_json)
-
-
-COMMANDS = [trace, lines]

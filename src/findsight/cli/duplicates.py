@@ -65,6 +65,3 @@ def _line(item: Item) -> str:
         return place
     width, height = item.fields.get("width", "?"), item.fields.get("height", "?")
     return f"{item.id:>7} {width!s:>6} × {height!s:<6} {place}"
-
-
-COMMANDS = [duplicates]

@@ -45,6 +45,3 @@ def explain(
 @lines.register
 def _reason_lines(reason: Reason) -> Iterator[str]:
     yield f"{reason.share:>5.0%}  {reason.part}: {reason.label}, score {reason.score:.2f}"
-
-
-COMMANDS = [explain]

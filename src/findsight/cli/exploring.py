@@ -193,6 +193,3 @@ def _table(columns: int, rows: int, texts: Mapping[tuple[int, int], str]) -> Ite
     width = max(map(len, texts.values()), default=1)
     for row in range(rows):
         yield " ".join(texts.get((column, row), ".").rjust(width) for column in range(columns))
-
-
-COMMANDS = [neighbours, hubs, links, layout, overview, locate]

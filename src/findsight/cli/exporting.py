@@ -224,6 +224,3 @@ def _table_row(cells: list[Any], name: str) -> str:
 def _tell_remarks(remarks: list[str]) -> None:
     rest = len(remarks) - _REMARKS_SHOWN
     tell_some(remarks, _REMARKS_SHOWN, f"And {rest:,} more, which --json lists.")
-
-
-COMMANDS = [export, sidecars, evaluate]

@@ -72,6 +72,3 @@ def _(report: FetchReport) -> Iterator[str]:
     if report.folder:
         yield f"{report.fetched:,} pictures fetched, {report.reused:,} already in {report.folder}"
     yield from lines.dispatch(ImportReport)(report)
-
-
-COMMANDS: list[click.Command] = [crawl]

@@ -62,6 +62,3 @@ def _suggestion_lines(suggestion: Suggestion) -> Iterator[str]:
     for other in suggestion.evidence:
         reason = f"{other.matches} matches with" if other.matches else "taken moments from"
         yield f"      {reason} {other.path}"
-
-
-COMMANDS = [geotag]

@@ -195,6 +195,3 @@ def _values(entered: list[Value] | None, otherwise: list[Value]) -> str:
 
 def _local(time: datetime) -> str:
     return f"{time.astimezone():%Y-%m-%d %H:%M}"
-
-
-COMMANDS = [edit, history, undo, backup, restore, snapshots]

@@ -55,6 +55,3 @@ def share(
     for each in shares:
         name = "" if collection else f"\t{each.name}"
         show(f"{url.rstrip('/')}{each.path}{name}", as_json)
-
-
-COMMANDS: list[click.Command] = [share]

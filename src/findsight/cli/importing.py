@@ -108,6 +108,3 @@ def _tell_under(heading: str, messages: list[str]) -> None:
     if messages:
         tell(f"{heading} ({len(messages):,}):")
     tell_some((f"  {message}" for message in messages), _SHOWN, "  --json lists the rest.")
-
-
-COMMANDS = [import_]

@@ -128,6 +128,3 @@ def descriptors(
             if enable:
                 opened.descriptors.enable(*enable, progress=progress)
         show(opened.descriptors.list(), as_json)
-
-
-COMMANDS = [add, descriptors, status, check, remove, prune]

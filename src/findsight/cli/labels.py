@@ -167,6 +167,3 @@ def _validation_lines(result: Validation) -> Iterator[str]:
     wrong = [pair for pair in result.confusions if pair.truth != pair.label]
     for pair in sorted(wrong, key=lambda pair: -pair.count)[:_CONFUSIONS_SHOWN]:
         yield f"Confused     {pair.truth} as {pair.label} ({pair.count:,})"
-
-
-COMMANDS = [classify, cross_validate]

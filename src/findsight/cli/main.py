@@ -1,50 +1,73 @@
 """The `findsight` command. Results go to stdout; progress and messages go to stderr."""
 
+import gc
 import io
 import logging
 import sys
+import threading
+from collections.abc import Iterator, Mapping
+from importlib import import_module
 
 import click
 
-from findsight.cli import (
-    accounts,
-    annotations,
-    browsing,
-    collecting,
-    commenting,
-    completion,
-    describing,
-    drawings,
-    duplicates,
-    explaining,
-    exploring,
-    exporting,
-    fetching,
-    geotagging,
-    history,
-    iiif,
-    importing,
-    keeping,
-    labels,
-    moments,
-    places,
-    searching,
-)
 from findsight.cli.output import tell
 from findsight.core.errors import FindsightError, InputError
 from findsight.core.version import VERSION
 
+# Under each heading of the help, the modules of this package and their commands.
 _TOPICS = {
-    "Searching": (searching, explaining, drawings),
-    "The library": (keeping,),
-    "Browsing": (browsing, exploring),
-    "Collecting and exporting": (collecting, exporting),
-    "Video and text": (moments, annotations),
-    "Copies, places and labels": (duplicates, geotagging, places, labels),
-    "The catalogue": (importing, fetching, describing, commenting, history),
-    "Sharing": (accounts, iiif),
-    "The shell": (completion,),
+    "Searching": {"searching": "serve search", "explaining": "explain", "drawings": "trace lines"},
+    "The library": {"keeping": "add descriptors status check remove prune"},
+    "Browsing": {
+        "browsing": "tree dates around",
+        "exploring": "neighbours hubs links layout overview locate",
+    },
+    "Collecting and exporting": {
+        "collecting": "albums searches",
+        "exporting": "export sidecars evaluate",
+    },
+    "Video and text": {"moments": "clip", "annotations": "transcript annotations"},
+    "Copies, places and labels": {
+        "duplicates": "duplicates",
+        "geotagging": "geotag",
+        "places": "places",
+        "labels": "classify cross_validate",
+    },
+    "The catalogue": {
+        "importing": "import_",
+        "fetching": "crawl",
+        "describing": "units schemes describe manifestations",
+        "commenting": "comments",
+        "vocabulary": "vocabulary",
+        "history": "edit history undo backup restore snapshots",
+    },
+    "Sharing": {"accounts": "accounts tokens access", "iiif": "share"},
+    "The shell": {"completion": "completion"},
 }
+_STARTING_SECONDS = 2
+
+
+class _Commands(Mapping[str, click.Command]):
+    """By name. Only the module of the one that runs is imported."""
+
+    def __init__(self, *topics: dict[str, str]) -> None:
+        self._places = {
+            function.rstrip("_").replace("_", "-"): (f"findsight.cli.{module}", function)
+            for modules in topics
+            for module, functions in modules.items()
+            for function in functions.split()
+        }
+
+    def __getitem__(self, name: str) -> click.Command:
+        module, function = self._places[name]
+        command: click.Command = getattr(import_module(module), function)
+        return command
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._places)
+
+    def __len__(self) -> int:
+        return len(self._places)
 
 
 class _ByTopic(click.Group):
@@ -53,17 +76,12 @@ class _ByTopic(click.Group):
         for heading, modules in _TOPICS.items():
             with formatter.section(heading):
                 formatter.write_dl(
-                    (f"{command.name:<{width}}", command.get_short_help_str(100))
-                    for module in modules
-                    for command in module.COMMANDS
+                    (f"{name:<{width}}", command.get_short_help_str(100))
+                    for name, command in _Commands(modules).items()
                 )
 
 
-@click.group(
-    cls=_ByTopic,
-    commands=[c for modules in _TOPICS.values() for module in modules for c in module.COMMANDS],
-    invoke_without_command=True,
-)
+@click.group(cls=_ByTopic, commands=_Commands(*_TOPICS.values()), invoke_without_command=True)
 @click.version_option(VERSION, message="%(prog)s %(version)s")
 @click.pass_context
 def findsight(context: click.Context) -> None:
@@ -76,6 +94,7 @@ def findsight(context: click.Context) -> None:
 
 
 def main() -> None:
+    _postpone_garbage_collection()
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A piped path has to come out as the bytes that the file system has.
         sys.stdout.reconfigure(encoding="utf-8", errors=sys.getfilesystemencodeerrors())
@@ -91,3 +110,13 @@ def main() -> None:
         sys.exit(error.exit_code)
     except click.Abort:  # Ctrl+C
         sys.exit(130)
+    finally:
+        gc.freeze()  # or the interpreter takes every module apart, to no purpose
+
+
+def _postpone_garbage_collection() -> None:
+    """Imports make many objects and no garbage, so the collector would search in vain."""
+    gc.disable()
+    timer = threading.Timer(_STARTING_SECONDS, gc.enable)
+    timer.daemon = True
+    timer.start()

@@ -50,6 +50,3 @@ def clip(file: Path, item: int, library: Path | None, as_json: bool, **settings:
     with Library(library) as opened:
         path = opened.clip(file, item, **settings)
     show({"path": path} if as_json else path, as_json)
-
-
-COMMANDS = [clip]

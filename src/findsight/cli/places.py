@@ -230,6 +230,3 @@ def _write_report_lines(report: WriteReport) -> Iterator[str]:
 def _town_lines(town: Town) -> Iterator[str]:
     name = ", ".join(filter(None, [town.name, town.region, town.country]))
     yield f"{town.latitude},{town.longitude}\t{name}"
-
-
-COMMANDS = [places]

@@ -173,6 +173,3 @@ def given_search(
     source = click.get_current_context().get_parameter_source
     given = {n: value for n, value in settings.items() if source(n) != ParameterSource.DEFAULT}
     return query, given | ({"where": settings["where"]} if settings["where"] else {})
-
-
-COMMANDS = [serve, search]
