@@ -74,6 +74,12 @@ def locate(checkpoint: Checkpoint, folder: Path | None, notify: Callable[[str], 
     return folder
 
 
+def may_download(checkpoint: Checkpoint, folder: Path | None) -> bool:
+    """Whether `locate` will find a file missing, and fetch it."""
+    snapshot = snapshot_of(checkpoint.repository, checkpoint.revision)
+    return folder is None and not all(os.path.isfile(snapshot / f.name) for f in checkpoint.files)
+
+
 def fingerprint(path: Path) -> str:
     """A hash of evenly spaced samples, the first and last bytes among them."""
     last_start = max(path.stat().st_size - _SAMPLE_BYTES, 0)

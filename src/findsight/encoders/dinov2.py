@@ -58,6 +58,10 @@ class Dinov2:
             grid = tokens[1 : 1 + rows * columns].reshape(rows, columns, -1)
             yield Encoding(tokens[0] / (tokens[0] ** 2).sum() ** 0.5, {OUTPUT_LAYER: grid})
 
+    def load_ahead(self) -> None:
+        """Have another thread load the model for a picture on its own."""
+        self._model.get()[1].load_ahead()
+
     def close(self) -> None:
         self._model.forget()
 

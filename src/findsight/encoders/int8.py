@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -124,6 +125,7 @@ class TokenwiseInt8(Arithmetic):
         return results
 
 
+@cache
 def safe_weight_limit() -> int:
     """The largest weight that this processor multiplies correctly: 127, or else 63.
 

@@ -4,6 +4,8 @@ import threading
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
+from findsight.core.threads import beside
+
 T = TypeVar("T")
 
 
@@ -20,6 +22,11 @@ class Lazy(Generic[T]):
             if (value := self._value) is None:
                 value = self._value = self._make()
             return value
+
+    def start(self) -> None:
+        """Have another thread make it. If that fails, `get` tries again and says why."""
+        if self._value is None and not self._lock.locked():
+            beside(self.get)
 
     def forget(self) -> None:
         """Drop the value, without waiting for one that is being made."""

@@ -72,6 +72,12 @@ class Siglip:
         """Compile the text tower into the cache, if it is not there, without keeping it loaded."""
         self._text.get().prepare()
 
+    def load_ahead(self, *, for_text: bool) -> None:
+        """Have another thread load the tower for texts, or that for a picture on its own."""
+        (self._text if for_text else self._pictures).get().load_ahead()
+        if for_text:
+            self._tokenizer.get()
+
     def encode_pictures(self, pictures: Iterable[Image.Image]) -> Generator[Encoding, None, None]:
         """Encode RGB pictures of any size, in order, reading about two ahead for each core.
 

@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image
 
 from findsight.core.encoding import Encoding
+from findsight.core.threads import beside
 from findsight.encoders import siglip_graphs
 from findsight.encoders.compiling import Recipe
 from findsight.encoders.int8 import Int8Arithmetic, TokenwiseInt8, safe_weight_limit
@@ -50,12 +51,20 @@ class TextTower:
 
     def encode(self, ids: Sequence[int]) -> np.ndarray:
         vectors = siglip_graphs.to_token_vectors(self._weights, ids)
+        self._load()
         # One text already uses every core, so callers lose nothing by taking turns.
+        with self._lock:
+            return _unit(self._request.infer(vectors)[0])
+
+    def load_ahead(self) -> None:
+        if self._request is None and not self._lock.locked():
+            beside(self._load)
+
+    def _load(self) -> None:
         with self._lock:
             if self._request is None:
                 self._model = self._chosen().load(self._cache)
                 self._request = self._model.create_infer_request()
-            return _unit(self._request.infer(vectors)[0])
 
     def _chosen(self) -> Recipe:
         def probes() -> list[Inputs]:

@@ -55,6 +55,10 @@ class Tower:
         self._for_streams = Lazy(partial(stream.load, self._cache))
         self._for_one = Lazy(partial(lone.load, self._cache))
 
+    def load_ahead(self) -> None:
+        """For an input that is alone."""
+        self._for_one.start()
+
     def run(self, inputs: Iterable[Inputs], *, alone: bool) -> Iterator[list[np.ndarray]]:
         """An input that is `alone` gets every core. In a stream, each gets one."""
         return infer_in_order((self._for_one if alone else self._for_streams).get(), inputs)

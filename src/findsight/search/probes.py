@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+import hashlib
+import os
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +27,7 @@ from findsight.search import recorded
 from findsight.search.comparison import Comparison
 from findsight.search.coverage import open_columns
 from findsight.search.embeddings import Embeddings
+from findsight.search.head_start import load_ahead
 from findsight.search.preview import Preview
 from findsight.search.query import Colour, Drawn, Example, Sketch, Visual
 from findsight.search.using import Use, uses
@@ -47,7 +51,7 @@ class Probes:
         self.store = store
         self._encoders = encoders
         self._texts = Recent[Any](2048)
-        self._encodings: dict[Hashable, Encoding] = {}
+        self._encodings = Recent[Encoding](_REMEMBERED_PICTURES)
 
     def columns(self, view: View) -> dict[Descriptor, Column]:
         return open_columns(self.store, view)
@@ -63,6 +67,7 @@ class Probes:
         The list is empty while nothing is described, which spares loading the model.
         """
         chosen = uses(self.columns(view), "text", None)
+        load_ahead(view, self._encoders, chosen, "text")
         return beside(
             lambda: [
                 Comparison(descriptor, column, [self.text_probe(descriptor, text)], weight)
@@ -82,8 +87,15 @@ class Probes:
     def for_example(self, view: View, example: Example) -> list[Comparison]:
         source = in_library(view, example.source)
         example = recorded.resolved(view, example, source)
-        own = view.picture_of(source) if isinstance(source, int) else 0
+        own = view.picture_of(source) if isinstance(source, int) else _same_file(view, source)
+        self.load_ahead(view, example, own)
         return self._for_picture(view, example, cache(partial(self.image_of, view, example)), own)
+
+    def load_ahead(self, view: View, query: Visual, own: int = 0) -> None:
+        """Call it before the query's picture is read. The library's picture `own` is the same."""
+        chosen = uses(self.columns(view), query.kind, query.using)
+        lacking = (use for use in chosen if not use.column.holds(np.array([own])))
+        load_ahead(view, self._encoders, lacking, query.kind)
 
     def for_image(self, view: View, example: Example, image: Image.Image) -> list[Comparison]:
         """With `image`, such as a part of it, in place of the example's picture."""
@@ -159,14 +171,14 @@ class Probes:
     def _encode(
         self, model: str | OtherModel | None, images: Sequence[Image.Image]
     ) -> list[Encoding]:
-        keys = [(model, image.size, image.tobytes()) for image in images]
-        known = self._encodings  # replaced and never changed, so threads need no lock
-        new = {key: image for key, image in zip(keys, images, strict=True) if key not in known}
-        known = known | dict(
-            zip(new, self._encoders.named(model).encode_pictures(new.values()), strict=True)
-        )
-        self._encodings = dict(list(known.items())[-_REMEMBERED_PICTURES:])
-        return [known[key] for key in keys]
+        def encode(image: Image.Image) -> Encoding:
+            [encoding] = self._encoders.named(model).encode_pictures([image])
+            return encoding
+
+        return [
+            self._encodings.get((model, image.size, image.tobytes()), partial(encode, image))
+            for image in images
+        ]
 
 
 def stored_preview(store: Store, view: View, node: int, moment: float | None = None) -> bytes:
@@ -176,6 +188,22 @@ def stored_preview(store: Store, view: View, node: int, moment: float | None = N
             f"item {node} has lost its preview. Run `findsight check` to rebuild it."
         )
     return preview
+
+
+def _same_file(view: View, source: Any) -> int:
+    """The picture of a still file in the library that has the same bytes, or 0."""
+    if not isinstance(source, str | os.PathLike):
+        return 0
+    digest, path = None, os.path.expanduser(source)
+    if os.path.isfile(path):  # a pipe could be read only once
+        with suppress(OSError), open(path, "rb") as file:
+            digest = hashlib.file_digest(file, "sha256").digest()
+    copies = view.ids(
+        "SELECT node FROM contents JOIN files ON content = contents.id"
+        " JOIN nodes ON nodes.id = node WHERE hash = ? AND kind = 'picture'",
+        [digest],
+    )
+    return next((int(view.table.picture[node]) for node in copies if view.sees(node)), 0)
 
 
 def _poses(query: Visual, tolerated: frozenset[str]) -> list[tuple[bool, int]]:

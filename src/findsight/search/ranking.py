@@ -9,7 +9,7 @@ from findsight.catalogue.node_table import Ids, Mask
 from findsight.search.fusion import Strengths, to_scores, to_strength
 
 # Up to this many nodes, scoring all takes a few milliseconds and spares loading the scan.
-_SMALL_LIBRARY = 30_000
+SMALL_LIBRARY = 30_000
 _FEW_CANDIDATES = 4_000
 _POOL = 3_000  # of the highest bounds, set aside after the scan
 _STRIDE = 251  # of the sample from which the pool's cut-off is judged
@@ -96,7 +96,7 @@ def all_from(scorer: Scorer, mask: Mask, min_score: float, *, exact: bool = Fals
 
 
 def _is_small(mask: Mask) -> bool:
-    return len(mask) <= _SMALL_LIBRARY or bool(np.count_nonzero(mask) <= _FEW_CANDIDATES)
+    return len(mask) <= SMALL_LIBRARY or bool(np.count_nonzero(mask) <= _FEW_CANDIDATES)
 
 
 def _shortlist(scorer: Scorer, mask: Mask, count: int, exact: bool) -> tuple[Ids, int]:

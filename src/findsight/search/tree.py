@@ -148,6 +148,7 @@ class Tree:
         return query
 
     def _prepare_drawn(self, query: Drawn) -> Query:
+        self._probes.load_ahead(self._view, query)
         from findsight.search.drawn import drawings_of
 
         parts = []

@@ -53,7 +53,7 @@ def test_a_sound_file_is_found_when_its_kind_is_named(reels):
 def test_a_shot_that_changes_is_one_hit_found_by_its_best_keyframe(reels, monkeypatch):
     (shot,) = reels.search(where="name:pan")
     for small_library in (10**6, 0):  # the second takes the path of large libraries
-        monkeypatch.setattr(ranking, "_SMALL_LIBRARY", small_library)
+        monkeypatch.setattr(ranking, "SMALL_LIBRARY", small_library)
         monkeypatch.setattr(ranking, "_FEW_CANDIDATES", 0)
         for colour, (early, late) in {"red": (0, 4), "blue": (5, 10)}.items():
             hits = reels.search(Example(VIEWS[colour]))
