@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image
 
 from findsight.core.errors import ModelError
+from findsight.core.threads import beside
 from findsight.encoders.cache import Cache
 from findsight.encoders.checkpoint import Checkpoint, fingerprint
 from findsight.encoders.compiling import Recipe
@@ -86,10 +87,10 @@ def choose_precision(
     entry = "precision"
 
     def compare() -> Precision:
-        reference = recipe(fastest_float()).compile()
+        reference = beside(recipe(fastest_float()).compile)  # each keeps only one core busy
         try:
             candidate = recipe("int8").load(cache)
-            return "int8" if is_better(candidate, reference, probes()) else fastest_float()
+            return "int8" if is_better(candidate, reference(), probes()) else fastest_float()
         except RuntimeError:  # OpenVINO has no int8 kernel for some step on this processor.
             return fastest_float()
 

@@ -12,6 +12,7 @@ from findsight.encoders.runtime import CompiledModel, Inputs, Request
 _MINIMUM_COSINE = 0.97
 # int8 gives up a little accuracy, so a draw goes to floating point.
 _MINIMUM_SPEED_UP = 1.1
+_CLEAR_SPEED_UP = 1.5  # which ends the check after two turns
 
 
 def probe_pictures(count: int = 4, side: int = 224) -> list[Image.Image]:
@@ -34,12 +35,14 @@ def is_better(candidate: CompiledModel, reference: CompiledModel, inputs: Sequen
     """
     requests = candidate.create_infer_request(), reference.create_infer_request()
     best = np.full(2, np.inf)
-    for probe in inputs:
+    for turn, probe in enumerate(inputs, start=1):
         (ours, theirs), seconds = zip(*(_run(request, probe) for request in requests), strict=True)
         cosine = np.vdot(ours, theirs) / (np.linalg.norm(ours) * np.linalg.norm(theirs))
         if not cosine >= _MINIMUM_COSINE:  # Written so that NaN fails.
             return False
         best = np.minimum(best, seconds)
+        if turn >= 2 and best[0] * _CLEAR_SPEED_UP < best[1]:
+            break
     return bool(best[0] * _MINIMUM_SPEED_UP < best[1])
 
 

@@ -146,9 +146,11 @@ class Probes:
             if use.descriptor.reads != "preview":
                 row = recorded.row_of(view, use.descriptor, example.source)
                 return use.descriptor.probe_example(row, context)
-            from findsight.search.drawn import posed_image
+            posed = image()
+            if mirrored or angle:
+                from findsight.search.drawn import posed_image  # which imports OpenCV
 
-            posed = posed_image(image(), mirrored, angle)
+                posed = posed_image(posed, mirrored, angle)
             encoding = context.encode([posed])[0] if use.descriptor.needs_encoder else None
             row = use.descriptor.describe(Picture(posed, encoding))
             return use.descriptor.probe_example(np.asarray(row, use.descriptor.dtype), context)
