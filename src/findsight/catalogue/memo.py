@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from findsight.catalogue.node_table import LASTING, Ids, NodeTable, parse_ids
+from findsight.core.recent import Recent
 from findsight.store.database import scalar
 
 Value = TypeVar("Value")
@@ -43,23 +44,6 @@ class _Entry:
     size: int = _ENTRY_BYTES
 
 
-class _Lasting:
-    def __init__(self) -> None:
-        self._entries: dict[Hashable, _Entry] = {}  # the latest used come last
-        self._lock = threading.Lock()
-
-    def entry(self, key: Hashable) -> _Entry:
-        with self._lock:
-            self._entries[key] = entry = self._entries.pop(key, None) or _Entry()
-            return entry
-
-    def make_room(self) -> None:
-        with self._lock:
-            size = sum(entry.size for entry in self._entries.values())
-            while size > _KEPT_BYTES and len(self._entries) > 1:
-                size -= self._entries.pop(next(iter(self._entries))).size
-
-
 def once(table: NodeTable, key: Hashable, make: Callable[[], Value]) -> Value:
     """`make()`, for as long as `table` holds. Threads that ask together share the work."""
     if key not in table.memo:
@@ -79,14 +63,14 @@ def followed(
     on its own row and fields. They may be a commit ahead of `table`, but hold none of its future
     nodes.
     """
-    lasting = _lasting(table, "entries", _Lasting)
-    entry = lasting.entry(key)
+    lasting = _lasting(table, "entries", lambda: Recent[_Entry](_KEPT_BYTES // _ENTRY_BYTES))
+    entry = lasting.get(key, _Entry)
     with entry.lock:
         if entry.revision < table.revision:
             entry.columns = _brought_up_to_date(db, table, entry, read)
             entry.revision = table.revision
             entry.size = _ENTRY_BYTES + sum(column.nbytes for column in entry.columns)
-            lasting.make_room()
+            lasting.shrink(_KEPT_BYTES, lambda kept: kept.size)
         revision, columns = entry.revision, entry.columns
     return columns if revision == table.revision else _only(columns, columns[0] < len(table))
 

@@ -25,3 +25,12 @@ class Recent(Generic[Value]):
             if not made:
                 made.append(make())
         return made[0]
+
+    def shrink(self, room: int, weigh: Callable[[Value], int]) -> None:
+        """Drop the values used longest ago until the rest fit. The latest always stays."""
+        with self._lock:
+            weights = {key: sum(map(weigh, made)) for key, (_, made) in self._entries.items()}
+            total = sum(weights.values())
+            while total > room and len(self._entries) > 1:
+                del self._entries[oldest := next(iter(self._entries))]
+                total -= weights[oldest]
