@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 
 from findsight import Example, InputError, Library, LimitError, NotFoundError, Text
+from findsight.encoders.models import Encoders
 from tests.support import blotches, names, save, shape
 
 
@@ -58,6 +59,14 @@ def test_every_form_of_an_example_finds_its_own_picture(shapes):
         [hit] = shapes.search(Example(source), k=1)
         assert hit.id == own.id
         assert hit.score > 0.98
+
+
+def test_a_copy_of_a_file_in_the_library_is_searched_for_without_a_model(shapes, tmp_path):
+    [own] = shapes.search(where="name:b1")
+    (copy := tmp_path / "copy.png").write_bytes(own.path.read_bytes())
+    with Library(shapes.path) as opened, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Encoders, "named", None)
+        assert opened.search(Example(copy)) == shapes.search(Example(own))
 
 
 def test_a_hit_of_another_library_stands_for_its_file(shapes, library, photos):

@@ -94,6 +94,8 @@ class Probes:
     def load_ahead(self, view: View, query: Visual, own: int = 0) -> None:
         """Call it before the query's picture is read. The library's picture `own` is the same."""
         chosen = uses(self.columns(view), query.kind, query.using)
+        if isinstance(query, Example) and (query.box or query.verify) and query.using is None:
+            chosen = [use for use in chosen if use.descriptor.model == DINOV2] or chosen
         lacking = (use for use in chosen if not use.column.holds(np.array([own])))
         load_ahead(view, self._encoders, lacking, query.kind)
 

@@ -128,6 +128,7 @@ class Tree:
                 comparisons = self._if_the_model_works(encoding)
                 self.leaves[query] = Leaf(view.table, comparisons, keywords, self._is_one_leaf)
             case Example() if query.box or query.verify:
+                probes.load_ahead(view, query)
                 from findsight.search.regions import region_leaf
 
                 self.leaves[query] = leaf = region_leaf(view, probes, query)
