@@ -38,6 +38,10 @@ def show(result: Any, as_json: bool) -> None:
         for line in lines(result):
             is_text = sys.stdout.isatty() and not isinstance(line, _Drawn)
             print(_harmless(line) if is_text else line, flush=True)
+    tell_remarks(result)
+
+
+def tell_remarks(result: Any) -> None:
     if suggestion := getattr(result, "suggestion", None):
         tell(f"Did you mean: {suggestion}")
     if notice := getattr(result, "notice", None):

@@ -1,6 +1,7 @@
 """The commands that find pictures."""
 
 import copy
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, get_args
@@ -9,7 +10,7 @@ import click
 from click.core import ParameterSource
 
 from findsight.cli import looks, moments, options
-from findsight.cli.output import show, tell
+from findsight.cli.output import show, tell, tell_remarks
 from findsight.library import Library
 from findsight.search.options import Method
 from findsight.search.query import Query, query_of
@@ -112,6 +113,7 @@ def serve(
 @click.option(
     "--thumbnails/--no-thumbnails", default=True, help="In kitty, Ghostty, iTerm2 and WezTerm."
 )
+@click.option("--ids", is_flag=True, help="Print only ids, which also tell shots and pages apart.")
 @looks.options
 @moments.search_options
 @options.library
@@ -121,6 +123,7 @@ def serve(
 def search(
     text: tuple[str, ...],
     thumbnails: bool,
+    ids: bool,
     library: Path | None,
     model: Path | None,
     device: str | None,
@@ -137,7 +140,13 @@ def search(
     with Library(library, model=model, device=device) as opened:
         query = take_query(opened, text, settings)
         hits = opened.search(query, **settings)
-        show(hits if thumbnails else hits.shown_by(None), as_json)
+        if ids:
+            show([hit.id for hit in hits], as_json)
+            tell_remarks(hits)
+        else:
+            show(hits if thumbnails else hits.shown_by(None), as_json)
+            if not (as_json or sys.stdout.isatty()) and any(hit.part for hit in hits):
+                tell("Some hits are shots or pages of these files; --ids or --json says which.")
         if model and not hits.notice and (status := opened.status()).model_change:
             tell(f"The model is being changed, and {status.model} still answers.")
 
@@ -159,7 +168,11 @@ def searching_too(command: click.Command) -> click.Command:
     """Give `command` the options of `search` that it lacks, without repeating them in its help."""
     own = {parameter.name for parameter in command.params}
     for parameter in map(copy.copy, search.params):
-        if isinstance(parameter, click.Option) and parameter.name not in {*own, "thumbnails"}:
+        if isinstance(parameter, click.Option) and parameter.name not in {
+            *own,
+            "thumbnails",
+            "ids",
+        }:
             parameter.hidden = True
             command.params.append(parameter)
     return command

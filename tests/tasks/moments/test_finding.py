@@ -84,6 +84,14 @@ def test_sequences_and_groups_work_through_every_front_and_are_saved(films, shot
     assert len(hits) == 2
 
 
+def test_piped_shots_are_plain_paths_unless_their_ids_are_asked_for(films):
+    [shot] = films.search(where="kind:shot", k=1)
+    words = ["search", "--where", "kind:shot", "-k", "1", "--library", films.path]
+    paths, ids = (CliRunner().invoke(findsight, [*words, *more]) for more in ([], ["--ids"]))
+    assert (paths.stdout, ids.output) == (f"{shot.path}\n", f"{shot.id}\n")
+    assert "--ids" in paths.stderr
+
+
 def test_a_sound_finds_shots_and_sound_files(films, shots, http, tmp_path):
     example = write_sound(tmp_path / "hum.mp3", tone(660, 1))
     like_it = {("forward", 2, 3), ("whistle", None, None)}
