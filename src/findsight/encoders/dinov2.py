@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from findsight.core.encoding import DINOV2, MOST_PATCHES, Encoding, grid_for
-from findsight.encoders.checkpoint import Checkpoint, PinnedFile, locate
+from findsight.encoders.checkpoint import Checkpoint, PinnedFile, locate, may_download
 from findsight.encoders.lazy import Lazy
 from findsight.encoders.precision import Precision, checked
 
@@ -40,6 +40,7 @@ class Dinov2:
         precision: Precision | None = None,
     ) -> None:
         self._model = Lazy(partial(_load, folder, notify, checked(precision)))
+        self._may_download = partial(may_download, CHECKPOINT, folder)
 
     @property
     def precision(self) -> Precision:
@@ -59,8 +60,8 @@ class Dinov2:
             yield Encoding(tokens[0] / (tokens[0] ** 2).sum() ** 0.5, {OUTPUT_LAYER: grid})
 
     def load_ahead(self) -> None:
-        """Have another thread load the model for a picture on its own."""
-        self._model.get()[1].load_ahead()
+        if not self._may_download():
+            self._model.get()[1].load_ahead()
 
     def close(self) -> None:
         self._model.forget()

@@ -1,16 +1,14 @@
 """The models of a library. None loads before it is used."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 
 from findsight.core.encoding import DINOV2
-from findsight.core.errors import ModelError
 from findsight.core.models import OtherModel
 from findsight.encoders import dinov2, siglip_files
-from findsight.encoders.checkpoint import locate, may_download
+from findsight.encoders.checkpoint import locate
 from findsight.encoders.dinov2 import Dinov2
 from findsight.encoders.other_files import locate_other
 from findsight.encoders.pytorch.encoder import TorchEncoder
@@ -26,7 +24,6 @@ class Encoders:
         notify: Callable[[str], None] = lambda message: None,
         device: str | None = None,
     ) -> None:
-        self._folder = folder
         self.siglip: Siglip | TorchEncoder = Siglip(folder, notify=notify)
         self.dinov2: Dinov2 | TorchEncoder = Dinov2(folder, notify=notify)
         if device:
@@ -46,15 +43,6 @@ class Encoders:
         if isinstance(model, OtherModel):
             return self._other(replace(model, calibration=None))
         return self.siglip
-
-    def load_ahead(self, model: str | OtherModel | None, *, for_text: bool) -> None:
-        """Start loading it for a query. A download or a failure is left to its first use."""
-        with suppress(ModelError):
-            match self.named(model):
-                case Siglip() as own if not may_download(siglip_files.CHECKPOINT, self._folder):
-                    own.load_ahead(for_text=for_text)
-                case Dinov2() as own if not may_download(dinov2.CHECKPOINT, self._folder):
-                    own.load_ahead()
 
     def close(self) -> None:
         self.siglip.close()

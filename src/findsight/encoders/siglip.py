@@ -6,11 +6,12 @@ Importing this module and making a `Siglip` load nothing. Each part loads on its
 from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterable, Sized
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from findsight.encoders.checkpoint import locate
+from findsight.encoders.checkpoint import locate, may_download
 from findsight.encoders.lazy import Lazy
 from findsight.encoders.precision import Precision, checked
 from findsight.encoders.siglip_files import CHECKPOINT, VOCABULARY, WEIGHTS
@@ -51,6 +52,7 @@ class Siglip:
         self._notify = notify
         self._forced_precision = checked(precision)
         self._folder = Lazy(lambda: locate(CHECKPOINT, folder, notify))
+        self._may_download = partial(may_download, CHECKPOINT, folder)
         self._tokenizer = Lazy(self._load_tokenizer)
         self._text = Lazy(self._load_text_tower)
         self._pictures = Lazy(self._load_picture_tower)
@@ -72,11 +74,16 @@ class Siglip:
         """Compile the text tower into the cache, if it is not there, without keeping it loaded."""
         self._text.get().prepare()
 
-    def load_ahead(self, *, for_text: bool) -> None:
-        """Have another thread load the tower for texts, or that for a picture on its own."""
-        (self._text if for_text else self._pictures).get().load_ahead()
-        if for_text:
+    def load_text_ahead(self) -> None:
+        """Have another thread load the text tower. A download waits for the first use."""
+        if not self._may_download():
+            self._text.get().load_ahead()
             self._tokenizer.get()
+
+    def load_ahead(self) -> None:
+        """The same for encoding a picture on its own."""
+        if not self._may_download():
+            self._pictures.get().load_ahead()
 
     def encode_pictures(self, pictures: Iterable[Image.Image]) -> Generator[Encoding, None, None]:
         """Encode RGB pictures of any size, in order, reading about two ahead for each core.

@@ -51,6 +51,11 @@ class TorchEncoder:
     def prepare_text(self) -> None:
         """There is nothing to compile."""
 
+    def load_ahead(self) -> None:
+        """PyTorch holds the interpreter while it loads, so another thread would gain nothing."""
+
+    load_text_ahead = load_ahead
+
     def close(self) -> None:
         self._pictures.forget()
         self._text.forget()
