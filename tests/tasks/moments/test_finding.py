@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from findsight import Example, InputError, Text
 from findsight.search import ranking
 from findsight.search.sequences import range_maxima
-from tests.fronts import printed
+from tests.fronts import invoke, printed
 from tests.reels import tone, write_sound
 from tests.support import blotches
 
@@ -86,8 +86,8 @@ def test_sequences_and_groups_work_through_every_front_and_are_saved(films, shot
 
 def test_piped_shots_are_plain_paths_unless_their_ids_are_asked_for(films):
     [shot] = films.search(where="kind:shot", k=1)
-    words = ["search", "--where", "kind:shot", "-k", "1", "--library", films.path]
-    paths, ids = (CliRunner().invoke(findsight, [*words, *more]) for more in ([], ["--ids"]))
+    words = ["search", "--where", "kind:shot", "-k", "1"]
+    paths, ids = invoke(films, *words), invoke(films, *words, "--ids")
     assert (paths.stdout, ids.output) == (f"{shot.path}\n", f"{shot.id}\n")
     assert "--ids" in paths.stderr
 
