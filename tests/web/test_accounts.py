@@ -77,4 +77,6 @@ def test_an_editor_is_not_offered_what_only_an_archivist_may_do(
         page.get_by_role("dialog", name=name).get_by_role("button", name="Close").click()
     window.button("Tune").click()
     expect(page.get_by_role("group", name="Example: what counts")).to_be_visible()
-    expect(page.get_by_text("More ways of comparing")).to_have_count(0)
+    page.get_by_text("More ways of comparing").click()
+    expect(page.get_by_role("switch", name="Fuse by rank")).to_be_visible()
+    expect(page.get_by_role("switch", name="Colour moments")).to_have_count(0)

@@ -56,6 +56,11 @@ def test_a_typed_filter_becomes_a_removable_chip(window, server):
     window.button("Remove folder: home").click()
     expect(window.tiles).to_have_count(4)
 
+    window.search("a square date:1700")
+    window.link("Search all pictures").click()
+    expect(window.tiles).to_have_count(4)
+    expect(window.box).to_have_value("a square")
+
 
 def test_a_faulty_filter_is_marked_and_can_be_corrected(window, server):
     window.expects_failed_requests = True

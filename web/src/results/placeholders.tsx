@@ -56,6 +56,17 @@ export function NothingFound() {
       </Placeholder>
     );
   }
+  // A query ranks whatever passes, so it is the filters that have left nothing.
+  if (library.items && hasQuery && filter && !sort) {
+    return (
+      <Placeholder icon="search" title="Nothing found">
+        <p>There is no match within {others.length ? "these filters" : "this filter"}.</p>
+        <Link class="button primary" to={{ filters: [] }}>
+          Search all pictures
+        </Link>
+      </Placeholder>
+    );
+  }
   if (library.items && (hasQuery || where || irrelevant?.length)) {
     const hidesWeakMatches = hasQuery && sort;
     return (

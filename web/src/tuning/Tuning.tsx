@@ -1,4 +1,5 @@
 import "./tuning.css";
+import { useState } from "preact/hooks";
 import { may } from "../accounts/account";
 import { useSwitches } from "../library/switching";
 import type { Kind } from "../state/matching";
@@ -41,26 +42,31 @@ function Descriptors({ kinds }: { kinds: Kind[] }) {
       kinds.some((kind) => kind in answers) && !(enabled && Object.values(answers).some(Boolean)),
   );
   const { switchFor, question } = useSwitches();
+  const { fuse } = route.value.matching;
+  const [wasByRank] = useState(fuse === "rank");
   const waiting = status.value?.undescribed;
   return (
     <>
       {kinds.map((kind) => (
         <DescriptorWeights key={kind} kind={kind} hasOptions />
       ))}
-      <Switch
-        label="Fuse by rank, not by score"
-        isOn={route.value.matching.fuse === "rank"}
-        onChange={(isOn) => adjust({ fuse: isOn ? "rank" : "score" })}
-      />
-      {optional.length > 0 && may.value.manage && (
-        <Fold title="More ways of comparing">
-          <p class="muted">
-            One that is switched on describes the library in the background, and gets a slider.
-          </p>
-          {optional.map(switchFor)}
-          {question}
-        </Fold>
-      )}
+      <Fold title="More ways of comparing" startsOpen={wasByRank}>
+        <Switch
+          label="Fuse by rank, not by score"
+          isOn={fuse === "rank"}
+          onChange={(isOn) => adjust({ fuse: isOn ? "rank" : "score" })}
+        />
+        {optional.length > 0 && may.value.manage && (
+          <>
+            <p class="muted">
+              These hold for the whole library. One that is switched on describes it in the
+              background, and gets a slider.
+            </p>
+            {optional.map(switchFor)}
+            {question}
+          </>
+        )}
+      </Fold>
       {waiting ? <Note>{counted(waiting, "picture")} still to describe.</Note> : null}
       <Failure of={askingForDescriptors} />
     </>

@@ -34,7 +34,7 @@ export function Details({ item }: { item: Item }) {
   return (
     <>
       <header>
-        <h2>{nameOf(item)}</h2>
+        <h2>{breakable(nameOf(item), /(?<=_)|(?=\.\w+$)/)}</h2>
         {may.value.edit && (
           <IconButton icon="pen" label="Edit" onClick={() => setEditing(!isEditing)} />
         )}
@@ -98,17 +98,16 @@ function Fact({ label, children }: { label: string; children: ComponentChildren 
 
 /** Its lines break after a folder, and not within a name. */
 function Path({ of }: { of: string | null }) {
-  return (
-    <span class="path">
-      {of?.split(/(?<=[/\\])/).map((part, index) => (
-        <Fragment key={index}>
-          {part}
-          <wbr />
-        </Fragment>
-      ))}
-    </span>
-  );
+  return <span class="path">{breakable(of ?? "", /(?<=[/\\])/)}</span>;
 }
+
+const breakable = (text: string, at: RegExp) =>
+  text.split(at).map((part, index) => (
+    <Fragment key={index}>
+      {index > 0 && <wbr />}
+      {part}
+    </Fragment>
+  ));
 
 /** Each leads to all the pictures that share it. */
 function Tags({ item }: { item: Item }) {
