@@ -82,10 +82,12 @@ def _value_of(node, names):
 
 
 def _check_call(function, arguments, keywords):
-    if not function.__module__.startswith("findsight"):
+    if not str(function.__module__).startswith("findsight"):
         return
     signature = inspect.signature(function)
-    signature.bind(*arguments, **dict.fromkeys(keywords))
+    is_unpacked = any(isinstance(argument, ast.Starred) for argument in arguments)
+    bind = signature.bind_partial if is_unpacked else signature.bind
+    bind(*arguments, **dict.fromkeys(keywords))
     for rest in signature.parameters.values():
         if rest.kind is rest.VAR_KEYWORD:
             known = {*signature.parameters, *_further_keywords(function, str(rest.annotation))}

@@ -1,5 +1,6 @@
 """Tiny synthetic videos and sound files."""
 
+import io
 from fractions import Fraction
 
 import av
@@ -92,3 +93,16 @@ def _set_up(codec, frame, tick):
         codec.options = {"preset": "veryfast", "crf": "20"}
     else:
         codec.bit_rate = 1_000_000
+
+
+def counting(path, frames=90, **options):
+    """Frame n is grey at the level 20 + 2n."""
+    greys = [np.full((48, 64, 3), 20 + 2 * n, np.uint8) for n in range(frames)]
+    return write_video(path, greys, sound=tone(440, frames / 10), **options)
+
+
+def frames_in(content):
+    """The time and the number of each frame."""
+    with av.open(io.BytesIO(content)) as container:
+        frames = container.decode(video=0)
+        return [(f.time, (f.to_ndarray(format="rgb24").mean() - 20) / 2) for f in frames]

@@ -51,6 +51,12 @@ def test_the_python_of_a_page_fits_the_library(page, library):
     check_python("\n".join(blocks(page, "python")), library)
 
 
+@pytest.mark.parametrize("script", sorted(ROOT.glob("scripts/*.py")), ids=lambda path: path.name)
+def test_a_script_fits_the_code_that_it_calls(script, library):
+    """They need data and minutes to run, so nothing else would notice a rename."""
+    check_python(script.read_text(encoding="utf-8"), library)
+
+
 @pytest.mark.parametrize(
     "line", ["findsight serch", "ls | findsight search --lik a", "A=$(findsight units crate x)"]
 )

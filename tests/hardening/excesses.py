@@ -20,7 +20,7 @@ from findsight import Colour, Example, Library, Sketch, Text
 from findsight.core.errors import FindsightError, InputError
 from findsight.media.sidecars import with_sidecars
 from tests.fronts import client_of
-from tests.media.test_limits import png_claiming
+from tests.media.samples import png_claiming
 
 MOST_SECONDS = 4  # of processor time, for one case
 MOST_BYTES = 10**9  # of address space, above what the process has before the first case

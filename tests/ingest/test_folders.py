@@ -8,7 +8,7 @@ import pytest
 
 from findsight import Library, NotFoundError
 from findsight.ingest import walk
-from tests.media.test_raw import dng
+from tests.media.samples import dng
 from tests.support import ids_by_name, listed, save, shape
 
 pytestmark = pytest.mark.usefixtures("without_models")

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from findsight import InputError
-from tests.media.test_raw import dng
+from tests.media.samples import dng
 from tests.support import listed, save, shape
 
 pytestmark = pytest.mark.usefixtures("without_models")

@@ -1,6 +1,7 @@
 """Small files made from nothing, and ways to look at what is read from them."""
 
 import struct
+import zlib
 from io import BytesIO
 
 import numpy as np
@@ -118,3 +119,24 @@ def assert_greys(image, expected, tolerance=4):
 
 def quarters(levels, dtype, side=32):
     return np.kron(np.reshape(levels, (2, 2)), np.ones((side, side))).astype(dtype)
+
+
+def dng(scene, preview=None, orientation=1):
+    """A Bayer mosaic of `scene`, behind a JPEG preview or else a tiny grey thumbnail."""
+    rows, columns = np.indices((scene.height, scene.width))
+    mosaic = np.asarray(scene)[rows, columns, rows % 2 + columns % 2].astype("<u2") * 257
+    camera = {254: [1], 271: b"Acme\0", 272: b"One\0", 274: [orientation], 50706: b"\1\4\0\0"}
+    if preview:
+        jpeg = saved(preview, exif=exif(Orientation=orientation))
+        first = jpeg, tiff_page(preview, camera | {259: [7], 262: [6]})[1]
+    else:
+        first = tiff_page(Image.new("RGB", (12, 8), "grey"), camera)
+    sensor = {254: [0], 256: [scene.width], 257: [scene.height], 258: [16], 259: [1], 277: [1]}
+    pattern = {262: [32803], 33421: [2, 2], 33422: b"\0\1\1\2"}
+    return tiff(first, (mosaic.tobytes(), sensor | pattern))
+
+
+def png_claiming(width, height):
+    data = saved(card(), "PNG")
+    header = b"IHDR" + struct.pack(">II", width, height) + data[24:29]
+    return data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:]

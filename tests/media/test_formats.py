@@ -63,7 +63,7 @@ import sys
 import findsight.media.formats, findsight.media.sidecars
 assert not {"PIL", "numpy", "xml"} & sys.modules.keys()
 from findsight.media.reading import read
-read(sys.stdin.buffer.read(), "")
+read.__wrapped__(sys.stdin.buffer.read(), "")  # as in a decoder's process
 assert not {"pi_heif", "pyvips", "rawpy", "pydicom", "imagecodecs", "pypdfium2"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], input=saved(card()), check=True)

@@ -2,7 +2,6 @@ import struct
 import subprocess
 import sys
 import threading
-import zlib
 
 import pytest
 import pyvips
@@ -11,13 +10,16 @@ from PIL import Image
 from findsight.core.errors import LimitError
 from findsight.media.limits import MAX_PAGES, MemoryBudget
 from findsight.media.reading import read
-from tests.media.samples import assert_colours, card, exif, saved, shown, tiff, tiff_page
-
-
-def png_claiming(width, height):
-    data = saved(card(), "PNG")
-    header = b"IHDR" + struct.pack(">II", width, height) + data[24:29]
-    return data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:]
+from tests.media.samples import (
+    assert_colours,
+    card,
+    exif,
+    png_claiming,
+    saved,
+    shown,
+    tiff,
+    tiff_page,
+)
 
 
 def test_too_many_pixels_are_refused_from_the_header():

@@ -8,28 +8,12 @@ from tests.media.samples import (
     assert_colours,
     card,
     corners,
-    exif,
+    dng,
     fields_of,
-    saved,
     shown,
     tiff,
     tiff_page,
 )
-
-
-def dng(scene, preview=None, orientation=1):
-    """A Bayer mosaic of `scene`, behind a JPEG preview or else a tiny grey thumbnail."""
-    rows, columns = np.indices((scene.height, scene.width))
-    mosaic = np.asarray(scene)[rows, columns, rows % 2 + columns % 2].astype("<u2") * 257
-    camera = {254: [1], 271: b"Acme\0", 272: b"One\0", 274: [orientation], 50706: b"\1\4\0\0"}
-    if preview:
-        jpeg = saved(preview, exif=exif(Orientation=orientation))
-        first = jpeg, tiff_page(preview, camera | {259: [7], 262: [6]})[1]
-    else:
-        first = tiff_page(Image.new("RGB", (12, 8), "grey"), camera)
-    sensor = {254: [0], 256: [scene.width], 257: [scene.height], 258: [16], 259: [1], 277: [1]}
-    pattern = {262: [32803], 33421: [2, 2], 33422: b"\0\1\1\2"}
-    return tiff(first, (mosaic.tobytes(), sensor | pattern))
 
 
 def sideways(image):

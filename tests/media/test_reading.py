@@ -240,7 +240,7 @@ def test_half_a_file_shows_its_half(format):
 
 
 @pytest.mark.parametrize("format", [*WRITERS, "pdf"])
-def test_damage_gives_a_picture_or_one_line_and_no_noise(format, capfd, caplog):
+def test_damage_gives_a_picture_or_one_line_and_no_noise(format, capfd):
     image = noise(48, 48)
     data = saved(image, "PDF") if format == "pdf" else WRITERS[format](image)
     middle = len(data) // 2
@@ -254,7 +254,6 @@ def test_damage_gives_a_picture_or_one_line_and_no_noise(format, capfd, caplog):
     assert reasons
     assert all(reason.isprintable() for reason in reasons)
     assert capfd.readouterr().err == ""
-    assert not [record for record in caplog.records if not record.name.startswith("pyvips")]
 
 
 @pytest.mark.parametrize(
@@ -272,7 +271,7 @@ def test_a_fault_of_the_disk_is_not_blamed_on_the_picture(tmp_path):
 
 
 def test_the_host_program_keeps_its_own_warnings():
-    read(saved(card()), "")
+    read.__wrapped__(saved(card()), "")  # in this process
     with pytest.raises(UserWarning):
         warnings.warn("mine", stacklevel=1)
 

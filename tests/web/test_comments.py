@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.support import save, shape
-from tests.tasks.commenting.test_vocabulary import THESAURUS
+from tests.tasks.commenting.thesaurus import THESAURUS
 
 _SELECT = """(passage, [start, end]) =>
     getSelection().setBaseAndExtent(passage.firstChild, start, passage.firstChild, end)"""

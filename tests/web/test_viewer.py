@@ -4,7 +4,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from tests.media.test_raw import dng
+from tests.media.samples import dng
 from tests.support import eventually, save, shape
 from tests.web.driving import PHONE
 

@@ -8,7 +8,7 @@ from findsight.core.tolerance import Tolerance
 from findsight.descriptors.calibration import dead_leaves
 from findsight.descriptors.methods.colour_grid import ColourGrid
 from tests.descriptors.probing import EXACTLY, bands, context_of, drawing_of, like, painted, rows_of
-from tests.support import MODELLED, blotches, names, save
+from tests.support import blotches, names, save
 
 GRID = ColourGrid()
 CLEAR = (0, 0, 0, 0)
@@ -136,8 +136,7 @@ def test_the_illustration_tints_the_painted_cells_that_agree():
     assert differing == blank == 0
 
 
-def test_a_library_answers_paintings_from_the_first_add(library, photos):
-    library.descriptors.disable(*MODELLED)
+def test_a_library_answers_paintings_from_the_first_add(library, photos, without_models):
     for seed in range(12):
         save(photos / f"{seed}.png", seed)
     library.add(photos)

@@ -4,7 +4,7 @@ from PIL import Image, ImageColor
 from findsight import Colour
 from findsight.descriptors.methods.palette import Palette
 from tests.descriptors.probing import bands, context_of, rows_of
-from tests.support import MODELLED, names, save
+from tests.support import names, save
 
 PALETTE = Palette()
 AS_IN_PHOTOS = {
@@ -82,8 +82,7 @@ def test_the_illustration_veils_other_colours():
     assert alpha.getpixel((0, 0)) == 0 < alpha.getpixel((1, 0))
 
 
-def test_a_library_answers_colours_from_the_first_add(library, photos):
-    library.descriptors.disable(*MODELLED)
+def test_a_library_answers_colours_from_the_first_add(library, photos, without_models):
     for name, colour in AS_IN_PHOTOS.items():
         save(photos / f"{name}.png", bands(colour))
     library.add(photos)

@@ -6,7 +6,7 @@ from findsight import Example, Paint
 from findsight.core.tolerance import Tolerance
 from findsight.descriptors.methods.regions import WEIGHT_SETS, RegionOptions, Regions
 from tests.descriptors.probing import bands, context_of, drawing_of, painted, rows_of
-from tests.support import MODELLED, names, save
+from tests.support import names, save
 
 REGIONS = Regions()
 
@@ -75,8 +75,7 @@ def test_options_out_of_range_are_refused(options):
         RegionOptions(**options)
 
 
-def test_once_switched_on_it_answers_paintings_and_examples(library, photos):
-    library.descriptors.disable(*MODELLED)
+def test_once_switched_on_it_answers_paintings_and_examples(library, photos, without_models):
     save(photos / "a.png", bands("navy", "tan"))
     path = save(photos / "b.png", discs("white", red=40))
     library.add(photos)

@@ -1,7 +1,7 @@
 from functools import partial
 
 from tests.fronts import api_of, printed
-from tests.tasks.commenting.test_vocabulary import THESAURUS
+from tests.tasks.commenting.thesaurus import THESAURUS
 
 
 def test_the_command_and_http_share_comments_and_terms(bare, tmp_path):

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from findsight import Library
-from tests.media.test_raw import dng
+from tests.media.samples import dng
 from tests.support import MODELLED, blotches, save, shape
 
 

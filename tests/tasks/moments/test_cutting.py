@@ -10,7 +10,7 @@ from findsight.interchange.timecode import Timebase
 from findsight.media.video.clips import write_clip
 from findsight.media.video.recording import Recording
 from tests.fronts import invoke
-from tests.tasks.moments.test_playing import counting, frames_in
+from tests.reels import counting, frames_in
 
 
 def pitch_of(path):

@@ -1,27 +1,12 @@
-import io
 import shutil
 
-import av
 import numpy as np
 import pytest
 
 from findsight import Example, NotFoundError
 from findsight.media.video.streaming import playback_of, segment_of
 from findsight.store import playback
-from tests.reels import tone, write_reel, write_video
-
-
-def counting(path, frames=90, **options):
-    """Frame n is grey at the level 20 + 2n."""
-    greys = [np.full((48, 64, 3), 20 + 2 * n, np.uint8) for n in range(frames)]
-    return write_video(path, greys, sound=tone(440, frames / 10), **options)
-
-
-def frames_in(content):
-    """The time and the number of each frame."""
-    with av.open(io.BytesIO(content)) as container:
-        frames = container.decode(video=0)
-        return [(f.time, (f.to_ndarray(format="rgb24").mean() - 20) / 2) for f in frames]
+from tests.reels import counting, frames_in, write_reel
 
 
 def short_runs(stream):
