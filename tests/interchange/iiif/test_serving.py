@@ -63,6 +63,9 @@ def test_an_album_is_a_manifest_that_findsight_reads_back(library, http):
     assert str(library.path.parent) not in reply.text
     info = http.get(scan.files[0]).json()
     assert (info["width"], info["tiles"]) == (1500, [{"width": 512, "scaleFactors": [1, 2, 4]}])
+    service = scan.files[0]
+    for width, status in ((info["maxWidth"], 200), (info["maxWidth"] + 1, 400)):
+        assert http.get(f"{service}/0,0,1500,1/^{width},1/0/default.png").status_code == status
 
 
 @pytest.mark.parametrize(

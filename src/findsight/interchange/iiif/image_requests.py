@@ -13,7 +13,7 @@ MAX_AREA = 4096 * 4096  # of one reply
 FORMATS = {"jpg": "image/jpeg", "png": "image/png", "webp": "image/webp"}
 QUALITIES = ("default", "color", "gray", "bitonal")
 
-_MAX_SIDE = 16_383  # which WebP can hold
+MAX_SIDE = 16_383  # which WebP can hold
 _WHOLE = r"(\d{1,9})"
 _DECIMAL = r"(\d{1,9}(?:\.\d*)?|\.\d+)"
 
@@ -49,7 +49,7 @@ class ImageRequest:
 
 def largest(size: Size, most: float = 1) -> Size:
     """What `max` gives, when it may enlarge by a factor of `most`."""
-    scale = min(most, math.sqrt(MAX_AREA / math.prod(size)), _MAX_SIDE / max(size))
+    scale = min(most, math.sqrt(MAX_AREA / math.prod(size)), MAX_SIDE / max(size))
     return max(1, int(size[0] * scale)), max(1, int(size[1] * scale))
 
 
@@ -97,5 +97,5 @@ def _size(text: str, region: Size) -> Size:
             f"the size is larger than the region's {width} × {height}; start it with ^"
         )
     if largest(size) != size:
-        raise InputError(f"a reply has at most {MAX_AREA:,} pixels, and {_MAX_SIDE:,} a side")
+        raise InputError(f"a reply has at most {MAX_AREA:,} pixels, and {MAX_SIDE:,} a side")
     return size

@@ -8,7 +8,7 @@ from html import escape
 from findsight.core.fields import Value, field_named
 from findsight.core.items import Item
 from findsight.core.text import readable
-from findsight.interchange.iiif.image_requests import MAX_AREA, Size, largest
+from findsight.interchange.iiif.image_requests import MAX_AREA, MAX_SIDE, Size, largest
 from findsight.interchange.iiif.outlines import Outline
 from findsight.interchange.iiif.properties import Resource, listed
 from findsight.interchange.iiif.pyramids import TILE, scale_factors
@@ -60,6 +60,7 @@ class Publisher:
             "width": width,
             "height": height,
             "maxArea": MAX_AREA,
+            "maxWidth": MAX_SIDE,  # which also bounds the height
             "sizes": [{"width": w, "height": h} for w, h in sizes if largest((w, h)) == (w, h)],
             "tiles": [{"width": TILE, "scaleFactors": factors}],
             "extraFormats": ["webp"],

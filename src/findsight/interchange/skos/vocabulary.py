@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from findsight.catalogue.vocabulary.merging import merge, stored_concepts
-from findsight.core.errors import InputError, LimitError, NotFoundError
-from findsight.core.paths import PathLike, checked
+from findsight.core.errors import InputError, LimitError
+from findsight.core.paths import PathLike, start_of
 from findsight.core.terms import VocabularyReport
 from findsight.core.text import readable
 from findsight.interchange.skos.writing import SkosFormat, write_skos
@@ -28,7 +28,7 @@ class Vocabulary(Terms):
         """
         from findsight.interchange.skos.reading import read_skos
 
-        content = source if isinstance(source, bytes) else _content(Path(checked(source)))
+        content = source if isinstance(source, bytes) else start_of(source, MAX_SKOS_BYTES + 1)
         if len(content) > MAX_SKOS_BYTES:
             raise LimitError(f"a thesaurus can have at most {MAX_SKOS_BYTES // 10**6} MB")
         concepts, not_kept = read_skos(content, language.strip().lower())
@@ -54,13 +54,3 @@ class Vocabulary(Terms):
         with self._catalogue.view() as view:
             concepts = list(stored_concepts(view.db).values())
         return write_skos(concepts, format)
-
-
-def _content(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(min(path.stat().st_size, MAX_SKOS_BYTES) + 1)
-    except FileNotFoundError:
-        raise NotFoundError(f"there is no file {path}") from None
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from error
