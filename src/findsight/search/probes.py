@@ -91,8 +91,11 @@ class Probes:
         self.load_ahead(view, example, own)
         return self._for_picture(view, example, cache(partial(self.image_of, view, example)), own)
 
-    def load_ahead(self, view: View, query: Visual, own: int = 0) -> None:
+    def load_ahead(self, view: View, query: Example | Drawn, own: int = 0) -> None:
         """Call it before the query's picture is read. The library's picture `own` is the same."""
+        source = query.source
+        if isinstance(source, str | os.PathLike) and not os.path.isfile(os.path.expanduser(source)):
+            return  # it will be refused, and the process would wait for the models before it ends
         chosen = uses(self.columns(view), query.kind, query.using)
         if isinstance(query, Example) and (query.box or query.verify) and query.using is None:
             chosen = [use for use in chosen if use.descriptor.model == DINOV2] or chosen
