@@ -97,7 +97,7 @@ def test_nearest_keypoints(random, ours, theirs, max_turn):
         directions = random.random((count, DIMENSIONS)) ** 2
         directions /= np.linalg.norm(directions, axis=1, keepdims=True)
         frames = random.uniform(0, 2 * math.pi, (count, 4)).astype(np.float32)
-        return Keypoints(frames=frames, descriptors=(UNIT * directions).astype(np.uint8))
+        return Keypoints(frames, (UNIT * directions).astype(np.uint8), random.random(count) < 0.5)
 
     query, other = keypoints(ours), keypoints(theirs)
     apart = np.linalg.norm(query.descriptors[:, None] * 1.0 - other.descriptors, axis=2) / UNIT

@@ -6,6 +6,7 @@ import pytest
 from PIL import ExifTags, Image
 
 from findsight import Example, InputError, Library, LimitError, Text
+from findsight.descriptors.keypoints.detection import VERSION
 from findsight.encoders.checkpoint import locate
 from findsight.encoders.siglip_files import CHECKPOINT
 from findsight.search.parts import ItemPart, UploadPart
@@ -172,7 +173,7 @@ def test_keypoints_need_no_drive_and_are_bounded_mended_and_erased(library, phot
     assert "emptied the damaged cache of keypoints" in library.check().repaired
 
     library.search(Example(FLAG, verify=True))
-    traces = [cache.get(key, 1)[-200:] for key in cache.keys()]  # noqa: SIM118 - not a dict
+    traces = [cache.get(key, VERSION)[:200] for key in cache.keys()]  # noqa: SIM118 - not a dict
     assert any(trace in bytes_below(library.path) for trace in traces)
     library.remove(photos)
     assert not any(trace in bytes_below(library.path) for trace in traces)

@@ -1,7 +1,5 @@
 """Going down a shortlist with keypoints, for as long as that finds the thing sought."""
 
-from collections import defaultdict
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,7 +17,8 @@ _WORTH_ANOTHER_ROUND = 3  # pictures that the last one verified
 _OWN_LOOK, _OWN_DETAILS = 0.2, 0.1  # their weights beside the expanded query
 _MOST_OF_A_PICTURE = 0.25  # of its area
 
-_GO_BETWEENS = 2  # that each unverified picture is tried with
+_MOST_RETRIED = 40  # of the pictures that failed
+_GO_BETWEENS = 2  # that each of those is tried with
 _SURE = 12  # matches, of a go-between and with one
 _BEYOND_MATCHES = 0.25  # of their extent, by which the thing is taken to reach further
 
@@ -45,7 +44,7 @@ class Confirmation:
                 break
         # Limits hold against the example, so no other picture can stand in for it.
         if self._matching == Matching() and self._pool.vectors:
-            self._go_between(self._pool.vectors.pool)
+            self._go_between(self._pool.vectors.pool, first)
             self._expand()
 
     def _next(self, chosen: list[int]) -> list[int]:
@@ -56,7 +55,7 @@ class Confirmation:
         return chosen
 
     def _verify(self, poses: list[list[Sought]], places: list[int]) -> None:
-        found = [self._find(pose, places) for pose in poses]
+        found = [self._find([(place, pose) for place in places]) for pose in poses]
         for place, *tried in zip(places, *found, strict=True):
             self.matches[place] = max(tried, key=lambda matches: sum(m.score for m in matches))
 
@@ -77,21 +76,21 @@ class Confirmation:
         own = _OWN_LOOK * self._pool.looks[0] + _OWN_DETAILS * self._pool.details
         self.merits = expanded(*self._pool.vectors, known) + own
 
-    def _go_between(self, vectors: NDArray[np.float32]) -> None:
-        """Try each picture that failed with the verified ones that look most like it."""
+    def _go_between(self, vectors: NDArray[np.float32], own: list[int]) -> None:
+        """Try the likeliest failures with the verified pictures most like each, `own` aside."""
         verified = self._verified()
-        sure = np.array([place for place, m in verified.items() if m.matches >= _SURE], np.int64)
-        tasks = defaultdict(list)
-        for place in sorted(self.matches.keys() - verified):
-            likeness = np.einsum("ij,j->i", vectors[sure], vectors[place])
-            for helper in sure[np.argsort(-likeness)[:_GO_BETWEENS]].tolist():
-                tasks[helper].append(place)
-        for helper, places in tasks.items():
-            sought = self._within(verified[helper])
-            for place, [match] in zip(places, self._find([sought], places), strict=True):
-                best = self.indirect[place].matches if place in self.indirect else _SURE - 1
-                if match.matches > best:
-                    self.indirect[place] = match
+        sure = np.setdiff1d([p for p, m in verified.items() if m.matches >= _SURE], own).astype(int)
+        failed = sorted(self.matches.keys() - verified, key=lambda place: -self.merits[place])
+        pairs = []
+        for place in failed[:_MOST_RETRIED]:
+            likest = sure[np.argsort(-np.vecdot(vectors[sure], vectors[place]))]
+            pairs += [(place, helper) for helper in likest[:_GO_BETWEENS].tolist()]
+        sought = {helper: [self._within(verified[helper])] for helper in {h for _, h in pairs}}
+        found = self._find([(place, sought[helper]) for place, helper in pairs])
+        for (place, _), [match] in zip(pairs, found, strict=True):
+            best = self.indirect[place].matches if place in self.indirect else _SURE - 1
+            if match.matches > best:
+                self.indirect[place] = match
 
     def _within(self, match: Match) -> Sought:
         """The thing in a verified picture, without the background that its outline may hold."""
@@ -99,5 +98,6 @@ class Confirmation:
         near = Box.around(match.points[:, 1]).widened(_BEYOND_MATCHES)
         return Sought(keypoints.within(np.array(near.corners)), corners)
 
-    def _find(self, sought: list[Sought], places: list[int]) -> list[list[Match]]:
-        return self._verifier.find(self._view, sought, self._pool.nodes[places], self._matching)
+    def _find(self, tasks: list[tuple[int, list[Sought]]]) -> list[list[Match]]:
+        trials = [(int(self._pool.nodes[place]), sought) for place, sought in tasks]
+        return self._verifier.find(self._view, trials, self._matching)

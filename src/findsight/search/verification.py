@@ -4,7 +4,8 @@ Pictures' keypoints come from their previews, so their drives need not be there.
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -36,6 +37,10 @@ class Sought(NamedTuple):
 
     keypoints: Keypoints
     corners: Floats  # (4, 2)
+
+
+Trial = tuple[int, Sequence[Sought]]
+"""A node, and the things that are looked for in it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +75,7 @@ class Match:
         corners = corners.reshape(-1, 2) if area > 0 else self.outline.clip(0, self.size)
         return tuple((round(x, 1), round(y, 1)) for x, y in corners.tolist())
 
-    @property
+    @cached_property
     def box(self) -> Box | None:
         return Box.around(self.visible_outline).clipped(self.size) if self.is_verified else None
 
@@ -95,56 +100,54 @@ class Verifier:
             sought = self.in_item(view, source)
         else:
             sought = in_cutout(*cut_out(self._store, view, source, boxes))
-        return [match for [match] in self.find(view, [sought], nodes, matching or example.matching)]
+        trials = [(int(node), [sought]) for node in nodes]
+        return [match for [match] in self.find(view, trials, matching or example.matching)]
 
     def in_item(self, view: View, node: int, outline: Floats | None = None) -> Sought:
         """An item, or what lies within an `outline` in it."""
-        [keypoints], size = self._keypoints([view.preview_key(node)]), size_of(view, node)
-        keypoints = keypoints.moved(max(size))
+        size = size_of(view, node)
+        with self._reading() as keypoints_of:
+            keypoints = keypoints_of(view.preview_key(node)).moved(max(size))
         if outline is None:
             return Sought(keypoints, np.array(Box(0, 0, *size).corners))
         return Sought(keypoints.within(outline), outline)
 
-    def find(
-        self, view: View, sought: Sequence[Sought], nodes: Iterable[int], matching: Matching
-    ) -> list[list[Match]]:
-        """For each of `nodes`, a match with each of `sought`. No two of these share a place."""
-        listed = list(map(int, nodes))
+    def find(self, view: View, trials: Sequence[Trial], matching: Matching) -> list[list[Match]]:
+        """For each trial, a match with each thing that it seeks. No two of these share a place."""
         return [
             matches
-            for start in range(0, len(listed), _BATCH)
-            for matches in self._find(view, sought, listed[start : start + _BATCH], matching)
+            for start in range(0, len(trials), _BATCH)
+            for matches in self._find(view, trials[start : start + _BATCH], matching)
         ]
 
-    def _find(
-        self, view: View, sought: Sequence[Sought], nodes: list[int], matching: Matching
-    ) -> list[list[Match]]:
-        keypoints = self._keypoints([view.preview_key(node) for node in nodes])
-        sizes = [size_of(view, node) for node in nodes]
-        found: list[list[Match]] = [[] for _ in nodes]
+    def _find(self, view: View, trials: Sequence[Trial], matching: Matching) -> list[list[Match]]:
+        pictures = [(view.preview_key(node), size_of(view, node)) for node, _ in trials]
+        found: list[list[Match]] = [[] for _ in trials]
 
         def match(index: int) -> None:
-            found[index] = _one_to_one(
-                sought, nodes[index], keypoints[index], sizes[index], matching
-            )
+            (node, sought), (key, size) = trials[index], pictures[index]
+            found[index] = _one_to_one(sought, node, keypoints_of(key), size, matching)
 
-        in_parallel(match, range(len(nodes)))
+        with self._reading() as keypoints_of:
+            in_parallel(match, range(len(trials)))
         return found
 
-    def _keypoints(self, keys: list[PreviewKey]) -> list[Keypoints]:
-        """In units of each picture's longer side. One that has lost its preview has none."""
-        stored = {key: self._store.keypoints.get(key, VERSION) for key in keys}
+    @contextmanager
+    def _reading(self) -> Iterator[Callable[[PreviewKey], Keypoints]]:
+        """Keypoints for any thread. Those that had to be found are cached at the end."""
         new: dict[PreviewKey, bytes] = {}
 
-        def detect_in(key: PreviewKey) -> None:
-            if preview := self._store.previews.get(key):
+        def keypoints_of(key: PreviewKey) -> Keypoints:
+            """In units of the picture's longer side. One that has lost its preview has none."""
+            stored = self._store.keypoints.get(key, VERSION)
+            if stored is None and (preview := self._store.previews.get(key)):
                 image = open_preview(preview)
-                new[key] = detect(image).moved(1 / max(image.size)).to_bytes()
+                new[key] = stored = detect(image).moved(1 / max(image.size)).to_bytes()
+            return Keypoints.from_bytes(stored or b"")
 
-        in_parallel(detect_in, [key for key, payload in stored.items() if payload is None])
+        yield keypoints_of
         if new:
             self._store.keypoints.put(new, VERSION)
-        return [Keypoints.from_bytes(stored[key] or new.get(key, b"")) for key in keys]
 
 
 def in_cutout(cutout: Cutout) -> Sought:

@@ -9,7 +9,7 @@ from findsight.core.errors import StorageError
 from findsight.store.database import DamagedError, Database
 from findsight.store.previews import PreviewKey, Previews
 
-KEPT = 4000  # pictures, of at most 288 kB each
+KEPT = 4000  # pictures, of at most 290 kB each
 
 _SCHEMA = """
     CREATE TABLE keypoints (

@@ -1,7 +1,7 @@
 """Each keypoint's nearest descriptors in another picture.
 
 A 128-bit signature of each descriptor picks the few that are worth measuring, as in Hamming
-embedding (Jégou, Douze and Schmid, 2008).
+embedding (Jégou, Douze and Schmid, 2008). Dark spots only meet dark ones, and bright only bright.
 """
 
 import math
@@ -17,7 +17,7 @@ from findsight.descriptors.keypoints.detection import DIMENSIONS, UNIT, Keypoint
 _MARGIN = 2  # bits by which a signature may be worse than the best, and still be measured
 _RULED_OUT = 1024  # added to the bits of a keypoint that is turned too far
 _FAR = 2 * UNIT**2  # no two descriptors are further apart, squared
-_BLOCK = 32
+_COLUMNS = 64  # in which a keypoint's distances in bits are laid out
 
 
 class Neighbours(NamedTuple):
@@ -36,12 +36,18 @@ def neighbours(
     ours, theirs = (
         np.packbits(side.descriptors > middle, axis=1).view(np.uint64) for side in (query, other)
     )
-    nearest, squares = _nearest(
-        (query.descriptors, ours, query.frames[:, 3].copy()),
-        (other.descriptors, theirs.T.copy(), other.frames[:, 3].copy()),
-        np.float32(max_turn),
-        DIMENSIONS if exact else _MARGIN,
-    )
+    nearest, squares = np.full(len(query), -1), np.full((2, len(query)), _FAR, np.int32)
+    for kind in (False, True):
+        here = np.flatnonzero(query.is_dark == kind)
+        there = np.flatnonzero((other.is_dark == kind) | exact)
+        _find_nearest(
+            (here, query.descriptors, ours[here], query.frames[here, 3]),
+            (there, other.descriptors, theirs[there].T.copy(), other.frames[there, 3]),
+            np.float32(max_turn),
+            DIMENSIONS if exact else _MARGIN,
+            nearest,
+            squares,
+        )
     return Neighbours(nearest, *np.sqrt(squares, dtype=np.float32) / UNIT)
 
 
@@ -52,59 +58,60 @@ def distinct_pairs(found: Neighbours, ratio: float) -> NDArray[np.int64]:
     return passed[np.sort(np.unique(found.nearest[passed], return_index=True)[1])]
 
 
-_Side = tuple[NDArray[np.uint8], NDArray[np.uint64], NDArray[np.float32]]
+# The numbers of some keypoints; all descriptors; and the signatures and angles of those some.
+_Side = tuple[NDArray[np.int64], NDArray[np.uint8], NDArray[np.uint64], NDArray[np.float32]]
 
 
 @kernel()
-def _nearest(
-    query: _Side, other: _Side, max_turn: np.float32, margin: int
-) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
-    (ours, our_bits, our_angles), (theirs, their_bits, their_angles) = query, other
-    nearest = np.full(len(ours), -1, np.int64)
-    squares = np.full((2, len(ours)), _FAR, np.int32)
-    blocks = max(2, -(-len(theirs) // _BLOCK))
-    bits = np.full(blocks * _BLOCK, _RULED_OUT, np.uint16)
-    fewest = np.empty(blocks, np.uint16)
+def _find_nearest(
+    query: _Side,
+    other: _Side,
+    max_turn: np.float32,
+    margin: int,
+    nearest: NDArray[np.int64],
+    squares: NDArray[np.int32],
+) -> None:
+    (here, ours, our_bits, our_angles), (there, theirs, their_bits, their_angles) = query, other
+    bits = np.full((len(there) // _COLUMNS + 1) * _COLUMNS, _RULED_OUT, np.uint16)
+    fewest, places = np.empty(_COLUMNS, np.uint16), np.empty(len(bits), np.uint64)
     half_turn = np.float32(math.pi)
-    for i in range(len(ours)):
-        low, high, angle = our_bits[i, 0], our_bits[i, 1], our_angles[i]
-        for j in range(len(theirs)):
+    for k, i in enumerate(here):
+        low, high, angle = our_bits[k, 0], our_bits[k, 1], our_angles[k]
+        for j in range(len(there)):
             bits[j] = popcount(their_bits[0, j] ^ low) + popcount(their_bits[1, j] ^ high)
         if max_turn < half_turn:
-            for j in range(len(theirs)):
+            for j in range(len(there)):
                 turn = half_turn - abs(half_turn - abs(their_angles[j] - angle))
                 bits[j] += _RULED_OUT * (turn > max_turn)
-        limit = min(_second_fewest(bits, fewest) + margin, _RULED_OUT - 1)
-        for block in range(blocks):
-            if fewest[block] > limit:
-                continue
-            for j in range(block * _BLOCK, (block + 1) * _BLOCK):
-                if bits[np.uint64(j)] <= limit:
-                    square = _squared_distance(ours, i, theirs, j)
-                    if square < squares[0, i]:
-                        nearest[i], squares[0, i], squares[1, i] = j, square, squares[0, i]
-                    elif square < squares[1, i]:
-                        squares[1, i] = square
-    return nearest, squares
+        for place in range(_shortlist(bits, margin, fewest, places)):
+            j = there[places[place]]
+            square = np.int32(0)
+            for dimension in range(DIMENSIONS):
+                difference = np.int16(np.int16(ours[i, dimension]) - np.int16(theirs[j, dimension]))
+                square = np.int32(square + np.int32(difference) * np.int32(difference))
+            nearest[i] = j if square < squares[0, i] else nearest[i]
+            squares[1, i] = min(squares[1, i], max(squares[0, i], square))
+            squares[0, i] = min(squares[0, i], square)
 
 
 @kernel()
-def _second_fewest(bits: NDArray[np.uint16], fewest: NDArray[np.uint16]) -> int:
-    """Fill `fewest` with each block's minimum, and return the second lowest of those."""
+def _shortlist(
+    bits: NDArray[np.uint16], margin: int, fewest: NDArray[np.uint16], places: NDArray[np.uint64]
+) -> int:
+    """Note the `places` of the bits that come close to the second best column's, and count them."""
+    rows = len(bits) // _COLUMNS
+    fewest[:] = _RULED_OUT
+    for row in range(rows):
+        for column in range(_COLUMNS):
+            fewest[column] = min(fewest[column], bits[np.uint64(row * _COLUMNS + column)])
     first = second = _RULED_OUT
-    for block in range(len(fewest)):
-        least = np.uint16(_RULED_OUT)
-        for j in range(_BLOCK):
-            least = min(least, bits[np.uint64(block * _BLOCK + j)])
-        fewest[block] = least
-        first, second = min(first, int(least)), min(second, max(first, int(least)))
-    return second
-
-
-@kernel()
-def _squared_distance(ours: NDArray[np.uint8], i: int, theirs: NDArray[np.uint8], j: int) -> int:
-    total = np.int32(0)
-    for dimension in range(DIMENSIONS):
-        difference = np.int16(np.int16(ours[i, dimension]) - np.int16(theirs[j, dimension]))
-        total = np.int32(total + np.int32(difference) * np.int32(difference))
-    return int(total)
+    for column in range(_COLUMNS):
+        least = int(fewest[column])
+        first, second = min(first, least), min(second, max(first, least))
+    count, limit = 0, min(second + margin, _RULED_OUT - 1)
+    for column in range(_COLUMNS):
+        if fewest[column] <= limit:
+            for row in range(rows):  # without a branch, which would be guessed wrong
+                places[np.uint64(count)] = place = np.uint64(row * _COLUMNS + column)
+                count += bits[place] <= limit
+    return count
