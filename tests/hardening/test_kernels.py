@@ -243,15 +243,20 @@ def test_the_join_of_fingerprints(random, count):
     shift = codes.size.bit_length()
 
     keys = np.empty(codes.size, np.uint64)
-    order = np.sort(keys[: join._fill_keys(codes, shuffling, shift, keys)])
     shuffled = shuffling[np.arange(8), codes.copy().view(np.uint8).reshape(-1, 8)].sum(axis=1)
-    expected = shuffled >> shift << shift | np.arange(codes.size, dtype=np.uint64)
-    assert np.array_equal(order, np.sort(expected[codes.ravel() != 0]))
+    for lead in (3, 0):
+        expected = shuffled << lead >> shift << shift | np.arange(codes.size, dtype=np.uint64)
+        buckets = np.split(keys, join._deal(codes, shuffling, shift, lead, keys))[:-1]
+        assert len(buckets) == 2**lead
+        for number, bucket in enumerate(buckets):
+            is_in = (codes.ravel() != 0) & (shuffled >> 64 - lead == number)
+            assert np.array_equal(bucket, expected[is_in])
+    order = np.sort(buckets[0])
 
     starts, marks = order >> shift, (order % 2**shift).astype(int)
-    join._weigh(codes, order, shift, weights := np.full(codes.shape, 255, np.uint8))
+    join._weigh(order, shift, weights := np.full(codes.shape, 255, np.uint8))
     for place, mark in enumerate(marks):
-        alike = bits(starts[max(0, place - 16) : place + 16] ^ starts[place]) <= (64 - shift) // 8
+        alike = bits(starts[max(0, place - 16) : place + 16] ^ starts[place]) <= 5
         assert weights.flat[mark] == 255 // max(1, alike.sum() - 1)
 
     weights = np.maximum(weights, join._COMMON)  # commoner marks only get fewer tries
@@ -267,7 +272,7 @@ def test_the_join_of_fingerprints(random, count):
     shape = count, join.PARTNERS
     partners, seeds, scores = np.full(shape, -1, "i4"), np.zeros(shape, "i2"), np.zeros(shape, "f4")
     tried = np.zeros(count, np.int32)
-    join._meet(codes, poses, weights, groups, tried, order, shift, partners, seeds, scores)
+    join._meet(codes, poses, weights, groups, tried, order, shift, 10, partners, seeds, scores)
     best = np.pad(best, [(0, 0), (0, join.PARTNERS)])
     assert np.array_equal(scores, -np.sort(-best)[:, : join.PARTNERS])
     assert np.array_equal(scores, np.take_along_axis(best, partners, axis=1))

@@ -3,9 +3,13 @@
 All marks are sorted by some of their bits, and each meets only the next few (after Charikar, 2002),
 so the work stays in proportion however many pictures look alike. Two marks that nearly agree
 propose how one picture lies on the other, and the other marks of the two vote on that.
+
+More marks go into more buckets, not larger ones. So sorting takes linear time, and a key keeps as
+many bits with which to tell its neighbours apart, however long the marks' numbers get.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
+from contextlib import closing
 from typing import Any, NamedTuple
 
 import numba
@@ -14,14 +18,17 @@ from numpy.typing import NDArray
 
 from findsight.core.intrinsics import popcount
 from findsight.core.kernels import kernel
+from findsight.core.threads import map_ahead
 from findsight.descriptors.methods.fingerprint import MARKS, SIZE_STEPS, unpack
 
 PARTNERS = 4  # that a picture keeps
 _ORDERS = 16
 _WINDOW = 3
-_STRETCH = 100_000  # marks between two ticks
+_BUCKET_BITS = 17  # a bucket has up to about 2¹⁷ marks, which the processor's cache holds
+_KEY_BITS = 5  # in which the keys of two marks that are alike may differ
 _SEED_BITS = 10  # in which two marks may differ and still propose a pose
 _FRAME_BITS = 6  # the same, for the marks of two whole frames
+_CROWD_BITS = 22  # of the number of marks; each further one takes a bit from the seeds
 _VOTE_BITS = 18
 _LEAST_VOTES = 4
 _COMMON = 64  # a weight, of 255
@@ -48,17 +55,24 @@ def find_partners(
     keys = np.empty(codes.size, np.uint64)
     index_bits = codes.size.bit_length()
     random = np.random.default_rng(0)
+    shufflings = [_shuffling(random) for _ in range(_ORDERS)]
+
+    def buckets(shuffling: NDArray[np.uint64]) -> Generator[NDArray[np.uint64]]:
+        ends = _deal(codes, shuffling, index_bits, max(0, index_bits - _BUCKET_BITS), keys)
+        return map_ahead(np.sort, np.split(keys, ends)[:-1])
+
     weights = np.full(codes.shape, 255, np.uint8)
-    for number in range(_ORDERS):
-        order = keys[: _fill_keys(codes, _shuffling(random), index_bits, keys)]
-        order.sort()
-        if number == 0:
-            _weigh(codes, order, index_bits, weights)
-        tried = np.zeros(len(rows), np.int32)
-        for start in range(0, len(order), _STRETCH):
-            tick((number + start / len(order)) / _ORDERS)
-            stretch = order[start : start + _STRETCH + _WINDOW]
-            _meet(codes, poses, weights, groups, tried, stretch, index_bits, *found)
+    for order in buckets(shufflings[0]):
+        _weigh(order, index_bits, weights)
+    # In a crowd, neighbours that only roughly agree are many, and hardly ever copies.
+    seed_bits = int(np.clip(_SEED_BITS + _CROWD_BITS - index_bits, _FRAME_BITS, _SEED_BITS))
+    for number, shuffling in enumerate(shufflings):
+        tried, met = np.zeros(len(rows), np.int32), 0
+        with closing(buckets(shuffling)) as orders:
+            for order in orders:
+                tick((number + met / codes.size) / _ORDERS)
+                _meet(codes, poses, weights, groups, tried, order, index_bits, seed_bits, *found)
+                met += len(order)
     return found
 
 
@@ -100,30 +114,49 @@ def _shuffling(random: np.random.Generator) -> NDArray[np.uint64]:
 
 
 @kernel()
-def _fill_keys(codes: Any, shuffling: Any, index_bits: int, keys: Any) -> int:
-    """A key is the start of a shuffled code, followed by the number of its mark."""
-    count, shift = 0, np.uint64(index_bits)
+def _deal(codes: Any, shuffling: Any, index_bits: int, bucket_bits: int, keys: Any) -> Any:
+    """Deal the marks into buckets by the first of their shuffled bits, and return where those end.
+
+    A key holds the bits that follow, and then the number of its mark.
+    """
+    lead, shift = np.uint64(bucket_bits), np.uint64(index_bits)
+    places = np.zeros(2**bucket_bits, np.int64)
     for row in range(len(codes)):
         for mark in range(MARKS):
-            code = np.int64(codes[row, mark])
-            key = np.uint64(0)
-            for byte in range(8):
-                key |= shuffling[byte, (code >> 8 * byte) & 255]
-            keys[count] = key >> shift << shift | np.uint64(row * MARKS + mark)
-            count += code != 0
-    return count
+            if codes[row, mark]:
+                places[_shuffled(codes[row, mark], shuffling, lead)[0]] += 1
+    start = 0
+    for bucket in range(len(places)):
+        places[bucket], start = start, start + places[bucket]
+    for row in range(len(codes)):
+        for mark in range(MARKS):
+            if codes[row, mark]:
+                bucket, rest = _shuffled(codes[row, mark], shuffling, lead)
+                keys[places[bucket]] = rest >> shift << shift | np.uint64(row * MARKS + mark)
+                places[bucket] += 1
+    return places
+
+
+@kernel(inline="always")
+def _shuffled(code: Any, shuffling: Any, lead: Any) -> tuple[Any, Any]:
+    """The first `lead` bits of the shuffled code, and the rest."""
+    bits = np.uint64(0)
+    for byte in range(8):
+        bits |= shuffling[byte, (np.int64(code) >> 8 * byte) & 255]
+    return np.int64(bits >> np.uint64(1) >> np.uint64(63) - lead), bits << lead  # never by all 64
 
 
 @kernel()
-def _weigh(codes: Any, order: Any, index_bits: int, weights: Any) -> None:
+def _weigh(order: Any, index_bits: int, weights: Any) -> None:
     """Marks that many pictures share, such as those of a letterhead, count for little."""
     mask = np.uint64((1 << index_bits) - 1)
     for place in range(len(order)):
         alike = 0
-        for other in order[max(0, place - 16) : place + 16]:
-            alike += popcount((other ^ order[place]) & ~mask) <= (64 - index_bits) // 8
-        row, mark = divmod(np.int64(order[place] & mask), MARKS)
-        weights[row, mark] = 255 // max(1, alike - 1)
+        for other in range(max(0, place - 16), min(place + 16, len(order))):
+            alike += popcount((order[np.uint64(other)] ^ order[place]) & ~mask) <= _KEY_BITS
+        if alike > 2:
+            row, mark = divmod(np.int64(order[place] & mask), MARKS)
+            weights[row, mark] = 255 // (alike - 1)
 
 
 @kernel()
@@ -135,6 +168,7 @@ def _meet(
     tried: Any,
     order: Any,
     index_bits: int,
+    seed_bits: int,
     partners: Any,
     seeds: Any,
     scores: Any,
@@ -143,13 +177,14 @@ def _meet(
     voters = np.empty(MARKS, np.int64)
     for place in range(len(order)):
         own = order[place]
-        for key in order[place + 1 : place + 1 + _WINDOW]:
-            if popcount((key ^ own) & ~mask) > _SEED_BITS // 2:  # spares a look-up
+        for other in range(place + 1, min(place + 1 + _WINDOW, len(order))):
+            key = order[np.uint64(other)]
+            if popcount((key ^ own) & ~mask) > _KEY_BITS:  # spares a look-up
                 continue
             a, i = divmod(numba.int64(min(own & mask, key & mask)), MARKS)
             b, j = divmod(numba.int64(max(own & mask, key & mask)), MARKS)
             gap = popcount(codes[a, i] ^ codes[b, j])
-            if groups[a] == groups[b] or (i == 0) != (j == 0) or gap > _SEED_BITS:
+            if groups[a] == groups[b] or (i == 0) != (j == 0) or gap > seed_bits:
                 continue
             if i and max(weights[a, i], weights[b, j]) < _COMMON:
                 if min(tried[a], tried[b]) >= _COMMON_SEEDS:
