@@ -9,6 +9,7 @@ from findsight import Example, InputError, Library, LimitError, Text
 from findsight.descriptors.keypoints.detection import VERSION
 from findsight.encoders.checkpoint import locate
 from findsight.encoders.siglip_files import CHECKPOINT
+from findsight.search import confirming, regions
 from findsight.search.parts import ItemPart, UploadPart
 from findsight.search.preview import Preview
 from findsight.server.uploads import Uploads
@@ -86,6 +87,27 @@ def test_scores_do_not_depend_on_the_page_or_the_filter(street):
         some = afresh.search(sign(street), where="folder:far", k=1, offset=1)
     assert [hit.path.parent.name for hit in some] == ["far"]
     assert some[0].score == pytest.approx(scores[some[0].id])
+
+
+def test_an_exact_search_checks_what_a_filter_leaves_below_the_shortlist(street, monkeypatch):
+    for name in ("_BY_LOOK", "_BY_DETAILS"):  # so that only the example's own picture is checked
+        monkeypatch.setattr(confirming, name, 0)
+    query = sign(street, box=(20, 30, 160, 119))  # which no other test has left in the memory
+    quick = street.search(query, where="folder:far")
+    assert not boxes(quick)
+    assert "2 of the 2 pictures" in quick.notice
+    assert street.search(query).notice is None
+
+    exact = street.search(query, where="folder:far", exact=True)
+    assert boxes(exact)["small.png"] == pytest.approx((250, 40, 96, 72), abs=3)
+    assert exact.notice is None
+    everywhere = {hit.id: hit.score for hit in street.search(query, exact=True)}
+    assert all(0.8 < hit.score == everywhere[hit.id] for hit in exact)
+    assert street.search(query, where="folder:far") == quick
+
+    monkeypatch.setattr(regions, "_MOST_CHECKED", 2)
+    with pytest.raises(LimitError, match="at most 2 pictures"):
+        street.search(query, exact=True)
 
 
 def test_a_region_combines_with_words_marks_and_other_regions(street):

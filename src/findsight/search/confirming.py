@@ -55,9 +55,9 @@ class Confirmation:
         return chosen
 
     def _verify(self, poses: list[list[Sought]], places: list[int]) -> None:
-        found = [self._find([(place, pose) for place in places]) for pose in poses]
-        for place, *tried in zip(places, *found, strict=True):
-            self.matches[place] = max(tried, key=lambda matches: sum(m.score for m in matches))
+        nodes = self._pool.nodes[places].tolist()
+        found = self._verifier.in_any_pose(self._view, poses, nodes, self._matching)
+        self.matches.update(zip(places, found, strict=True))
 
     def _verified(self) -> dict[int, Match]:
         return {
@@ -86,7 +86,8 @@ class Confirmation:
             likest = sure[np.argsort(-np.vecdot(vectors[sure], vectors[place]))]
             pairs += [(place, helper) for helper in likest[:_GO_BETWEENS].tolist()]
         sought = {helper: [self._within(verified[helper])] for helper in {h for _, h in pairs}}
-        found = self._find([(place, sought[helper]) for place, helper in pairs])
+        trials = [(int(self._pool.nodes[place]), sought[helper]) for place, helper in pairs]
+        found = self._verifier.find(self._view, trials, self._matching)
         for (place, _), [match] in zip(pairs, found, strict=True):
             best = self.indirect[place].matches if place in self.indirect else _SURE - 1
             if match.matches > best:
@@ -97,7 +98,3 @@ class Confirmation:
         keypoints, corners = self._verifier.in_item(self._view, match.node, match.outline)
         near = Box.around(match.points[:, 1]).widened(_BEYOND_MATCHES)
         return Sought(keypoints.within(np.array(near.corners)), corners)
-
-    def _find(self, tasks: list[tuple[int, list[Sought]]]) -> list[list[Match]]:
-        trials = [(int(self._pool.nodes[place]), sought) for place, sought in tasks]
-        return self._verifier.find(self._view, trials, self._matching)

@@ -77,6 +77,8 @@ class Engine:
             nodes = sorted_nodes(view, options.sort or "-date", mask) if nodes is None else nodes
             nodes = grouping.firsts(view, nodes) if options.group else nodes
             return Found(nodes[page], np.ones(len(nodes[page])), len(nodes), mask, None)
+        if taught.tree and (options.exact or options.where):
+            taught.tree.narrow(mask, exact=options.exact)
         ranked, mask = _rank(view, self.spread(taught), mask, options)
         if options.diverse:
             ranked = diversity.diversified(ranked, self.probes.embeddings(view), page.stop)

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from findsight.catalogue.filters import filter_mask
 from findsight.catalogue.keywords import match_keywords
-from findsight.catalogue.node_table import Ids
+from findsight.catalogue.node_table import Ids, Mask
 from findsight.catalogue.timeline import timeline
 from findsight.catalogue.view import View
 from findsight.core.boxes import Outline
@@ -20,6 +21,9 @@ from findsight.search.leaves import Leaf, RankedLeaf, RegionLeaf
 from findsight.search.probes import Probes
 from findsight.search.query import Colour, Combination, Drawn, Example, Query, Text, Then, Visual
 from findsight.search.sequences import SequenceLeaf
+
+if TYPE_CHECKING:
+    from findsight.search.regions import RegionSearch
 
 AnyLeaf = Leaf | RankedLeaf | SequenceLeaf
 
@@ -36,6 +40,7 @@ class Tree:
         self.leaves: dict[Query, AnyLeaf] = {}
         self.unwanted: set[Query] = set()  # the leaves that stand for unwanted areas
         self.notice: str | None = None
+        self._regions: dict[Query, RegionSearch] = {}
         self._view = view
         self._probes = probes
         self._is_one_leaf = len(query.leaves()) == 1
@@ -66,6 +71,14 @@ class Tree:
 
     def score(self, nodes: Ids) -> Strengths:
         return fuse(self._query, lambda leaf, _: self.leaves[leaf].score(nodes))
+
+    def narrow(self, mask: Mask, *, exact: bool) -> None:
+        """Regions are sought in the whole library. Check the rest of `mask`, or say so."""
+        for query, search in self._regions.items():
+            if exact:
+                self.leaves[query] = search.completed(self._view, mask)
+            else:
+                self.notice = self.notice or search.notice(self._view, mask)
 
     def influences(self, node: Ids) -> dict[Query, float]:
         """By how much the one `node`'s strength rises with that of each leaf."""
@@ -129,10 +142,11 @@ class Tree:
                 self.leaves[query] = Leaf(view.table, comparisons, keywords, self._is_one_leaf)
             case Example() if query.box or query.verify:
                 probes.load_ahead(view, query)
-                from findsight.search.regions import region_leaf
+                from findsight.search.regions import region_search
 
-                self.leaves[query] = leaf = region_leaf(view, probes, query)
-                self.notice = self.notice or leaf.notice
+                self._regions[query] = search = region_search(view, probes, query)
+                self.leaves[query] = search.leaf
+                self.notice = self.notice or search.leaf.notice
             case Example():
                 self.leaves[query] = self._fused(query, probes.for_example(view, query))
             case Then(first, second, within):

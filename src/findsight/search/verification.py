@@ -112,6 +112,16 @@ class Verifier:
             return Sought(keypoints, np.array(Box(0, 0, *size).corners))
         return Sought(keypoints.within(outline), outline)
 
+    def in_any_pose(
+        self, view: View, poses: list[list[Sought]], nodes: list[int], matching: Matching
+    ) -> list[list[Match]]:
+        """For each of `nodes`, its matches with the pose that fits it best."""
+        found = [self.find(view, [(node, pose) for node in nodes], matching) for pose in poses]
+        return [
+            max(tried, key=lambda matches: sum(match.score for match in matches))
+            for tried in zip(*found, strict=True)
+        ]
+
     def find(self, view: View, trials: Sequence[Trial], matching: Matching) -> list[list[Match]]:
         """For each trial, a match with each thing that it seeks. No two of these share a place."""
         return [

@@ -4,6 +4,7 @@ They are taken on a grid that grows with the spot, so a large one costs no more 
 """
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,10 +24,11 @@ _STEP = 0.9  # of the grid, in blurs, of which a cell is three wide
 
 
 def _bell(side: int, sigma: float) -> Floats:
-    return np.exp(-(((np.arange(side) - (side - 1) / 2) / sigma) ** 2) / 2).astype(np.float32)
+    offsets = (np.arange(side) - (side - 1) / 2) / sigma
+    return np.asarray(np.exp(-(offsets**2) / 2), np.float32)
 
 
-_NEARNESS = np.outer(_bell(_NEAR, 1.5 / _STEP), _bell(_NEAR, 1.5 / _STEP)).ravel()
+_NEARNESS = _bell(_NEAR, 1.5 / _STEP)
 # (cell, place along a side): each gradient is shared between the two nearest cells.
 _PLACES = (np.arange(_WIDE) - (_WIDE - 1) / 2) * _STEP / 3 + (_CELLS - 1) / 2
 _SHARES = np.maximum(1 - np.abs(_PLACES - np.arange(_CELLS)[:, None]), 0) * _bell(_WIDE, 6 / _STEP)
@@ -61,7 +63,7 @@ def describe(levels: Floats, spots: Floats) -> tuple[NDArray[np.int64], Floats, 
 
 
 @kernel(fastmath=True)
-def _sample(grey: Floats, x: float, y: float, dx: float, dy: float, out: Floats) -> None:
+def _sample(grey: Floats, x: Any, y: Any, dx: Any, dy: Any, out: Floats) -> None:
     """Fill `out` with the greys, xs and ys of a grid whose rows run along `dx`, `dy`."""
     height, width = grey.shape
     side = out.shape[1]
@@ -85,7 +87,7 @@ def _sample(grey: Floats, x: float, y: float, dx: float, dy: float, out: Floats)
 
 
 @kernel(fastmath=True)
-def _gradient(grid: Floats, i: int, j: int) -> tuple[float, float]:
+def _gradient(grid: Floats, i: int, j: int) -> tuple[Any, Any]:
     """In the middle of four samples."""
     falling, rising = grid[i + 1, j + 1] - grid[i, j], grid[i, j + 1] - grid[i + 1, j]
     return falling + rising, falling - rising
@@ -98,7 +100,7 @@ def _find_angles(grid: Floats, votes: Floats, angles: Floats) -> int:
     for i in range(_NEAR):
         for j in range(_NEAR):
             across, down = _gradient(grid, i, j)
-            weight = _NEARNESS[i * _NEAR + j] * math.sqrt(across * across + down * down)
+            weight = _NEARNESS[i] * _NEARNESS[j] * math.sqrt(across * across + down * down)
             place = (_turns(across, down) + 1) * _ANGLES
             share = place - int(place)
             votes[0, np.uint64(place) % np.uint64(_ANGLES)] += weight * (1 - share)
