@@ -58,7 +58,7 @@ def cases(library, http, folder):
         return library.evaluate(text.encode(), b"1 0 a.jpg 1")
 
     def sketch(strokes=(stroke,), canvas=(9, 9), **options):
-        return search(Sketch(strokes, canvas=canvas, **options))
+        return search(Sketch(strokes, canvas=canvas, using="edge_histogram", **options))
 
     def dc(text, prolog=""):
         return f'{prolog}<r xmlns:d="http://purl.org/dc/terms/"><d:title>{text}</d:title></r>'
@@ -238,6 +238,7 @@ def _outcome(call):
 
 if __name__ == "__main__":
     with Library(sys.argv[1]) as opened, client_of(opened) as http:
+        opened.descriptors.enable("edge_histogram")  # for sketches, without a model
         opened.search(Colour("red"))  # which loads the larger libraries
         http.get("/api/vocabulary/skos")
         _cap()
