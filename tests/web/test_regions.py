@@ -50,6 +50,12 @@ def test_a_lasso_finds_a_detail_and_outlines_it(window, own_server):
     page.unroute("**/api/search")
     expect(window.tiles.filter(has=page.locator(".outline"))).to_have_count(2)
 
+    window.button("Tune").click()
+    with page.expect_response(lambda r: '"exact":true' in (r.request.post_data or "")) as exact:
+        page.get_by_label("Exact search").check()
+    assert exact.value.ok
+    page.keyboard.press("Escape")
+
     window.view("yonder.png")
     frame = window.viewer.locator(".outline").bounding_box()
     drawn = window.viewer.locator(".outline path").first.evaluate("path => path.getBBox().x")

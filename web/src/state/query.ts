@@ -84,6 +84,7 @@ export function searchFor(route: Route, drawn: DrawnPart[]): SearchBody {
     targets: route.targets.length ? Object.fromEntries(route.targets) : undefined,
     feedback,
     diverse: (route.diverse && sort === "best") || undefined,
+    exact: route.exact || savedOptions.exact,
     group: route.group || undefined,
   };
 }

@@ -55,6 +55,8 @@ export interface Route extends Marks {
   /** How to learn from the marks; null is the way that suits them. */
   feedback: Method | null;
   diverse: boolean;
+  /** Whether every picture that passes the filters is checked for a detail. */
+  exact: boolean;
   /** What must follow in the same video. */
   sequel: Sequel | null;
   /** Whether each video or document is one hit. */
@@ -106,6 +108,8 @@ export function adjust(change: Partial<Matching>): void {
   go({ matching: { ...route.value.matching, ...change } }, { replace: true });
 }
 
+export const seeksDetail = ({ examples }: Route): boolean => examples.some(({ boxes }) => boxes);
+
 export function addressOf(change: Partial<Route>): string {
   const target = { ...route.value, ...change };
   const { words, filters, examples, drawing, canvas, palette, matching, sort } = target;
@@ -125,6 +129,7 @@ export function addressOf(change: Partial<Route>): string {
   writeMarks(query, target);
   if (feedback) query.set("feedback", feedback);
   if (diverse) query.set("diverse", "1");
+  if (target.exact && seeksDetail(target)) query.set("exact", "1");
   writeSequel(query, target.sequel);
   if (target.group) query.set("group", "1");
   if (show !== HOME.show) query.set("show", show);
@@ -160,6 +165,7 @@ function parse(search: string): Route {
     ...marksOf(query),
     feedback: METHODS.find((name) => name === query.get("feedback")) ?? null,
     diverse: query.get("diverse") === "1",
+    exact: query.get("exact") === "1",
     sequel: sequelOf(query),
     group: query.get("group") === "1",
     show: VIEWS.find((name) => name === query.get("show")) ?? "grid",

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { may } from "../accounts/account";
 import { useSwitches } from "../library/switching";
 import type { Kind } from "../state/matching";
-import { adjust, go, HOME, route } from "../state/route";
+import { adjust, go, HOME, route, seeksDetail } from "../state/route";
 import { status } from "../state/status";
 import { Fold } from "../ui/Fold";
 import { Switch } from "../ui/fields";
@@ -15,10 +15,11 @@ import { PartWeights } from "./PartWeights";
 
 /** From the plain to the expert: variety, the parts' weights, then descriptors and their fusion. */
 export function Tuning({ kinds }: { kinds: Kind[] }) {
-  const { diverse, matching } = route.value;
+  const { diverse, exact, matching } = route.value;
   function reset() {
     const usual = { ...matching, using: {}, fuse: HOME.matching.fuse };
-    go({ matching: usual, weights: {}, diverse: false, feedback: null }, { replace: true });
+    const plain = { diverse: false, exact: false, feedback: null };
+    go({ matching: usual, weights: {}, ...plain }, { replace: true });
   }
   return (
     <div class="tuning">
@@ -27,6 +28,13 @@ export function Tuning({ kinds }: { kinds: Kind[] }) {
         isOn={diverse && route.value.sort === "best"}
         onChange={(isOn) => go({ diverse: isOn, sort: "best" })}
       />
+      {seeksDetail(route.value) && may.value.edit && (
+        <Switch
+          label="Exact search: check every picture for the detail"
+          isOn={exact}
+          onChange={(isOn) => go({ exact: isOn })}
+        />
+      )}
       <PartWeights />
       {kinds.length > 0 && <Descriptors kinds={kinds} />}
       <button type="button" class="link" onClick={reset}>
