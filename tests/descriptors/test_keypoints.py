@@ -8,6 +8,7 @@ from PIL import Image
 from findsight.core.matching import Matching
 from findsight.descriptors.keypoints.detection import UNIT, Keypoints, detect
 from findsight.descriptors.keypoints.fitting import fit, outline_of
+from findsight.descriptors.keypoints.gradients import describe
 from findsight.descriptors.keypoints.matching import VERIFIED, compare
 from findsight.descriptors.keypoints.pairing import neighbours
 from tests.posters import poster
@@ -29,6 +30,32 @@ def unrelated():
 def turned():
     """By 40°, and 1.5 times as large."""
     return detect(poster(1).resize((240, 180)).rotate(40, Image.Resampling.BICUBIC, expand=True))
+
+
+def test_a_blob_gives_a_keypoint_of_its_place_size_and_polarity():
+    y, x = np.mgrid[:256, :256] + 0.5
+    blobs = [(60.3, 70.8, 2, -100), (180.6, 90.2, 5, 100), (120.1, 190.4, 11, -100)]
+    bells = (
+        depth * np.exp(-((x - across) ** 2 + (y - down) ** 2) / (2 * sigma**2))
+        for across, down, sigma, depth in blobs
+    )
+    found = detect(Image.fromarray(np.rint(128 + sum(bells)).astype(np.uint8)))
+    for across, down, sigma, depth in blobs:
+        nearest = np.linalg.norm(found.frames[:, :2] - (across, down), axis=1).argmin()
+        assert found.frames[nearest, :2] == pytest.approx((across, down), abs=0.3)
+        assert found.frames[nearest, 2] == pytest.approx(1.8 * sigma, rel=0.15)
+        assert found.is_dark[nearest] == (depth < 0)
+
+
+@pytest.mark.parametrize("degrees", [0, 33, 100, 217, 358])
+def test_a_slope_gives_its_angle_and_fills_only_the_first_direction(degrees):
+    y, x = np.mgrid[:40, :40]
+    angle = math.radians(degrees)
+    levels = np.array([x * math.cos(angle) + y * math.sin(angle)], np.float32)
+    _, [found], [descriptor] = describe(levels, np.array([[20, 20, 0, 1.5, 1]], np.float32))
+    assert math.cos(found - angle) > math.cos(math.radians(1))
+    assert np.linalg.norm(descriptor) == pytest.approx(UNIT, rel=0.01)
+    assert np.linalg.norm(descriptor[::8]) > 0.98 * UNIT
 
 
 def test_a_view_from_the_side_is_outlined(query):

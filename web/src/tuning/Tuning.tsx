@@ -30,7 +30,7 @@ export function Tuning({ kinds }: { kinds: Kind[] }) {
       />
       {seeksDetail(route.value) && may.value.edit && (
         <Switch
-          label="Exact search: check every picture for the detail"
+          label="Exact search, checking every picture"
           isOn={exact}
           onChange={(isOn) => go({ exact: isOn })}
         />
