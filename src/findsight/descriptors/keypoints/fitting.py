@@ -74,19 +74,21 @@ def _best_transform(pairs: NDArray[np.complex128]) -> tuple[Floats, NDArray[np.b
     similarities = pairs[3] / pairs[2]
     support = np.zeros(min(_PROPOSALS, len(similarities)), np.int64)
     for proposal in range(len(support)):
-        support[proposal] = _supporters(pairs, similarities, proposal).sum()
+        support[proposal] = _count(_supporters(pairs, similarities, proposal))
     best, best_inliers = np.eye(3), np.zeros(len(similarities), np.bool_)
     for _ in range(_REFINED):
-        proposal = int(support.argmax())
+        proposal = 0
+        for other in range(len(support)):
+            proposal = other if support[other] > support[proposal] else proposal
         if support[proposal] < 3:
             break
         support[proposal] = 0
         transform, inliers = best, _supporters(pairs, similarities, proposal)
         for step, tolerance in enumerate(_TOLERANCES):
-            in_perspective = step > 1 and inliers.sum() >= _PAIRS_FOR_PERSPECTIVE
+            in_perspective = step > 1 and _count(inliers) >= _PAIRS_FOR_PERSPECTIVE
             transform = _least_squares(pairs, inliers, 8 if in_perspective else 6)
             inliers = _inliers(pairs, transform, tolerance)
-        if inliers.sum() > best_inliers.sum():
+        if _count(inliers) > _count(best_inliers):
             best, best_inliers = transform, inliers
         for explained in range(len(support)):  # these would only lead to the same transform
             support[explained] *= not inliers[explained]
@@ -133,7 +135,9 @@ def _least_squares(
 ) -> Floats:
     """With 6 unknowns it is affine. If the pairs lie on a line, it has no inliers."""
     normal = np.zeros((9, 9))
-    for pair in np.flatnonzero(chosen):
+    for pair in range(len(chosen)):
+        if not chosen[pair]:
+            continue
         x, y, u, v = (
             pairs[0, pair].real,
             pairs[0, pair].imag,
@@ -164,6 +168,14 @@ def _is_alike(arm: complex, other: complex) -> bool:
     if max(ours, theirs) > _MOST_SIZE_ERROR**2 * min(ours, theirs):
         return False
     return (arm * other.conjugate()).real >= _LEAST_COSINE * math.sqrt(ours * theirs)
+
+
+@kernel()
+def _count(flags: NDArray[np.bool_]) -> int:
+    count = 0
+    for flag in flags:
+        count += flag
+    return count
 
 
 @kernel()
