@@ -23,6 +23,7 @@ from findsight.cluster.crew import ClusterCrew, hired
 from findsight.descriptors.registry import DEFAULTS, descriptor_named
 from findsight.ingest.indexing import index
 from findsight.store.folder import CATALOGUE_NAME, Store
+from findsight.store.segments import CAPACITY
 
 ROWS = 256
 
@@ -75,8 +76,10 @@ def _bytes(path: Path) -> Result:
     with closing(Store(path)) as store:
         with store.catalogue.read() as db:
             [(pictures,)] = db.execute("SELECT count(*) FROM pictures")
-            for number, name in db.execute("SELECT id, column_name FROM segments").fetchall():
-                sizes[name] += sum(f.stat().st_size for f in path.glob(f"descriptors/{number}.*"))
+            for number, name, rows in db.execute("SELECT id, column_name, length FROM segments"):
+                for file in path.glob(f"descriptors/{number}.*"):
+                    used = rows if file.suffix == ".planes" else CAPACITY
+                    sizes[name] += file.stat().st_size * used // CAPACITY
         for name, database in (
             ("previews", store.previews.database),
             ("catalogue", store.catalogue),

@@ -20,13 +20,15 @@ from findsight.encoders.dinov2 import Dinov2
 from findsight.encoders.runtime import CompiledModel, Settings, compile_graph, ops, ov
 from findsight.encoders.siglip import DIMENSIONS, Siglip
 from findsight.encoders.streaming import infer_in_order
-from findsight.store.bit_matrix import CHUNK, chunk_type
+from findsight.store.bit_matrix import CHUNK, chunk_type, scanned_planes
 
 ROWS = 40
 
 _SHAPES = ((256, 768, 3072), (1024, 1024, 1024), (512, 2048, 2048))  # rows, inputs, outputs
 _SUMMED_BYTES = 2**29
-_SCANNED_BYTES = 1_000_000 * chunk_type(DIMENSIONS).itemsize // CHUNK
+_SCANNED_BYTES = 1_000_000 * (
+    chunk_type(DIMENSIONS).itemsize / CHUNK + scanned_planes(DIMENSIONS) / 8
+)
 
 
 def run(setting: Setting) -> Result:

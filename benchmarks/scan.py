@@ -127,13 +127,17 @@ def _our_search(store: Store, vectors: np.ndarray) -> Callable[[np.ndarray], Sea
         store.columns.append(subject.layout(MODEL_ID), part, subject.quantise(vectors[part]))
     column = store.columns.open(subject.layout(MODEL_ID))
     table = NodeTable(picture=ids)
-    column.score(lambda rows: rows[:, 0], ids)  # pages it in, as FAISS is by being built
 
     def search(mask: np.ndarray, query: np.ndarray) -> np.ndarray:
         leaf = Leaf(table, [Comparison(subject, column, [subject.probe_text(query)], 1)])
         return ranking.best(leaf, mask, 10).nodes
 
-    return lambda mask: lambda query: search(mask, query)
+    def within(mask: np.ndarray) -> Search:
+        # FAISS is in memory, while the system may have dropped these files from its cache.
+        assert not store.columns.damaged(column.layout)
+        return partial(search, mask)
+
+    return within
 
 
 def faiss_indexes(vectors: np.ndarray) -> dict[str, faiss.Index]:

@@ -10,7 +10,7 @@ import pytest
 
 from findsight import Library, StorageError
 from findsight.core.layout import Layout
-from findsight.store import bit_matrix
+from findsight.store.bit_matrix import CHUNK
 from findsight.store.folder import Store
 from findsight.store.previews import PreviewKey
 from tests.faults.stories import Scene
@@ -97,12 +97,13 @@ def test_some_files_are_not_missed(scene, copy, file):
 
 
 @pytest.mark.parametrize("damage", [halve, delete, flip_a_bit])
-def test_a_damaged_bit_matrix_is_dropped(tmp_path, damage):
+@pytest.mark.parametrize("part", ["chunks", "codes", "planes"])
+def test_a_damaged_bit_matrix_is_dropped(tmp_path, damage, part):
     layout = Layout("test", "1", "<i2", (96,), np.eye(96, dtype=np.float32)[0])
-    rows = np.random.default_rng(0).normal(0, 1000, (bit_matrix.CHUNK, 96))
+    rows = np.random.default_rng(0).normal(0, 1000, (CHUNK, 96))
     with closing(Store(tmp_path)) as store:
         store.columns.append(layout, np.arange(len(rows)), rows)
-        damage(next(tmp_path.glob("descriptors/*.chunks")))
+        damage(next(tmp_path.glob(f"descriptors/*.{part}")))
         assert store.columns.drop_damaged(layout) == len(rows)
 
 

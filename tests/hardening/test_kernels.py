@@ -1,7 +1,7 @@
 """Each Numba kernel against its plain formula, on shapes and values that Hypothesis chooses.
 
-`test_warping`, `simestim/test_matching`, `simestim/test_features` and `test_look_up` do the same
-for the other kernels.
+`test_warping`, `simestim/test_matching` and `simestim/test_features` do the same for the
+other kernels.
 """
 
 import math
@@ -85,9 +85,9 @@ def test_read_rows(tmp_path_factory, random, rows, size):
     (path := tmp_path_factory.getbasetemp() / "rows").write_bytes(stored.tobytes()[:-1])
     out = np.empty((len(rows), size), np.uint8)
     with path.open("rb") as file:
-        is_whole = read_rows(file.fileno(), np.array(rows, np.int64), out)
-    assert is_whole == (12 not in rows)
-    assert not is_whole or np.array_equal(out, stored[rows])
+        done = read_rows(np.full(len(rows), file.fileno()), np.array(rows, np.int64), out)
+    assert (done == len(rows)) == (12 not in rows)
+    assert np.array_equal(out[:done], stored[rows[:done]])
 
 
 @often
@@ -109,37 +109,51 @@ def test_nearest_keypoints(random, ours, theirs, max_turn):
 
 
 @settings(max_examples=5 * EFFORT)
-@given(randoms, st.sampled_from([1, 63, 64, 65, 200]), st.integers(1, 2), st.integers(0, 9))
+@given(randoms, st.sampled_from([1, 63, 64, 65, 200, 800]), st.integers(1, 2), st.integers(0, 9))
 def test_scanning_and_sifting_the_bit_matrix(random, dimensions, chunk_count, uncoded):
     coded = chunk_count * CHUNK
     rows = random.integers(-999, 999, (coded + uncoded, dimensions), np.int16)
     axis = np.eye(dimensions, dtype=np.float32)[0]
-    chunks, codes = bit_matrix.encode(rows[:coded], axis)
-    for mapped_from_a_file in (rows, chunks, codes):
+    chunks, codes, signs = bit_matrix.encode(rows[:coded], axis)
+    planes = words(random, len(signs), bit_matrix.PLANE_WORDS)
+    planes.view(np.uint8)[:, : coded // 8] = signs.reshape(len(signs), -1)
+    for mapped_from_a_file in (rows, chunks, codes, planes):
         mapped_from_a_file.flags.writeable = False
     direction = random.normal(size=dimensions).astype(np.float32)
-    queries = bit_matrix.prepare(direction, 7, axis, 1)
+    query = bit_matrix.prepare(direction, 7, axis, 1)
 
-    def bounds(query):
-        def signs(words):
-            return 2.0 * np.unpackbits(words.copy().view(np.uint8), axis=1) - 1
-
-        products = signs(codes["signs"][:, : len(query.tables)]) @ ([1, 2, 4] @ signs(query.planes))
-        rest = codes["scale"] * (query.half_step * products + query.slack)
+    def bounds(rest):
         centres = chunks["centre"][:, :dimensions].repeat(CHUNK, axis=0)
         estimates = centres @ direction + codes["along_axis"] * query.along_axis + rest
         return np.append(estimates, rows[coded:] @ direction) + 7
 
-    rough, close = map(bounds, queries)
-    chosen = np.sort(random.choice(len(rows), 50))
-    scan_kernel.sift(queries[1], rows, chunks, codes, chosen, found := np.empty(50, np.float32))
-    assert np.allclose(found, close[chosen], atol=0.1)
+    levels = np.hstack([codes["levels"] >> shift & 3 for shift in (0, 2, 4, 6)])
+    weights = (query.weights * [[1], [4], [16], [64]]).ravel()
+    close = bounds(codes["scale"] * (levels @ weights + query.sift_slack))
+    share = 2 * np.mean((levels[:, query.planes] > 1) == (query.flips == 0), axis=1) - 1
+    products = query.gain * share + query.excess * share**9
+    rough = bounds(chunks["scales"].ravel() * (products + query.scan_slack))
 
-    slots = random.permutation(len(rows)).astype(np.uint32)
-    scan_kernel.scan(*queries, rows, chunks, codes, slots, found := np.empty(len(rows), np.float32))
-    threshold = rough[:coded].reshape(-1, CHUNK)[:, :36].max(axis=1).mean()
-    expected, is_clear = np.where(rough > threshold, close, rough), np.abs(rough - threshold) > 0.1
-    assert np.allclose(found[slots][is_clear], expected[is_clear], atol=0.1)
+    chosen = np.sort(random.choice(len(rows), 50))
+    scan_kernel.sift(query, rows, chunks, codes, chosen, found := np.empty(50, np.float32))
+    assert np.allclose(found, close[chosen], atol=0.5)
+
+    slots = np.append(np.arange(500), 500 + random.permutation(len(rows) - 500)).astype(np.uint32)
+    found = np.empty(len(rows), np.float32)
+    scan_kernel.scan(query, rows, chunks, codes, planes, slots, found)
+    maxima = rough[:coded].reshape(-1, CHUNK)[:, :120].max(axis=1)
+    threshold = np.resize((maxima.cumsum() / (1 + np.arange(chunk_count))).repeat(CHUNK), len(rows))
+    expected, is_clear = np.where(rough > threshold, close, rough), np.abs(rough - threshold) > 0.5
+    assert np.allclose(found[slots][is_clear], expected[is_clear], atol=0.5)
+
+
+@often
+@given(randoms, st.integers(0, 200))
+def test_listing_the_values_that_are_not_below_a_threshold(random, count):
+    values = random.choice(np.array([np.nan, -np.inf, 0, 1, 2], np.float32), count)
+    mask, places = random.random(count) < 0.8, np.empty(count, np.int64)
+    found = scan_kernel.list_not_below(values, np.float32(1), mask, places)
+    assert places[:found].tolist() == np.flatnonzero(mask & ~(values < 1)).tolist()
 
 
 def mapped(transform, points):

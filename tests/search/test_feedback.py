@@ -84,7 +84,7 @@ def test_a_filter_changes_no_score_and_binds_the_relevant_too(grid, id_of):
 def test_the_scan_finds_what_exact_scoring_does(grid, id_of, monkeypatch, query):
     marks = {"relevant": id_of("20", "21"), "irrelevant": id_of("00"), "k": 3}
     expected = grid.search(query, exact=True, **marks)
-    monkeypatch.setattr(ranking, "_is_small", lambda mask: False)
+    monkeypatch.setattr(ranking, "_is_small", lambda *_: False)
     monkeypatch.setattr("findsight.search.feedback._DEPTH_OF_A_LEADER", 6)
     assert grid.search(query, **marks) == expected
 

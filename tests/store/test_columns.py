@@ -60,10 +60,23 @@ def test_the_bit_matrix_bounds_products_wherever_the_rows_lie(store, step, origi
     column = store.columns.open(LAYOUT)
     low, middle, high = (step(column, direction, 7, keys, side) for side in (-1, 0, 1))
     assert np.polyfit(products, middle, 1)[0] == pytest.approx(1, abs=0.05)
-    most = 2 / 70 if step is Column.scan else 0.02  # the scan bounds its highest rows twice
-    assert 0.003 < np.mean(products > high + 1) < most
-    assert 0.003 < np.mean(products < low - 1) < most
+    assert 0.001 < np.mean(products > high + 1) < 0.015
+    assert 0.001 < np.mean(products < low - 1) < 0.015
     np.testing.assert_allclose(high[-10:], products[-10:], atol=1)  # not yet coded
+
+
+def test_the_scan_bounds_rows_that_are_nearly_the_opposite_of_the_query(store):
+    """All their signs disagree, and being low they are not sifted."""
+    random, layout = (
+        np.random.default_rng(0),
+        Layout("wide", "1", "<f4", (768,), np.zeros(768, "f4")),
+    )
+    keys, (direction, *rows) = np.arange(1024), random.normal(size=(1025, 768)).astype(np.float32)
+    rows = np.array(rows)
+    rows[:20] = rows[:20] * np.linspace(0, 1, 20)[:, None] - direction
+    store.columns.append(layout, keys, rows)
+    low = store.columns.open(layout).scan(direction, 0, keys, -1)
+    assert np.mean(low[:20] <= rows[:20] @ direction) >= 0.95
 
 
 @pytest.mark.parametrize("step", [Column.scan, Column.sift])
@@ -75,11 +88,10 @@ def test_bounds_are_exact_along_the_axis_for_any_list_of_pictures(store, step):
 
 
 def test_bytes_left_by_a_killed_writer_are_overwritten(store):
-    fill(store, 10)
-    for path in (store.folder / "descriptors").iterdir():
-        with path.open("ab") as file:
-            file.write(b"\xff" * 777)
-    keys, rows = fill(store, 5, first=11)
+    fill(store, 1030)
+    [segment] = store.columns._segments(LAYOUT)
+    segment.extended(np.arange(3000), np.arange(3000 * 96).reshape(-1, 96))  # but never committed
+    keys, rows = fill(store, 1500, first=1031)
     np.testing.assert_array_equal(store.columns.open(LAYOUT).rows(keys), rows)
     assert store.columns.drop_damaged(LAYOUT) == 0
 

@@ -108,9 +108,10 @@ class _Shortlists(ranking.Shortlister):
         if ceiling == -np.inf:
             return bounds
         nodes = np.flatnonzero(mask & (bounds > -np.inf))
-        _, floor = ranking.find_floor(self, nodes, bounds[nodes], count)
+        scored = ranking.Scored(self, count)
+        scored.contenders(nodes, bounds[nodes])
         # Under the ceiling, a row that was left out may still be a hit.
-        return bounds if floor >= ceiling else self.scan_from(mask, floor)
+        return bounds if scored.floor >= ceiling else self.scan_from(mask, scored.floor)
 
     def scan_from(self, mask: Mask, floor: float) -> Strengths:
         return self._shortlists(mask, None, floor)[0]

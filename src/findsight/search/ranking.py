@@ -11,10 +11,11 @@ from findsight.search.fusion import Strengths, to_scores, to_strength
 # Up to this many nodes, scoring all takes a few milliseconds and spares loading the scan.
 SMALL_LIBRARY = 30_000
 _FEW_CANDIDATES = 4_000
+_SIFTED_FOR_A_SCAN = 50  # a scan costs as much as sifting one node in so many
 _POOL = 3_000  # of the highest bounds, set aside after the scan
 _STRIDE = 251  # of the sample from which the pool's cut-off is judged
-_NOT_WORTH_SIFTING = 1500
-_PROMISING = 40  # scored to find a floor
+_NOT_WORTH_SIFTING = 600
+_PROMISING = 24  # scored to find a floor
 _ROUNDING = 1e-4  # by which a bound that should be exact may be too low
 
 
@@ -54,49 +55,77 @@ class Ranking(NamedTuple):
     total: int  # of candidates that have a place in the whole ranking
 
 
+class Scored:
+    """The nodes that are scored so far. `count` of them, and so all hits, reach `floor`."""
+
+    def __init__(self, scorer: Scorer, count: int) -> None:
+        self._scorer, self._count = scorer, count
+        self.nodes: Ids = np.empty(0, np.int64)
+        self.strengths: Strengths = np.empty(0, np.float32)
+        self.floor = -np.inf
+
+    def add(self, nodes: Ids) -> None:
+        new = np.setdiff1d(nodes, self.nodes, assume_unique=True) if len(self.nodes) else nodes
+        if len(new):
+            self.nodes = np.append(self.nodes, new)
+            self.strengths = np.append(self.strengths, self._scorer.score(new))
+
+    def contenders(self, nodes: Ids, bounds: Strengths) -> Ids:
+        """Those that may be hits, after the most promising have raised the floor."""
+        self.add(nodes[bounds >= _nth_largest(bounds, _PROMISING + 2 * self._count)])
+        self.floor = _nth_largest(self.strengths, max(self._count, 1)) - _ROUNDING
+        return nodes[bounds >= self.floor]
+
+
 def best(scorer: Scorer, mask: Mask, count: int, *, exact: bool = False) -> Ranking:
     """The `count` strongest nodes of `mask`."""
-    if exact or scorer.depth or _is_small(mask):
+    passing = int(np.count_nonzero(mask))
+    if exact or scorer.depth or _is_small(mask, passing):
         nodes, unscored = _shortlist(scorer, mask, count, exact)
         strengths = scorer.score(nodes)
         return _strongest(
             nodes, strengths, count, unscored + np.count_nonzero(~np.isnan(strengths))
         )
-    scanned = (
-        scorer.scan_for_best(mask, count) if isinstance(scorer, Shortlister) else scorer.scan()
-    )
-    # Passes over all nodes are the costly ones. This one usually finds all that matter, and also
-    # those of which nothing is known, since NaN is not below anything.
-    cut_off = _nth_largest(scanned[::_STRIDE][mask[::_STRIDE]], (_POOL + 8 * count) // _STRIDE)
-    nodes = np.flatnonzero(mask > (scanned < cut_off))
-    bounds = scanned[nodes]
-    total = np.count_nonzero(mask) - np.count_nonzero(np.isnan(bounds))
-
-    first, floor = find_floor(scorer, nodes, bounds, count)
-    nodes = nodes[bounds >= floor] if floor >= cut_off else _reaching(scanned, floor, mask)
-    # Those that set the floor stay in, so that a failed bound cannot leave too few hits.
-    nodes = np.sort(np.append(first, _sifted(scorer, nodes, floor)))
-    nodes = nodes[np.append(True, nodes[1:] != nodes[:-1])[: len(nodes)]]
-    return _strongest(nodes, scorer.score(nodes), count, total)
+    scored = Scored(scorer, count)
+    if passing < len(mask) // _SIFTED_FOR_A_SCAN:
+        bounds = scorer.sift(nodes := np.flatnonzero(mask))
+        scored.add(scored.contenders(nodes, bounds))
+    else:
+        scanned = (
+            scorer.scan_for_best(mask, count) if isinstance(scorer, Shortlister) else scorer.scan()
+        )
+        # Passes over all nodes are the costly ones. This one usually finds all that matter.
+        cut_off = _nth_largest(scanned[::_STRIDE][mask[::_STRIDE]], (_POOL + 8 * count) // _STRIDE)
+        bounds = scanned[nodes := _not_below(scanned, cut_off, mask)]
+        nodes = scored.contenders(nodes, bounds)
+        if scored.floor < cut_off:
+            nodes = _not_below(scanned, scored.floor, mask)
+        if len(nodes) > _NOT_WORTH_SIFTING:
+            nodes = scored.contenders(nodes, scorer.sift(nodes))
+        scored.add(nodes)
+    total = passing - np.count_nonzero(np.isnan(bounds))
+    return _strongest(scored.nodes, scored.strengths, count, total)
 
 
 def all_from(scorer: Scorer, mask: Mask, min_score: float, *, exact: bool = False) -> Ranking:
     """Every node of `mask` that scores at least `min_score`."""
-    if exact or scorer.depth or _is_small(mask):
+    if exact or scorer.depth or _is_small(mask, int(np.count_nonzero(mask))):
         nodes, _ = _shortlist(scorer, mask, 0, exact)
     else:
         floor = to_strength(min_score) - _ROUNDING
         scanned = (
             scorer.scan_from(mask, floor) if isinstance(scorer, Shortlister) else scorer.scan()
         )
-        nodes = _sifted(scorer, _reaching(scanned, floor, mask), floor)
+        nodes = _not_below(scanned, floor, mask)
+        if len(nodes) > _NOT_WORTH_SIFTING:
+            nodes = nodes[scorer.sift(nodes) >= floor]
     strengths = scorer.score(nodes)
     passed = to_scores(strengths) >= min_score
     return _strongest(nodes[passed], strengths[passed], len(nodes), total=passed.sum())
 
 
-def _is_small(mask: Mask) -> bool:
-    return len(mask) <= SMALL_LIBRARY or bool(np.count_nonzero(mask) <= _FEW_CANDIDATES)
+def _is_small(mask: Mask, passing: int) -> bool:
+    return len(mask) <= SMALL_LIBRARY or passing <= _FEW_CANDIDATES
 
 
 def _shortlist(scorer: Scorer, mask: Mask, count: int, exact: bool) -> tuple[Ids, int]:
@@ -112,22 +141,12 @@ def _shortlist(scorer: Scorer, mask: Mask, count: int, exact: bool) -> tuple[Ids
     return leading, int(np.count_nonzero(~np.isnan(estimates))) - len(leading)
 
 
-def find_floor(scorer: Scorer, nodes: Ids, bounds: Strengths, count: int) -> tuple[Ids, float]:
-    """`count` strong nodes, and the strength that they and therefore all hits reach."""
-    promising = nodes[bounds >= _nth_largest(bounds, _PROMISING + 2 * count)]
-    strengths = scorer.score(promising)
-    floor = _nth_largest(strengths, max(count, 1))
-    return promising[strengths >= floor], floor - _ROUNDING
+def _not_below(bounds: Strengths, floor: float, mask: Mask) -> Ids:
+    """That includes the nodes of which nothing is known, since NaN is not below anything."""
+    from findsight.store.scan_kernel import list_not_below  # Numba is slow to import
 
-
-def _sifted(scorer: Scorer, nodes: Ids, floor: float) -> Ids:
-    return nodes if len(nodes) <= _NOT_WORTH_SIFTING else nodes[scorer.sift(nodes) >= floor]
-
-
-def _reaching(bounds: Strengths, floor: float, mask: Mask) -> Ids:
-    reaches = bounds >= floor
-    reaches &= mask
-    return np.flatnonzero(reaches)
+    nodes, bounds = np.empty(len(mask), np.int64), np.ascontiguousarray(bounds, np.float32)
+    return nodes[: list_not_below(bounds, np.float32(floor), mask, nodes)]
 
 
 def _strongest(nodes: Ids, strengths: Strengths, count: int, total: np.integer | int) -> Ranking:

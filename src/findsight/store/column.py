@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from findsight.core.layout import Layout
 from findsight.core.threads import WORKERS, in_parallel
 from findsight.store import bit_matrix
-from findsight.store.row_file import RowFile
+from findsight.store.row_file import RowFile, read
 from findsight.store.segments import CAPACITY, Arrays
 
 Scorer = Callable[[NDArray[Any]], NDArray[np.float32]]
@@ -82,7 +82,8 @@ class Column:
             number, start, codes = batch
             if part in self.files:
                 codes = np.empty_like(codes)
-                self.files[part][number].take(np.arange(start, start + len(codes)), codes)
+                rows = np.arange(start, start + len(codes))
+                read(self.files[part], np.full(len(rows), number), rows, codes)
             estimates[number * CAPACITY + start :][: len(codes)] = scorer(codes)
 
         batches = []
@@ -103,12 +104,12 @@ class Column:
         route = self._route
         if route is None or route.pictures is not pictures:
             route = self._route = self._route_to(pictures)
-        rough, close = self._queries(direction, offset, side)
+        query = self._query(direction, offset, side)
         bounds = np.empty(len(pictures) + 1, np.float32)
 
         def scan_segment(number: int) -> None:
-            _, rows, chunks, codes = self.segments[number]
-            scan(rough, close, rows, chunks, codes, route.slots[number * CAPACITY :], bounds)
+            _, rows, chunks, codes, planes = self.segments[number]
+            scan(query, rows, chunks, codes, planes, route.slots[number * CAPACITY :], bounds)
 
         in_parallel(scan_segment, range(len(self.segments)))
         bounds[-1] = np.nan
@@ -121,7 +122,7 @@ class Column:
         """Tighter bounds than those of `scan`, for some `pictures`."""
         from findsight.store.scan_kernel import sift
 
-        _, query = self._queries(direction, offset, side)
+        query = self._query(direction, offset, side)
         order, places = self._in_file_order(pictures)
         found = np.empty(len(places), np.float32)
 
@@ -135,9 +136,7 @@ class Column:
         bounds[order] = found
         return bounds
 
-    def _queries(
-        self, direction: NDArray[np.float32], offset: float, side: int
-    ) -> tuple[bit_matrix.Query, bit_matrix.Query]:
+    def _query(self, direction: NDArray[np.float32], offset: float, side: int) -> bit_matrix.Query:
         assert self.layout.axis is not None
         return bit_matrix.prepare(direction, offset, self.layout.axis, side)
 
@@ -160,11 +159,11 @@ class Column:
 
     def _gather(self, places: NDArray[np.int64]) -> NDArray[Any]:
         gathered = self._no_rows(len(places))
-        for number, span, rows in self._by_segment(places):
-            if "rows" in self.files:
-                self.files["rows"][number].take(rows, gathered[span])
-            else:  # "clip" spares a buffer
-                self.segments[number].rows.take(rows, axis=0, out=gathered[span], mode="clip")
+        if "rows" in self.files:
+            read(self.files["rows"], *np.divmod(places, CAPACITY), gathered)
+            return gathered
+        for number, span, rows in self._by_segment(places):  # "clip" spares a buffer
+            self.segments[number].rows.take(rows, axis=0, out=gathered[span], mode="clip")
         return gathered
 
     def _route_to(self, pictures: NDArray[np.int64]) -> _Route:

@@ -14,17 +14,17 @@ _pread: Any = types.ExternalFunction(
 
 
 @kernel()
-def read_rows(descriptor: int, rows: NDArray[np.int64], out: NDArray[np.uint8]) -> bool:
-    """Whether the file held them all. Rows that follow each other are read together."""
+def read_rows(files: NDArray[np.int64], rows: NDArray[np.int64], out: NDArray[np.uint8]) -> int:
+    """How many were read before one was missing. Rows that follow each other are read together."""
     size, first = out.shape[1], 0
     for end in range(1, len(rows) + 1):
-        if end == len(rows) or rows[end] != rows[end - 1] + 1:
+        if end == len(rows) or rows[end] != rows[end - 1] + 1 or files[end] != files[first]:
             done, shift = first * size, (rows[first] - first) * size
             while done < end * size:
                 address = np.uintp(out.ctypes.data) + np.uintp(done)
-                count = _pread(descriptor, address, np.uintp(end * size - done), done + shift)
+                count = _pread(files[first], address, np.uintp(end * size - done), done + shift)
                 if count <= 0:
-                    return False
+                    return first
                 done += count
             first = end
-    return True
+    return len(rows)

@@ -7,6 +7,7 @@ few searches, that would be the whole of a large column.
 import os
 import sys
 import weakref
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -26,19 +27,24 @@ class RowFile:
     """It stays readable after its name is deleted, like a mapping."""
 
     def __init__(self, path: Path) -> None:
-        self._damage = f"{path} is missing or cut short. Run `findsight check` to rebuild it."
+        self.damage = f"{path} is missing or cut short. Run `findsight check` to rebuild it."
         try:
-            self._descriptor = os.open(path, os.O_RDONLY)
+            self.descriptor = os.open(path, os.O_RDONLY)
         except OSError as error:
-            raise DamagedError(self._damage) from error
-        weakref.finalize(self, os.close, self._descriptor)
+            raise DamagedError(self.damage) from error
+        weakref.finalize(self, os.close, self.descriptor)
 
-    def take(self, rows: NDArray[np.int64], out: NDArray[Any]) -> None:
-        """Read `rows`, which should ascend, into the contiguous `out`."""
-        from findsight.store.read_kernel import read_rows  # Numba is slow to import
 
-        if not read_rows(self._descriptor, rows, out.reshape(len(rows), -1).view(np.uint8)):
-            raise DamagedError(self._damage)
+def read(
+    files: Sequence[RowFile], sources: NDArray[np.int64], rows: NDArray[np.int64], out: NDArray[Any]
+) -> None:
+    """Read each of `rows` from the file that `sources` numbers, into the contiguous `out`."""
+    from findsight.store.read_kernel import read_rows  # Numba is slow to import
+
+    descriptors = np.array([file.descriptor for file in files])[sources]
+    done = read_rows(descriptors, rows, out.reshape(len(rows), -1).view(np.uint8))
+    if done < len(rows):
+        raise DamagedError(files[sources[done]].damage)
 
 
 @cache

@@ -5,28 +5,27 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from findsight.core.intrinsics import popcount, prefetch
+from findsight.core.intrinsics import copy_line, lowest_bit, not_below_bits, prefetch
 from findsight.core.kernels import kernel
-from findsight.store.bit_matrix import CHUNK, LANES, WORD, Query
-from findsight.store.look_up import add_distances
+from findsight.store.bit_matrix import CHUNK, CHUNK_BYTES, LEVELS_IN_A_BYTE, Query
+from findsight.store.counting import count_agreeing
 
-# The processor's own prefetching stops at each page, which would leave the loops waiting.
-_BYTES_AHEAD = 16_384
-_ROWS_AHEAD = 16
 _CACHE_LINE = 64
-_SIFTED = 72
-_WORD_BYTES = LANES * WORD // 8  # of all lanes
+_ROWS_AHEAD = 8
+_SIFTED = 240  # the scan sifts about one row in so many
+_COMPARED = 64  # bounds at once, by `not_below_bits`
 
 _kernel = kernel(fastmath=True)
+_step = kernel(fastmath=True, forceinline=True)
 
 
 @_kernel
 def scan(
-    rough: Query,
-    close: Query,
+    query: Query,
     rows: NDArray[Any],
     chunks: NDArray[np.void],
     codes: NDArray[np.void],
+    planes: NDArray[np.uint64],
     slots: NDArray[np.uint32],
     bounds: NDArray[np.float32],
 ) -> None:
@@ -34,28 +33,31 @@ def scan(
 
     The highest are sifted on the spot. Most queries then need no second visit to the codes.
     """
-    in_order = np.empty(len(codes), np.float32)
-    _bound_chunks(rough, chunks, in_order)
-    threshold = np.float32(_sampled_threshold(in_order))
-    chosen, count = np.empty(len(rows), np.int64), 0
-    is_high = (in_order > threshold).view(np.uint64)  # eight rows to a test, since few are
-    for group in range(len(is_high)):
-        chosen[count] = group
-        count += is_high[group] != 0
-    groups, count = chosen[:count].copy(), 0
-    for group in groups:
-        for row in range(8 * group, 8 * group + 8):
-            chosen[count] = row
-            count += in_order[row] > threshold
-    for row in range(len(codes)):
-        bounds[slots[row]] = in_order[row]
+    counts = count_agreeing(query, planes, len(codes) // 64)
+    own, high = np.empty(CHUNK, np.float32), np.empty(CHUNK, np.int64)
+    every_row, maxima = np.ones(CHUNK, np.bool_), 0.0
+    for number in range(len(chunks)):
+        chunk, first = chunks[number], number * CHUNK
+        scales, along, base = chunk["scales"], chunk["along_axis"], _exact(query, chunk["centre"])
+        for bit in range(8):
+            for byte in range(CHUNK_BYTES):
+                row, count = bit * CHUNK_BYTES + byte, counts[bit, number * CHUNK_BYTES + byte]
+                own[row] = base + _rough_bound(query, count, scales[row], along[row])
+        # About one in _SIFTED exceeds the mean maximum of half as many.
+        highest = own[0]
+        for row in range(_SIFTED // 2):
+            highest = max(highest, own[row])
+        maxima += highest
+        found = list_not_below(own, np.float32(maxima / (number + 1)), every_row, high)
+        for index in range(found):
+            _prefetch_code(codes, first + high[index])
+        coming = chunks.ctypes.data + (number + 1) * chunks.itemsize
+        _scatter(own, slots[first:], bounds, coming)
+        for index in range(found):
+            row = first + high[index]
+            bounds[slots[row]] = base + _close_bound(query, codes[row])
     for row in range(len(codes), len(rows)):
-        chosen[count] = row
-        count += 1
-    sifted = np.empty(count, np.float32)
-    sift(close, rows, chunks, codes, chosen[:count], sifted)
-    for index in range(count):
-        bounds[slots[chosen[index]]] = sifted[index]
+        bounds[slots[row]] = _exact(query, rows[row])
 
 
 @_kernel
@@ -68,74 +70,82 @@ def sift(
     bounds: NDArray[np.float32],
 ) -> None:
     """Write a bound for each `chosen` row of a segment, which should ascend, to `bounds`."""
-    planes = query.planes
     number, base = -1, np.float32(0)
     for index, row in enumerate(chosen):
-        coming = (
-            codes.ctypes.data + chosen[min(index + _ROWS_AHEAD, len(chosen) - 1)] * codes.itemsize
-        )
-        for line in range(0, codes.itemsize + _CACHE_LINE, _CACHE_LINE):
-            prefetch(coming + line)
+        _prefetch_code(codes, chosen[min(index + _ROWS_AHEAD, len(chosen) - 1)])
         if row >= len(codes):
             bounds[index] = _exact(query, rows[row])
             continue
         if row // CHUNK != number:
             number = row // CHUNK
             base = _exact(query, chunks[number]["centre"])
-        code, distance = codes[row], 0
-        signs = code["signs"]
-        for word in range(len(signs)):
-            distance += _distance(signs[word], planes[0, word], planes[1, word], planes[2, word])
-        bounds[index] = base + _bound(query, distance, code["scale"], code["along_axis"])
+        bounds[index] = base + _close_bound(query, codes[row])
+
+
+@kernel(fastmath=False)  # which would rule NaN out
+def list_not_below(
+    values: NDArray[np.float32],
+    threshold: np.float32,
+    mask: NDArray[np.bool_],
+    places: NDArray[np.int64],
+) -> int:
+    """Write the `places` of such `values` within `mask`, and count them. Quick if they are few."""
+    whole, count = len(values) // _COMPARED * _COMPARED, 0
+    for first in range(0, whole, _COMPARED):
+        high = not_below_bits(values.ctypes.data + first * values.itemsize, threshold)
+        while high:
+            places[count] = place = first + lowest_bit(high)
+            count += mask[place]
+            high &= high - np.uint64(1)
+    for place in range(whole, len(values)):
+        places[count] = place
+        count += mask[place] and not values[place] < threshold
+    return count
+
+
+@_step
+def _scatter(
+    values: NDArray[np.float32], slots: NDArray[np.uint32], bounds: NDArray[np.float32], coming: int
+) -> None:
+    """Memory would be idle meanwhile, so this also fetches the next chunk, from `coming` on."""
+    for group in range(CHUNK // 16):
+        for line in range(3 * group, 3 * group + 3):
+            prefetch(coming + line * _CACHE_LINE)
+        first, gaps = 16 * group, np.uint32(0)
+        for row in range(16):
+            gaps |= np.uint32(slots[first + row] - row) ^ slots[first]
+        if gaps:
+            for row in range(first, first + 16):
+                bounds[slots[row]] = values[row]
+        else:
+            copy_line(
+                values.ctypes.data + 4 * first, bounds.ctypes.data + 4 * np.int64(slots[first])
+            )
+
+
+@_step
+def _prefetch_code(codes: NDArray[np.void], row: int) -> None:
+    for line in range(0, codes.itemsize + _CACHE_LINE // 2, _CACHE_LINE):
+        prefetch(codes.ctypes.data + row * codes.itemsize + line)
+
+
+@_step
+def _rough_bound(query: Query, count: int, scale: np.float32, along: np.float32) -> np.float32:
+    share = np.float32(count) * np.float32(2 / len(query.planes)) - np.float32(1)
+    # Signs cannot agree more than wholly, so the last few that do count for more.
+    square = share * share
+    gain = query.gain + query.excess * (square * square) * (square * square)
+    return along * query.along_axis + scale * (gain * share + query.scan_slack)
 
 
 @_kernel
-def _bound_chunks(query: Query, chunks: NDArray[np.void], bounds: NDArray[np.float32]) -> None:
-    tables, words = query.tables, len(query.tables)
-    distances = np.empty(LANES, np.uint16)
-    lines_per_word = -(-chunks.itemsize // (_CACHE_LINE * words * CHUNK // LANES))
-    for number in range(len(chunks)):
-        chunk = chunks[number]
-        signs, scales, along = chunk["signs"], chunk["scales"], chunk["along_axis"]
-        ahead = chunks.ctypes.data + number * chunks.itemsize + _BYTES_AHEAD
-        base = _exact(query, chunk["centre"])
-        chunk_bounds = bounds[number * CHUNK :]
-        for block in range(CHUNK // LANES):
-            distances[:] = 0
-            for word in range(words):
-                for _ in range(lines_per_word):
-                    prefetch(ahead)
-                    ahead += _CACHE_LINE
-                half_bytes = signs.ctypes.data + (block * words + word) * _WORD_BYTES
-                add_distances(half_bytes, tables.ctypes.data + word * 256, distances.ctypes.data)
-            for lane in range(LANES):
-                row = block * LANES + lane
-                chunk_bounds[row] = base + _bound(query, distances[lane], scales[row], along[row])
-
-
-@_kernel
-def _sampled_threshold(values: NDArray[np.float32]) -> float:
-    """One that about one value in _SIFTED exceeds: the mean maximum of half as many."""
-    total, groups = 0.0, len(values) // CHUNK
-    for group in range(groups):
-        highest = values[group * CHUNK]
-        for value in values[group * CHUNK :][: _SIFTED // 2]:
-            highest = max(highest, value)
-        total += highest
-    return total / max(groups, 1)
-
-
-@_kernel
-def _distance(bits: np.uint64, ones: np.uint64, twos: np.uint64, fours: np.uint64) -> int:
-    return popcount(bits ^ ones) + 2 * popcount(bits ^ twos) + 4 * popcount(bits ^ fours)
-
-
-@_kernel
-def _bound(query: Query, distance: int, scale: np.float32, along_axis: np.float32) -> np.float32:
-    # Two vectors of ±1 have the inner product: length − 2 × Hamming distance.
-    length = np.float32((1 + 2 + 4) * WORD * query.planes.shape[1])
-    product = length - np.float32(2) * np.float32(distance)
-    return along_axis * query.along_axis + scale * (query.half_step * product + query.slack)
+def _close_bound(query: Query, code: Any) -> np.float32:
+    weights, levels, total = query.weights, code["levels"], query.sift_slack
+    for byte in range(len(levels)):
+        for place in range(LEVELS_IN_A_BYTE):
+            total += np.float32(np.int32(levels[byte] & 3 << 2 * place)) * weights[place, byte]
+    bound: np.float32 = code["along_axis"] * query.along_axis + code["scale"] * total
+    return bound
 
 
 @_kernel

@@ -1,9 +1,10 @@
 """The files of a descriptor column.
 
-A segment is up to four files that only ever grow: picture ids (`keys`), descriptors (`rows`) and
-either a bit matrix (`chunks`, `codes`) or the descriptor's own `codes`. Bytes past the committed
-length were left by a killed process, and are overwritten. Nothing is truncated or replaced, which
-Windows forbids for a mapped file.
+A segment is up to five files: picture ids (`keys`), descriptors (`rows`) and either a bit matrix
+(`chunks`, `codes`, `planes`) or the descriptor's own `codes`. They only ever grow, except that
+`planes` has its full size at once, and each plane grows inside it. Bytes past the committed length
+were left by a killed process, and are overwritten. Nothing is truncated or replaced, which Windows
+forbids for a mapped file.
 """
 
 import math
@@ -20,10 +21,11 @@ from numpy.typing import NDArray
 from findsight.core.errors import StorageError
 from findsight.core.layout import Layout
 from findsight.store import bit_matrix
+from findsight.store.bit_matrix import CHUNK, CHUNK_BYTES, CHUNKS_IN_A_PLANE, PLANE_WORDS
 from findsight.store.database import DamagedError
 from findsight.store.row_file import RowFile
 
-CAPACITY = 65_536  # rows; bounds what removing one picture has to rewrite
+CAPACITY = CHUNKS_IN_A_PLANE * CHUNK  # rows; bounds what removing one picture has to rewrite
 
 
 class Arrays(NamedTuple):
@@ -31,6 +33,7 @@ class Arrays(NamedTuple):
     rows: NDArray[Any]
     chunks: NDArray[np.void]
     codes: NDArray[Any]
+    planes: NDArray[np.uint64]
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,8 @@ class Segment:
             arrays = self.map()._asdict()
         except DamagedError:
             return False
+        signs = arrays["planes"].view(np.uint8)[:, : len(arrays["chunks"]) * CHUNK_BYTES]
+        arrays["planes"] = _by_chunk(signs.reshape(len(signs), len(arrays["chunks"]), CHUNK_BYTES))
         return all(
             zlib.crc32(array.view(np.uint8).data) == self.checksums.get(part, 0)
             for part, array in arrays.items()
@@ -65,9 +70,10 @@ class Segment:
         self._append("rows", rows, longer.checksums)
         coded, complete = (segment._format("codes")[1][0] for segment in (self, longer))
         if self.layout.axis is not None and complete > coded:
-            chunks, codes = bit_matrix.encode(longer._map("rows")[coded:complete], self.layout.axis)
-            self._append("chunks", chunks, longer.checksums)
-            self._append("codes", codes, longer.checksums)
+            encoded = bit_matrix.encode(longer._map("rows")[coded:complete], self.layout.axis)
+            self._append("chunks", encoded.chunks, longer.checksums)
+            self._append("codes", encoded.codes, longer.checksums)
+            self._lengthen_planes(encoded.signs, longer.checksums)
         elif self.layout.compact and self.layout.compact_size:
             self._append("codes", self.layout.compact(rows), longer.checksums)
         return longer
@@ -79,10 +85,13 @@ class Segment:
             return np.dtype(self.layout.dtype), (self.length, *self.layout.shape)
         if part == "codes" and self.layout.compact_size:
             return np.dtype("u1"), (self.length, self.layout.compact_size)
-        chunks = 0 if self.layout.axis is None else self.length // bit_matrix.CHUNK
+        chunks = 0 if self.layout.axis is None else self.length // CHUNK
         if part == "chunks":
             return bit_matrix.chunk_type(self.layout.shape[0]), (chunks,)
-        return bit_matrix.row_type(self.layout.shape[0]), (chunks * bit_matrix.CHUNK,)
+        if part == "planes":
+            count = bit_matrix.padded(self.layout.shape[0]) if chunks else 0
+            return np.dtype("<u8"), (count, PLANE_WORDS)
+        return bit_matrix.row_type(self.layout.shape[0]), (chunks * CHUNK,)
 
     def _size(self, part: str) -> int:
         dtype, shape = self._format(part)
@@ -107,14 +116,30 @@ class Segment:
 
     def _append(self, part: str, values: NDArray[Any], checksums: dict[str, int]) -> None:
         data = np.ascontiguousarray(values, self._format(part)[0]).view(np.uint8).data
+        self._write(part, {self._size(part): data})
+        checksums[part] = zlib.crc32(data, checksums.get(part, 0))
+
+    def _lengthen_planes(self, signs: NDArray[np.uint8], checksums: dict[str, int]) -> None:
+        start, stride = self.length // CHUNK * CHUNK_BYTES, 8 * PLANE_WORDS
+        pieces = {start + number * stride: plane.ravel().data for number, plane in enumerate(signs)}
+        self._write("planes", pieces | {len(signs) * stride - 1: memoryview(bytes(1))})
+        checksums["planes"] = zlib.crc32(_by_chunk(signs).data, checksums.get("planes", 0))
+
+    def _write(self, part: str, pieces: dict[int, memoryview]) -> None:
+        """`pieces` are by their place in the file."""
         path = self._path(part)
         try:
             path.touch()
             with path.open("r+b") as file:
-                file.seek(self._size(part))
-                file.write(data)
+                for place, data in pieces.items():
+                    file.seek(place)
+                    file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
         except OSError as error:
             raise StorageError(f"cannot write {path}: {error.strerror}") from error
-        checksums[part] = zlib.crc32(data, checksums.get(part, 0))
+
+
+def _by_chunk(signs: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """In the order in which they were written, so that their checksum can be continued."""
+    return signs.swapaxes(0, 1).ravel()

@@ -38,7 +38,7 @@ def test_the_scan_of_a_large_library_finds_the_same_sequences(films, monkeypatch
     first, second = (Example(blotches(seed), using="subject") for seed in (2, 4))
     query = first.then(second - 0.3 * Text("a dog"))
     exact = films.search(query, k=2, exact=True)
-    monkeypatch.setattr(ranking, "_is_small", lambda _: False)
+    monkeypatch.setattr(ranking, "_is_small", lambda *_: False)
     monkeypatch.setattr(ranking, "_NOT_WORTH_SIFTING", 0)
     assert films.search(query, k=2) == exact
     assert exact.total == 4  # the last shot of each video has no follower
