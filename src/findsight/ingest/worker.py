@@ -23,11 +23,7 @@ else:
 
 
 def main(parent: str, library: str, model: str, device: str) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server decides when this ends
-    # Before any thread starts, since on Linux each has its own priority.
-    with suppress(psutil.AccessDenied):  # it is lower already
-        psutil.Process().nice(_LOW_PRIORITY)
-    threading.Thread(target=_end_with, args=[int(parent)], daemon=True).start()
+    stand_back(int(parent))
     roots = [os.fsdecode(root) for root in sys.stdin.buffer.read().split(b"\0")]
     try:
         with closing(Store(library)) as store:
@@ -35,6 +31,15 @@ def main(parent: str, library: str, model: str, device: str) -> None:
     except FindsightError as error:
         print(f"findsight: {error}", file=sys.stderr)
         sys.exit(REFUSED)
+
+
+def stand_back(parent: int) -> None:
+    """Give this process a low priority, and end it with its `parent`."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server decides when this ends
+    # Before any thread starts, since on Linux each has its own priority.
+    with suppress(psutil.AccessDenied):  # it is lower already
+        psutil.Process().nice(_LOW_PRIORITY)
+    threading.Thread(target=_end_with, args=[parent], daemon=True).start()
 
 
 def _end_with(parent: int) -> None:

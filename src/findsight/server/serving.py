@@ -9,6 +9,7 @@ from contextlib import suppress
 import uvicorn
 
 from findsight.core.errors import FindsightError, InputError
+from findsight.ingest.rehearsal import rehearsing
 from findsight.library import Library
 from findsight.server.addresses import Addresses
 from findsight.server.api.shared import Served
@@ -33,7 +34,11 @@ def serve(
     require_login(library, addresses)
     # Whoever reaches it from elsewhere counts on its port.
     port = USUAL_PORT if port is None and addresses.is_public else port
-    with _listen(addresses.host, port) as listener, library.watch() as background:
+    with (
+        _listen(addresses.host, port) as listener,
+        library.watch() as background,
+        rehearsing(library.status),
+    ):
         # Or each reply's body waits 40 ms for the receipt of its headers. Connections inherit it.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         app = create_app(Served(library, background, Uploads()), addresses)

@@ -102,8 +102,8 @@ class Segment:
 
     def _map(self, part: str) -> NDArray[Any]:
         dtype, shape = self._format(part)
-        if not shape[0]:
-            return np.empty(shape, dtype)
+        if not shape[0]:  # read-only like the others, or Numba would compile the scan twice
+            return np.frombuffer(b"", dtype).reshape(shape)
         try:
             with self._path(part).open("rb") as file:
                 # Refuses a file that is too short, whose missing pages would crash the process.
