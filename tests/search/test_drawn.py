@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from findsight import Colour, Example, InputError, Library, Paint, Sketch, Text
+from findsight import Colour, Example, InputError, Library, LimitError, Paint, Sketch, Text
 from findsight.descriptors.registry import descriptor_named
+from findsight.encoders.models import Encoders
 from tests.support import names, outline, save, shape
 
 LEFT, RIGHT, TOP = (0, 0, 0.5, 1), (0.5, 0, 0.5, 1), (0, 0, 1, 0.5)
@@ -185,3 +186,9 @@ def test_a_descriptor_is_back_filled_without_the_originals_and_freed_again(libra
 def test_bad_input_is_refused_with_its_cause(flags, query, cause):
     with pytest.raises(InputError, match=cause):
         flags.search(query)
+
+
+def test_an_oversized_sketch_is_refused_before_a_model_is_loaded(shapes, monkeypatch):
+    monkeypatch.setattr(Encoders, "named", None)
+    with pytest.raises(LimitError, match="10,000 strokes"):
+        shapes.search(Sketch([[(0, 0)]] * 10_001, canvas=(90, 90)))

@@ -92,7 +92,7 @@ class Probes:
         return self._for_picture(view, example, cache(partial(self.image_of, view, example)), own)
 
     def load_ahead(self, view: View, query: Example | Drawn, own: int = 0) -> None:
-        """Call it before the query's picture is read. The library's picture `own` is the same."""
+        """Start on the models that `query` needs. The library's picture `own` is the same."""
         source = query.source
         if isinstance(source, str | os.PathLike) and not os.path.isfile(os.path.expanduser(source)):
             return  # it will be refused, and the process would wait for the models before it ends

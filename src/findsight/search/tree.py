@@ -163,11 +163,12 @@ class Tree:
         return query
 
     def _prepare_drawn(self, query: Drawn) -> Query:
-        self._probes.load_ahead(self._view, query)
         from findsight.search.drawn import drawings_of
 
+        drawings = drawings_of(query)  # first, so that a refusal waits for no model
+        self._probes.load_ahead(self._view, query)
         parts = []
-        for weight, drawing in zip((1, -_UNWANTED_WEIGHT), drawings_of(query), strict=True):
+        for weight, drawing in zip((1, -_UNWANTED_WEIGHT), drawings, strict=True):
             if drawing is not None:
                 part = query if weight > 0 else replace(query)
                 comparisons = self._probes.for_drawing(self._view, query, drawing)
