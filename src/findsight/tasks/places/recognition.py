@@ -33,7 +33,7 @@ _SHORTLIST = 40
 _ALWAYS_VERIFIED, _HOPELESS = 5, 0.15  # past the first few, a lower score spares the keypoints
 _ENOUGH_ALONE = 16  # matches, for a picture that does not look alike as a whole
 _LEAST_AREA = 0.02  # of the reference that the matches span; a watermark spans less
-_HALF_SURE = 6  # matches
+_HALF_SURE = 12  # matches; one kind of paving or window can give nearly as many
 _ONE_SITE = 300  # metres, from within which one thing is photographed
 _SURROUNDINGS = 1_000  # metres
 
