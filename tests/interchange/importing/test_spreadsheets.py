@@ -124,3 +124,17 @@ def test_years_and_positions_survive_the_number_formats_of_spreadsheets(library,
     found = [(u.fields["date"], u.fields["longitude"]) for u in library.search(where="kind:unit")]
     assert (found, report.problems) == ([("1891", -112.5)] * 3, [])
     assert ["1.200 is compared as a fraction" in notice for notice in report.notices] == [True]
+
+
+def test_a_date_that_lost_its_format_is_reported_and_one_that_has_it_is_read(library, tmp_path):
+    with Workbook(path := tmp_path / "dates.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["title", "a", "b", "c", "d"])
+        sheet.write_column("B1", ["date", None, 7750, 44197, 1921])
+        sheet.write("B2", 7750, book.add_format({"num_format": "dd/mm/yyyy"}))
+    report = library.import_metadata(path)
+    assert titles(library, "kind:unit date:1921") == ["a", "d"]
+    assert [problem.message.partition(";")[0] for problem in report.problems] == [
+        "“7750” may be a spreadsheet's 1921-03-20",
+        "“44197” may be a spreadsheet's 2021-01-01",
+    ]

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -20,6 +20,8 @@ _DAY_AND_MONTH = re.compile(
     r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})(?:,? (\d\d?:\d\d(?::\d\d)?)| 12:00(?::00)? AM)?"
 )
 _UNDATED = re.compile(r"\W*+(n\.? ?d|s\.? ?d|o\.? ?[dj]|undated|unknown|no date|n/a|)\W*", re.I)
+# A date that loses its format becomes a count of days. Those before 1906 still pass for years.
+_SPREADSHEET_EPOCH, _LAST_YEAR = date(1899, 12, 30), 2100
 _FOREVER = 1e12  # seconds
 _YEAR_AS_NUMBER = re.compile(r"([12])[,.\s']?(\d{3})(?:[.,]0+)?")
 _SIGN_BEHIND = re.compile(r"([\d.,]+)°? ?([-NSEW])")
@@ -96,6 +98,9 @@ def clean_records(
 
 def _date(text: str, day_first: bool | None) -> tuple[str, tuple[ProblemKind, str] | None]:
     """A date keeps its wording, unless that is day and month in numbers, or a year like 1,891."""
+    if text.isdecimal() and len(text) <= 5 and int(text) > _LAST_YEAR:
+        meant = _SPREADSHEET_EPOCH + timedelta(int(text))
+        return text, ("value", f"“{text}” may be a spreadsheet's {meant}; format it as a date")
     if parse_date(text) or _UNDATED.fullmatch(text):
         return text, None
     if number := _YEAR_AS_NUMBER.fullmatch(text):
