@@ -91,7 +91,8 @@ def _refine(d: Floats, z: int, y: int, x: int, out: Floats) -> bool:
     right, down, up = (dxy * dy - dyy * dx) / area, (dxy * dx - dxx * dy) / area, -dz / dzz
     contrast = own + (dx * right + dy * down + dz * up) / 2
     out[0], out[1], out[2], out[3] = x + right, y + down, z + up, contrast
-    return bool(abs(contrast) >= _LEAST_CONTRAST and max(abs(right), abs(down)) < 1)
+    # Rounding can leave no curvature between the levels, and a peak that lies on none of them.
+    return bool(abs(contrast) >= _LEAST_CONTRAST and max(abs(right), abs(down), abs(up)) < 1)
 
 
 @kernel()
