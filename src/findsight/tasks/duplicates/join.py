@@ -3,28 +3,24 @@
 All marks are sorted by some of their bits, and each meets only the next few (after Charikar, 2002),
 so the work stays in proportion however many pictures look alike. Two marks that nearly agree
 propose how one picture lies on the other, and the other marks of the two vote on that.
-
-More marks go into more buckets, not larger ones. So sorting takes linear time, and a key keeps as
-many bits with which to tell its neighbours apart, however long the marks' numbers get.
 """
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from typing import Any, NamedTuple
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
 from findsight.core.intrinsics import popcount
 from findsight.core.kernels import kernel
-from findsight.core.threads import map_ahead
 from findsight.descriptors.methods.fingerprint import MARKS, SIZE_STEPS, unpack
+from findsight.tasks.duplicates.buckets import Buckets, random_shuffling
 
 PARTNERS = 4  # that a picture keeps
 _ORDERS = 16
 _WINDOW = 3
-_BUCKET_BITS = 17  # a bucket has up to about 2¹⁷ marks, which the processor's cache holds
 _KEY_BITS = 5  # in which the keys of two marks that are alike may differ
 _SEED_BITS = 10  # in which two marks may differ and still propose a pose
 _FRAME_BITS = 6  # the same, for the marks of two whole frames
@@ -52,27 +48,21 @@ def find_partners(
     codes, poses = unpack(rows)
     shape = len(rows), PARTNERS
     found = Partners(np.full(shape, -1, np.int32), np.zeros(shape, np.int16), np.zeros(shape, "f4"))
-    keys = np.empty(codes.size, np.uint64)
-    index_bits = codes.size.bit_length()
+    buckets = Buckets(rows)
+    index_bits = buckets.index_bits
     random = np.random.default_rng(0)
-    shufflings = [_shuffling(random) for _ in range(_ORDERS)]
-
-    def buckets(shuffling: NDArray[np.uint64]) -> Generator[NDArray[np.uint64]]:
-        ends = _deal(codes, shuffling, index_bits, max(0, index_bits - _BUCKET_BITS), keys)
-        return map_ahead(np.sort, np.split(keys, ends)[:-1])
-
+    shufflings = [random_shuffling(random) for _ in range(_ORDERS)]
     weights = np.full(codes.shape, 255, np.uint8)
-    for order in buckets(shufflings[0]):
-        _weigh(order, index_bits, weights)
+    list(buckets.map(lambda order: _weigh(order, index_bits, weights), shufflings[0]))
     # In a crowd, neighbours that only roughly agree are many, and hardly ever copies.
     seed_bits = int(np.clip(_SEED_BITS + _CROWD_BITS - index_bits, _FRAME_BITS, _SEED_BITS))
+    alike = partial(_alike, codes, index_bits, seed_bits)
     for number, shuffling in enumerate(shufflings):
-        tried, met = np.zeros(len(rows), np.int32), 0
-        with closing(buckets(shuffling)) as orders:
-            for order in orders:
-                tick((number + met / codes.size) / _ORDERS)
-                _meet(codes, poses, weights, groups, tried, order, index_bits, seed_bits, *found)
-                met += len(order)
+        tried = np.zeros(len(rows), np.int32)
+        with closing(buckets.map(alike, shuffling)) as pairs_by_bucket:
+            for done, pairs in enumerate(pairs_by_bucket):
+                tick((number + done / len(buckets)) / _ORDERS)
+                _meet(codes, poses, weights, groups, tried, pairs, *found)
     return found
 
 
@@ -106,46 +96,6 @@ def pose_of(rows: NDArray[np.uint8], seed: int) -> NDArray[np.float64] | None:
     return np.array([across, down, [0, 0, 1]])
 
 
-def _shuffling(random: np.random.Generator) -> NDArray[np.uint64]:
-    """For each byte of a code and each of its values, the bits in new places."""
-    places = np.uint64(1) << random.permutation(64).astype(np.uint64).reshape(8, 8)
-    bits = np.unpackbits(np.arange(256, dtype=np.uint8)[None], axis=0)
-    return places @ bits
-
-
-@kernel()
-def _deal(codes: Any, shuffling: Any, index_bits: int, bucket_bits: int, keys: Any) -> Any:
-    """Deal the marks into buckets by the first of their shuffled bits, and return where those end.
-
-    A key holds the bits that follow, and then the number of its mark.
-    """
-    lead, shift = np.uint64(bucket_bits), np.uint64(index_bits)
-    places = np.zeros(2**bucket_bits, np.int64)
-    for row in range(len(codes)):
-        for mark in range(MARKS):
-            if codes[row, mark]:
-                places[_shuffled(codes[row, mark], shuffling, lead)[0]] += 1
-    start = 0
-    for bucket in range(len(places)):
-        places[bucket], start = start, start + places[bucket]
-    for row in range(len(codes)):
-        for mark in range(MARKS):
-            if codes[row, mark]:
-                bucket, rest = _shuffled(codes[row, mark], shuffling, lead)
-                keys[places[bucket]] = rest >> shift << shift | np.uint64(row * MARKS + mark)
-                places[bucket] += 1
-    return places
-
-
-@kernel(inline="always")
-def _shuffled(code: Any, shuffling: Any, lead: Any) -> tuple[Any, Any]:
-    """The first `lead` bits of the shuffled code, and the rest."""
-    bits = np.uint64(0)
-    for byte in range(8):
-        bits |= shuffling[byte, (np.int64(code) >> 8 * byte) & 255]
-    return np.int64(bits >> np.uint64(1) >> np.uint64(63) - lead), bits << lead  # never by all 64
-
-
 @kernel()
 def _weigh(order: Any, index_bits: int, weights: Any) -> None:
     """Marks that many pictures share, such as those of a letterhead, count for little."""
@@ -160,44 +110,56 @@ def _weigh(order: Any, index_bits: int, weights: Any) -> None:
 
 
 @kernel()
+def _alike(codes: Any, index_bits: int, seed_bits: int, order: Any) -> Any:
+    """The numbers of the neighbouring marks that nearly agree, in pairs with the lower first."""
+    mask = np.uint64((1 << index_bits) - 1)
+    pairs, count = np.empty((_WINDOW * len(order), 2), np.int64), 0
+    for place in range(len(order)):
+        own = order[place]
+        for other in range(place + 1, min(place + 1 + _WINDOW, len(order))):
+            key = order[np.uint64(other)]
+            if popcount((key ^ own) & ~mask) <= _KEY_BITS:  # spares most look-ups
+                pairs[count, 0] = min(own & mask, key & mask)
+                pairs[count, 1] = max(own & mask, key & mask)
+                count += 1
+    kept = 0
+    for pair in range(count):  # without a branch, the processor waits for many look-ups at once
+        one, two = pairs[pair, 0], pairs[pair, 1]
+        pairs[kept, 0], pairs[kept, 1] = one, two
+        gap = popcount(codes[one // MARKS, one % MARKS] ^ codes[two // MARKS, two % MARKS])
+        kept += gap <= seed_bits
+    return pairs[:kept].copy()
+
+
+@kernel()
 def _meet(
     codes: Any,
     poses: Any,
     weights: Any,
     groups: Any,
     tried: Any,
-    order: Any,
-    index_bits: int,
-    seed_bits: int,
+    pairs: Any,
     partners: Any,
     seeds: Any,
     scores: Any,
 ) -> None:
-    mask = np.uint64((1 << index_bits) - 1)
     voters = np.empty(MARKS, np.int64)
-    for place in range(len(order)):
-        own = order[place]
-        for other in range(place + 1, min(place + 1 + _WINDOW, len(order))):
-            key = order[np.uint64(other)]
-            if popcount((key ^ own) & ~mask) > _KEY_BITS:  # spares a look-up
+    for pair in range(len(pairs)):
+        (a, i), (b, j) = divmod(pairs[pair, 0], MARKS), divmod(pairs[pair, 1], MARKS)
+        if groups[a] == groups[b] or (i == 0) != (j == 0):
+            continue
+        if i and max(weights[a, i], weights[b, j]) < _COMMON:
+            if min(tried[a], tried[b]) >= _COMMON_SEEDS:
                 continue
-            a, i = divmod(numba.int64(min(own & mask, key & mask)), MARKS)
-            b, j = divmod(numba.int64(max(own & mask, key & mask)), MARKS)
-            gap = popcount(codes[a, i] ^ codes[b, j])
-            if groups[a] == groups[b] or (i == 0) != (j == 0) or gap > seed_bits:
-                continue
-            if i and max(weights[a, i], weights[b, j]) < _COMMON:
-                if min(tried[a], tried[b]) >= _COMMON_SEEDS:
-                    continue
-                tried[a] += 1
-                tried[b] += 1
-            if i:
-                score = _vote(codes, poses, weights, a, b, i, j, voters)
-            else:
-                score = max(0, _FRAME_BITS + 1 - gap)
-            if score:
-                _keep(partners[a], seeds[a], scores[a], b, i * MARKS + j, score)
-                _keep(partners[b], seeds[b], scores[b], a, i * MARKS + j, score)
+            tried[a] += 1
+            tried[b] += 1
+        if i:
+            score = _vote(codes, poses, weights, a, b, i, j, voters)
+        else:
+            score = max(0, _FRAME_BITS + 1 - popcount(codes[a, 0] ^ codes[b, 0]))
+        if score:
+            _keep(partners[a], seeds[a], scores[a], b, i * MARKS + j, score)
+            _keep(partners[b], seeds[b], scores[b], a, i * MARKS + j, score)
 
 
 @kernel()
