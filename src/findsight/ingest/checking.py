@@ -7,6 +7,7 @@ from pathlib import Path
 from findsight.core.errors import StorageError
 from findsight.core.progress import OnProgress
 from findsight.core.reports import CheckReport
+from findsight.core.threads import beside
 from findsight.ingest import indexing
 from findsight.ingest.describing import layouts_of
 from findsight.ingest.entries import decode_again
@@ -29,16 +30,18 @@ def check(
     repaired: list[str] = []
     problems = []
     with job.running():
+        inspected = beside(lambda: _damaged_previews(store))
         repaired += _rebuild_words(store)
-        if damage := damage_in(store.catalogue):
+        damage, damaged_previews = damage_in(store.catalogue), inspected()
+        if damage:
             return CheckReport(repaired, [_catalogue_problem(store, damage)])
-        if damage_in(store.previews.database):
+        if damaged_previews is None:
             store.previews.database.discard()
             repaired.append("replaced the damaged file of previews")
         if damage_in(store.keypoints.database):
             store.keypoints.database.discard()
             repaired.append("emptied the damaged cache of keypoints")
-        store.previews.delete_damaged()
+        store.previews.delete(damaged_previews or [])
         for layout in layouts_of(store):
             if rows := store.columns.drop_damaged(layout):
                 repaired.append(f"dropped {rows:,} damaged rows of {layout.name!r}")
@@ -47,7 +50,7 @@ def check(
         with store.catalogue.write() as db:
             set_setting(db, "described", None)
         indexing.run(job, model, paths=[])
-        if still_lost := queue_lost_previews(store, store.catalogue):
+        if still_lost := lost and queue_lost_previews(store, store.catalogue):
             problems.append(f"{still_lost:,} files lack previews, and cannot be read now")
         problems += _damaged_snapshots(store)
         if remade := lost - still_lost:
@@ -68,6 +71,11 @@ def damage_in(database: Database) -> str | None:
     except DamagedError as error:
         return str(error.__cause__)
     return f"{table} refers to rows that do not exist" if table else None
+
+
+def _damaged_previews(store: Store) -> list[PreviewKey] | None:
+    """None if the damage lies in their file as a whole."""
+    return None if damage_in(store.previews.database) else store.previews.damaged()
 
 
 def _rebuild_words(store: Store) -> Iterator[str]:

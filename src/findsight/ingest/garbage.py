@@ -2,7 +2,9 @@
 
 import json
 import sqlite3
+from functools import partial
 
+from findsight.core.threads import map_ahead
 from findsight.ingest.describing import layouts_of, picture_ids
 from findsight.store.folder import Store
 from findsight.store.previews import PICTURE_KEYS, PreviewKey
@@ -22,15 +24,17 @@ def collect_garbage(store: Store, *, thoroughly: bool) -> None:
         if thoroughly:
             drop_deleted_words(db)
             stored = store.previews.keys() | store.keypoints.keys()
-            orphans = list(stored.difference(db.execute(PICTURE_KEYS)))
+            stored.difference_update(db.execute(PICTURE_KEYS))
+            orphans = list(map(PreviewKey._make, stored))
     store.previews.delete(orphans)
     store.keypoints.delete(orphans)
     if orphans or thoroughly:
         store.playback.clear()
     layouts = layouts_of(store)
     living = picture_ids(store)
-    for layout in layouts:
-        store.columns.compact(layout, living, tolerated=0 if thoroughly else _DEAD_SHARE)
+    tolerated = 0 if thoroughly else _DEAD_SHARE
+    # Side by side, so that one column is encoded while another waits for the disk.
+    list(map_ahead(partial(store.columns.compact, living=living, tolerated=tolerated), layouts))
     store.columns.keep_only(layouts)
     if thoroughly:
         store.catalogue.flush_log()

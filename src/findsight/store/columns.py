@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from findsight.core.layout import Layout
+from findsight.core.threads import map_ahead
 from findsight.store import row_file
 from findsight.store.column import Column
 from findsight.store.database import DamagedError, Database, scalar
@@ -81,7 +82,9 @@ class Columns:
             del keys, rows  # so that Windows lets the old files go
 
     def damaged(self, layout: Layout) -> list[Segment]:
-        return [segment for segment in self._segments(layout) if not segment.is_intact()]
+        segments = self._segments(layout)
+        intact = map_ahead(Segment.is_intact, segments)
+        return [segment for segment, is_so in zip(segments, intact, strict=True) if not is_so]
 
     def drop_damaged(self, layout: Layout) -> int:
         """Drop the segments that fail their checksums, and count their rows."""

@@ -56,12 +56,12 @@ class Previews:
         with self.database.write() as db:
             db.executemany("DELETE FROM previews WHERE hash = ? AND position = ?", keys)
 
-    def delete_damaged(self) -> None:
+    def damaged(self) -> list[PreviewKey]:
         with self.database.read() as db:
             rows = db.execute("SELECT hash, position, checksum, jpeg FROM previews")
-            damaged = [PreviewKey(*key) for *key, crc, jpeg in rows if crc != zlib.crc32(jpeg)]
-        self.delete(damaged)
+            return [PreviewKey(*key) for *key, crc, jpeg in rows if crc != zlib.crc32(jpeg)]
 
-    def keys(self) -> set[PreviewKey]:
+    def keys(self) -> set[tuple[bytes, int]]:
+        """As plain tuples, which are made in half the time."""
         with self.database.read() as db:
-            return set(map(PreviewKey._make, db.execute("SELECT hash, position FROM previews")))
+            return set(db.execute("SELECT hash, position FROM previews"))
