@@ -4,7 +4,7 @@ import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from findsight.catalogue.inheritance import with_heirs
@@ -18,6 +18,7 @@ from findsight.store.previews import PreviewKey
 class View:
     db: sqlite3.Connection
     table: NodeTable
+    memo: dict[str, Any] = field(default_factory=dict, compare=False)  # it ends with the view
 
     @property
     def visible(self) -> Mask:

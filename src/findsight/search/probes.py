@@ -54,7 +54,10 @@ class Probes:
         self._encodings = Recent[Encoding](_REMEMBERED_PICTURES)
 
     def columns(self, view: View) -> dict[Descriptor, Column]:
-        return open_columns(self.store, view)
+        """Opened once for each view, however many queries it answers."""
+        if "columns" not in view.memo:
+            view.memo["columns"] = open_columns(self.store, view)
+        return dict(view.memo["columns"])
 
     def embeddings(self, view: View) -> Embeddings:
         [use] = uses(self.columns(view), "example", "subject")
