@@ -50,7 +50,9 @@ _BORROWING = """
     CREATE TABLE borrowed (hash BLOB PRIMARY KEY, lender INTEGER) WITHOUT ROWID;
     CREATE TABLE lenders (id INTEGER PRIMARY KEY, checksum INTEGER, jpeg BLOB);
     CREATE VIEW previews AS SELECT * FROM own
-        UNION ALL SELECT hash, 0, checksum, jpeg FROM borrowed JOIN lenders ON id = lender;
+        -- Unless the types agree, SQLite reads every JPEG even to list the keys.
+        UNION ALL SELECT hash, CAST(0 AS INTEGER), checksum, jpeg
+        FROM borrowed JOIN lenders ON id = lender;
     CREATE TRIGGER put INSTEAD OF INSERT ON previews BEGIN
         REPLACE INTO own VALUES (new.hash, new.position, new.checksum, new.jpeg);
     END;
