@@ -78,7 +78,7 @@ def _marks_in_part(words: Any, shuffling: Any, part_bits: int, part: int) -> Any
         wanted |= np.uint64(lead & part != 0) << np.uint64(bit)
     chosen = np.empty(len(words), np.int64)
     for row in range(len(words)):
-        marks = 0
+        marks = np.int64(0)
         for mark in range(MARKS):
             marks |= np.int64((words[row, mark] & mask == wanted) & (words[row, mark] != 0)) << mark
         chosen[row] = marks
