@@ -22,6 +22,7 @@ from findsight.descriptors.patch_kernels import closest_patches, closest_windows
 from findsight.store import bit_matrix, scan_kernel
 from findsight.store.bit_matrix import CHUNK
 from findsight.tasks.duplicates import join
+from findsight.tasks.duplicates.buckets import Buckets, random_shuffling
 from tests.hardening.effort import EFFORT
 
 randoms = st.integers(0, 2**32).map(np.random.default_rng)
@@ -252,20 +253,10 @@ def vote(codes, poses, weights, a, b, i, j):
 @settings(max_examples=8 * EFFORT)
 @given(randoms, st.integers(1, 7))
 def test_the_join_of_fingerprints(random, count):
-    codes, poses = unpack(fingerprints(random, count))
-    groups, shuffling = random.integers(0, 9, count), join._shuffling(random)
-    shift = codes.size.bit_length()
-
-    keys = np.empty(codes.size, np.uint64)
-    shuffled = shuffling[np.arange(8), codes.copy().view(np.uint8).reshape(-1, 8)].sum(axis=1)
-    for lead in (3, 0):
-        expected = shuffled << lead >> shift << shift | np.arange(codes.size, dtype=np.uint64)
-        buckets = np.split(keys, join._deal(codes, shuffling, shift, lead, keys))[:-1]
-        assert len(buckets) == 2**lead
-        for number, bucket in enumerate(buckets):
-            is_in = (codes.ravel() != 0) & (shuffled >> 64 - lead == number)
-            assert np.array_equal(bucket, expected[is_in])
-    order = np.sort(buckets[0])
+    codes, poses = unpack(rows := fingerprints(random, count))
+    groups, buckets = random.integers(0, 9, count), Buckets(rows)
+    [order], shift = buckets.map(np.copy, random_shuffling(random)), buckets.index_bits
+    assert np.array_equal(np.sort(order % 2**shift), np.flatnonzero(codes))
 
     starts, marks = order >> shift, (order % 2**shift).astype(int)
     join._weigh(order, shift, weights := np.full(codes.shape, 255, np.uint8))
@@ -286,7 +277,8 @@ def test_the_join_of_fingerprints(random, count):
     shape = count, join.PARTNERS
     partners, seeds, scores = np.full(shape, -1, "i4"), np.zeros(shape, "i2"), np.zeros(shape, "f4")
     tried = np.zeros(count, np.int32)
-    join._meet(codes, poses, weights, groups, tried, order, shift, 10, partners, seeds, scores)
+    pairs = join._alike(codes, shift, 10, order)
+    join._meet(codes, poses, weights, groups, tried, pairs, partners, seeds, scores)
     best = np.pad(best, [(0, 0), (0, join.PARTNERS)])
     assert np.array_equal(scores, -np.sort(-best)[:, : join.PARTNERS])
     assert np.array_equal(scores, np.take_along_axis(best, partners, axis=1))

@@ -33,6 +33,15 @@ def test_filters_act_before_the_cut_at_any_selectivity(large, passing):
         assert (len(hits), hits.total) == (min(10, passing), passing)
 
 
+def test_what_a_narrow_filter_passes_is_sifted_without_a_scan(large, monkeypatch):
+    options = {"where": "width:<=5000", "k": 10}
+    expected = large.search(Example(7), **options, exact=True)
+    monkeypatch.setattr("findsight.search.ranking._SIFTED_FOR_A_SCAN", 2)
+    monkeypatch.delattr("findsight.store.column.Column.scan")
+    hits = large.search(Example(7), **options)
+    assert (hits, hits.total) == (expected, 5000)
+
+
 @pytest.mark.parametrize("combine", [Example.__and__, Example.__or__, Example.__sub__])
 def test_estimates_are_fused_before_the_shortlist(large, combine):
     query = combine(Example(1), Example(2))
