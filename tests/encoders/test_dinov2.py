@@ -5,6 +5,7 @@ from PIL import Image
 from findsight import ModelError
 from findsight.encoders.checkpoint import locate
 from findsight.encoders.dinov2 import CHECKPOINT, OUTPUT_LAYER, Dinov2
+from findsight.encoders.runtime import fastest_float
 
 # What transformers makes of the chequerboard at 238 × 154 px: the first numbers of the class
 # token, scaled to unit length, and of the last patch.
@@ -22,6 +23,13 @@ def test_float32_is_the_published_model_and_the_default_is_close(chequerboard):
     assert quick.embedding @ exact.embedding > 0.97
     assert [e.layers[OUTPUT_LAYER].shape for e in others] == [(14, 14, 384), (39, 5, 384)]
     assert all(np.isfinite(encoding.embedding).all() for encoding in others)
+
+
+@pytest.mark.parametrize("precision", ["int8", fastest_float()])
+def test_no_precision_has_to_be_passed_over_by_the_first_run_check(chequerboard, precision):
+    [exact] = Dinov2(precision="float32").encode_pictures([chequerboard])
+    [quick] = Dinov2(precision=precision).encode_pictures([chequerboard])
+    assert quick.embedding @ exact.embedding > 0.97
 
 
 def test_a_folder_of_models_holds_it_in_a_folder_of_its_own(tmp_path, monkeypatch):

@@ -4,7 +4,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from findsight.encoders import tuning
+from findsight.encoders import tower, tuning
+from findsight.encoders.cache import Cache
 
 
 @pytest.fixture
@@ -35,6 +36,24 @@ def model(monkeypatch):
 )
 def test_int8_must_be_both_accurate_and_faster(model, output, durations, better):
     assert tuning.is_better(model(output, durations), model([1, 0], [2, 2, 2]), range(3)) is better
+
+
+@pytest.mark.parametrize(
+    ("faulty", "chosen"), [((), "int8"), (("int8",), "bfloat16"), (("int8", "bfloat16"), "float32")]
+)
+def test_only_what_agrees_with_float32_is_chosen(model, faulty, chosen, monkeypatch, tmp_path):
+    monkeypatch.setenv("FINDSIGHT_CACHE", str(tmp_path))
+    monkeypatch.setattr(tower, "fastest_float", lambda: "bfloat16")
+
+    def recipe(precision):
+        duration = {"int8": 1, "bfloat16": 2, "float32": 4}[precision]
+        compiled = model([0, 1] if precision in faulty else [1, 0], [duration] * 2)
+        return SimpleNamespace(compile=lambda: compiled, load=lambda _: compiled)
+
+    cache, notices = Cache([], print), []
+    for _ in range(2):
+        assert tower.choose_precision(cache, "it", recipe, lambda: [0, 1], notices.append) == chosen
+    assert notices == ["Tuning it to this processor, once"]
 
 
 @pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="AVX2 is part of x86")

@@ -47,21 +47,23 @@ def graph(weights: Weights, arithmetic: Arithmetic) -> Model:
     """Inputs → the normalised tokens of all slots."""
     patches = ops.parameter([_SLOTS, PATCH_SIDE**2 * 3], np.uint8)
     positions = ops.parameter([_SLOTS, len(weights["layernorm.bias"])], np.float32)
-    mask = ops.parameter([1, 1, 1, _SLOTS], np.float32)
+    spare = ops.parameter([1, 1, 1, _SLOTS], np.uint8)
+    # In bfloat16, OpenVINO computes nonsense if an attention's bias is itself an input.
+    key_bias = ops.multiply(ops.convert(spare, np.float32), constant(_IGNORED))
     centred = ops.subtract(
         ops.convert(patches, np.float32), constant(np.tile(_MEAN, PATCH_SIDE**2))
     )
     tokens = ops.add(arithmetic.multiply(centred, _read_embedding(weights)), positions)
     for index in range(LAYERS):
-        tokens = encoder_layer(tokens, *_read_layer(weights, index), arithmetic, mask)
+        tokens = encoder_layer(tokens, *_read_layer(weights, index), arithmetic, key_bias)
     scale, shift = (constant(part[None]) for part in weights.norm("layernorm"))
     normalised: Node = ops.add(ops.multiply(standardise(tokens), scale), shift)
-    return ov.Model([normalised], [patches, positions, mask])
+    return ov.Model([normalised], [patches, positions, spare])
 
 
 @lru_cache(maxsize=16)
 def _places(weights: Weights, rows: int, columns: int) -> tuple[np.ndarray, np.ndarray]:
-    """What is added to each slot, and the mask that hides the spare ones."""
+    """What is added to each slot, and a mask of the spare ones."""
     first, learnt = np.split(weights["embeddings.position_embeddings"][0], [1])
     side = isqrt(len(learnt))
     down, across = _bicubic(side, rows), _bicubic(side, columns)
@@ -74,8 +76,8 @@ def _places(weights: Weights, rows: int, columns: int) -> tuple[np.ndarray, np.n
     embedding = _read_embedding(weights)
     black = embedding.bias - np.einsum("oi,i->o", embedding.weight, np.tile(_MEAN, PATCH_SIDE**2))
     positions[0] = weights["embeddings.cls_token"].ravel() + first - black
-    mask = np.where(np.arange(_SLOTS) <= rows * columns, 0, _IGNORED).astype(np.float32)
-    return positions, mask.reshape(1, 1, 1, -1)
+    spare = np.arange(_SLOTS) > rows * columns
+    return positions, spare.astype(np.uint8).reshape(1, 1, 1, -1)
 
 
 def _bicubic(old: int, new: int) -> np.ndarray:

@@ -14,14 +14,7 @@ from findsight.encoders import siglip_graphs
 from findsight.encoders.compiling import Recipe
 from findsight.encoders.int8 import Int8Arithmetic, TokenwiseInt8, safe_weight_limit
 from findsight.encoders.precision import Precision
-from findsight.encoders.runtime import (
-    CompiledModel,
-    Inputs,
-    Model,
-    Request,
-    Settings,
-    fastest_float,
-)
+from findsight.encoders.runtime import CompiledModel, Inputs, Model, Request, Settings
 from findsight.encoders.siglip_files import CHECKPOINT, RANGES_FILE
 from findsight.encoders.tokenizer import TEXT_TOKENS
 from findsight.encoders.tower import Design, Tower, choose_precision, open_cache
@@ -79,13 +72,14 @@ class TextTower:
 
     def _recipe(self, precision: Precision) -> Recipe:
         """Unless float32 is asked for, weights have half the width, which barely moves a result."""
-        name, arithmetic, float_type = "float16", Arithmetic("float16"), fastest_float()
+        name, arithmetic = f"float16-{precision}", Arithmetic("float16")
         if self._precision == "float32":
-            name, arithmetic, float_type = "float32", Arithmetic(), "float32"
+            name, arithmetic = "float32", Arithmetic()
         elif precision == "int8":
-            name, arithmetic, float_type = "int8", TokenwiseInt8(self._weight_limit), "float32"
+            name, arithmetic = "int8", TokenwiseInt8(self._weight_limit)
         graph = partial(siglip_graphs.text_graph, self._weights, arithmetic)
-        return Recipe(f"text-{name}", graph, Settings(float_type))
+        settings = Settings("float32" if precision == "int8" else precision)
+        return Recipe(f"text-{name}", graph, settings)
 
 
 class PictureTower(Tower):

@@ -1,9 +1,11 @@
 """A picture model, compiled for this processor in the best arithmetic that it has."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 from PIL import Image
@@ -22,7 +24,7 @@ from findsight.encoders.transformer import Arithmetic
 from findsight.encoders.tuning import is_better, probe_pictures
 
 # Raise this with every change to a graph, so that models compiled earlier are not reused.
-_RECIPE_VERSION = 2
+_RECIPE_VERSION = 3
 
 
 @dataclass(frozen=True)
@@ -87,12 +89,14 @@ def choose_precision(
     entry = "precision"
 
     def compare() -> Precision:
-        reference = beside(recipe(fastest_float()).compile)  # each keeps only one core busy
-        try:
-            candidate = recipe("int8").load(cache)
-            return "int8" if is_better(candidate, reference(), probes()) else fastest_float()
-        except RuntimeError:  # OpenVINO has no int8 kernel for some step on this processor.
-            return fastest_float()
+        # Only float32 can judge: bfloat16 shares kernels with int8, and with them their faults.
+        reference = beside(recipe("float32").compile)  # each keeps only one core busy
+        for precision in ("int8", fastest_float()):
+            if precision != "float32":
+                with suppress(RuntimeError):  # OpenVINO lacks a kernel for this processor.
+                    if is_better(recipe(precision).load(cache), reference(), probes()):
+                        return precision
+        return "float32"
 
     if (choice := cache.read(entry)) is None:
         with cache.building(entry):
@@ -101,7 +105,7 @@ def choose_precision(
                 precision = compare()
                 cache.write(entry, precision.encode())
                 return precision
-    return "int8" if choice.tobytes() == b"int8" else fastest_float()
+    return cast("Precision", choice.tobytes().decode())
 
 
 def open_cache(checkpoint: Checkpoint, notify: Callable[[str], None], *details: str) -> Cache:

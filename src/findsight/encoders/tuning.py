@@ -1,4 +1,4 @@
-"""The first-run check of whether int8 is both accurate and faster on this processor."""
+"""The first-run check of whether narrower arithmetic is both accurate and faster here."""
 
 import time
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from findsight.encoders.runtime import CompiledModel, Inputs, Request
 
 # Sound kernels score about 0.99 on the probes.
 _MINIMUM_COSINE = 0.97
-# int8 gives up a little accuracy, so a draw goes to floating point.
+# Narrower numbers give up a little accuracy, so a draw goes to float32.
 _MINIMUM_SPEED_UP = 1.1
 _CLEAR_SPEED_UP = 1.5  # which ends the check after two turns
 
