@@ -2,11 +2,11 @@ import io
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from findsight import Example, InputError, Library, LimitError, NotFoundError, Text
 from findsight.encoders.models import Encoders
-from tests.support import blotches, names, save, shape
+from tests.support import names, save, shape
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,9 @@ def test_a_hit_of_another_library_stands_for_its_file(shapes, library, photos):
 def test_an_unrelated_picture_scores_low_although_it_ranks_first(library, photos):
     save(photos / "only.jpg", shape())
     library.add(photos)
-    for query in ("a dog running on a beach", Example(blotches(1))):
+    minutes = Image.new("RGB", (240, 320), "white")
+    ImageDraw.Draw(minutes).text((10, 10), "Minutes of the annual meeting\n" * 18, "black")
+    for query in ("a dog running on a beach", Example(minutes)):
         [hit] = library.search(query)
         assert 0 <= hit.score < 0.4
 

@@ -70,7 +70,7 @@ def test_parts_are_weighted_or_unwanted_and_results_can_be_varied(window, server
     page.get_by_role("switch", name="Varied results").click()
     page.reload()
     expect(window.chips).to_have_text(["Not red−0.5"])
-    expect(window.tiles.first).to_have_text("b.jpg")
+    expect(window.tiles.last).to_have_text("Harbour")  # red, and no square
     assert window.sent()["diverse"]
 
 
