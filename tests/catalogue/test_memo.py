@@ -50,7 +50,7 @@ def answers(library):
         [hit.id for hit in library.search(sort="-aperture", k=COUNT)],
         library.search(facets=list(CHOICES)).facets,
         library.browse.dates(),
-        [{name: column.tolist() for name, column in found.items()} for found in words],
+        [{name: np.asarray(column).tolist() for name, column in found.items()} for found in words],
         library.status().items,
     )
 

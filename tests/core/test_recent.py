@@ -25,11 +25,11 @@ def test_the_value_used_longest_ago_leaves_and_a_failure_is_not_kept():
     assert made == [0, 1, 0, 3, 0, 5]
 
 
-def test_shrinking_drops_the_oldest_values_but_never_the_latest():
+def test_weighing_drops_the_oldest_values_but_never_the_latest():
     recent = Recent(9)
     for weight in (5, 2, 3):
         recent.get(weight, lambda weight=weight: weight)
-    recent.shrink(6, int)
+        recent.weigh(weight, weight, room=6)
     assert [recent.get(weight, int) for weight in (5, 2, 3)] == [0, 2, 3]
-    recent.shrink(1, int)
+    recent.weigh(3, 4, room=1)
     assert [recent.get(weight, int) for weight in (2, 3)] == [0, 3]

@@ -12,10 +12,10 @@ import numpy as np
 from findsight.catalogue import albums, areas, subtrees
 from findsight.catalogue.comments import finding as comments
 from findsight.catalogue.filter_syntax import Filter, Operand, Term, asks_for, parse_filter
-from findsight.catalogue.keywords import nodes_with_phrase
 from findsight.catalogue.memo import followed_nodes, once
 from findsight.catalogue.node_table import Ids, Mask
 from findsight.catalogue.nodes import KINDS
+from findsight.catalogue.phrases import nodes_with_phrase
 from findsight.catalogue.view import View
 from findsight.catalogue.vocabulary import tags
 from findsight.core.dates import parse_date

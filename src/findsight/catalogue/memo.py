@@ -20,6 +20,7 @@ from findsight.store.database import scalar
 Value = TypeVar("Value")
 Columns = tuple[NDArray[Any], ...]
 
+_SHARED = "shared"  # a key of `NodeTable.memo`
 _KEPT_BYTES = 256 << 20  # beyond which the entries that were used longest ago make room
 _ENTRY_BYTES = 16 << 10  # charged for each, which bounds their number
 _CHEAPER_THAN_ALL = 8  # while fewer than one node in so many have changed
@@ -41,17 +42,16 @@ class _Entry:
     lock: threading.Lock = field(default_factory=threading.Lock)
     revision: int = -1
     columns: Columns = ()
-    size: int = _ENTRY_BYTES
 
 
 def once(table: NodeTable, key: Hashable, make: Callable[[], Value]) -> Value:
     """`make()`, for as long as `table` holds. Threads that ask together share the work."""
-    if key not in table.memo:
-        with table.memo.setdefault(("making", key), threading.Lock()):
-            if key not in table.memo:
-                table.memo[key] = make()
-    value: Value = table.memo[key]
-    return value
+    return _made(table.memo, key, make)
+
+
+def once_for_all(table: NodeTable, key: Hashable, make: Callable[[], Value]) -> Value:
+    """As `once`, for what no mask has gone into. Viewers who get the same from SQL share it."""
+    return _made(table.memo.setdefault(_SHARED, {}), key, make)
 
 
 def followed(
@@ -69,8 +69,8 @@ def followed(
         if entry.revision < table.revision:
             entry.columns = _brought_up_to_date(db, table, entry, read)
             entry.revision = table.revision
-            entry.size = _ENTRY_BYTES + sum(column.nbytes for column in entry.columns)
-            lasting.shrink(_KEPT_BYTES, lambda kept: kept.size)
+            size = _ENTRY_BYTES + sum(column.nbytes for column in entry.columns)
+            lasting.weigh(key, size, _KEPT_BYTES)
         revision, columns = entry.revision, entry.columns
     return columns if revision == table.revision else _only(columns, columns[0] < len(table))
 
@@ -94,12 +94,21 @@ def numbering(table: NodeTable, key: Hashable) -> dict[Any, int]:
 
 def memo_beside(table: NodeTable, rules: int | None) -> dict[Any, Any]:
     """For a viewer's own copy of `table`. With `rules`, SQL gives that viewer other rows."""
-    kept = table.memo.setdefault(LASTING, {})
+    kept, shared = (table.memo.setdefault(name, {}) for name in (LASTING, _SHARED))
     if rules is not None:
         if kept.get("ruled", (None,))[0] != rules:
             kept["ruled"] = rules, {}
-        kept = kept["ruled"][1]
-    return {LASTING: kept}
+        kept, shared = kept["ruled"][1], shared.setdefault(("ruled", rules), {})
+    return {LASTING: kept, _SHARED: shared}
+
+
+def _made(memo: dict[Any, Any], key: Hashable, make: Callable[[], Value]) -> Value:
+    if key not in memo:
+        with memo.setdefault(("making", key), threading.Lock()):
+            if key not in memo:
+                memo[key] = make()
+    value: Value = memo[key]
+    return value
 
 
 def _lasting(table: NodeTable, key: Hashable, make: Callable[[], Value]) -> Value:

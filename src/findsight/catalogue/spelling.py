@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from findsight.catalogue.keywords import nodes_with_phrase
 from findsight.catalogue.memo import once
+from findsight.catalogue.phrases import nodes_with_phrase
 from findsight.catalogue.view import View
 from findsight.core.text import fold
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from findsight.catalogue.filter_syntax import quote
-from findsight.catalogue.keywords import nodes_with_phrase
+from findsight.catalogue.phrases import nodes_with_phrase
 from findsight.catalogue.view import View
 from findsight.core.text import fold
 

@@ -122,7 +122,7 @@ class _Shortlists(ranking.Shortlister):
         if not self._shards.hold_some_of(column, self._question):
             return self.scan(), -np.inf
         # Words lift a node, so how low its bound is says nothing.
-        worded = leaf.table.mask_of(leaf.keywords.nodes if leaf.keywords else np.zeros(0, np.int64))
+        worded = leaf.keywords.found > 0 if leaf.keywords else np.zeros_like(mask)
         allowed, required = self._by_picture(mask), self._by_picture(mask & worded)
         cuts = [
             Cut(_bits(allowed, segment.keys), _bits(required, segment.keys), most, floor)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from findsight.catalogue.keyframes import best_of
-from findsight.catalogue.keywords import PLAIN, KeywordMatches
+from findsight.catalogue.keywords import KeywordMatches
 from findsight.catalogue.node_table import Ids, NodeTable
 from findsight.core.boxes import Outline
 from findsight.search.comparison import Comparison
@@ -15,10 +15,13 @@ from findsight.search.fusion import Strengths
 # Holding every word makes an item a good match whatever it shows, but a weaker one than a picture
 # that plainly shows the words. Being named by them beats everything.
 # By prominence: words buried in a long page only just make a good match, and scattered ones do not.
-_ALL_WORDS_STRENGTH = np.array([0.5, 0.71, 0.8], np.float32)
-_WEIGHT_OF_LOOKS = np.array([0.1, 0.1, 0.5], np.float32)
+_ALL_WORDS_STRENGTH = np.array([0.8, 0.71, 0.5], np.float32)
+_WEIGHT_OF_LOOKS = np.array([0.5, 0.1, 0.1], np.float32)
 _NAMED_STRENGTH = 3.0
 _NAMED_STRENGTH_OF_A_PART = 1.5  # so that it does not drown the other parts and their weights
+# A scan lifts the many nodes with less than this share of the words all alike, by a bound.
+_STRAY_SHARE = 0.2
+_STRAY_LIFT = 2 * _STRAY_SHARE**3
 
 
 @dataclass(frozen=True)
@@ -37,9 +40,13 @@ class Leaf:
         pictures = self.table.every_picture
         strengths = self._blend(len(pictures), (c.scan(pictures, side) for c in self.comparisons))
         strengths = best_of(strengths, self.table.keyframes.shots)
-        if self.keywords is not None:
-            nodes = self.keywords.nodes
-            strengths[nodes] = self._with_words(strengths[nodes], slice(None))
+        if (matches := self.keywords) is not None and matches.found.any():
+            telling = matches.found > int(_STRAY_SHARE * matches.length)
+            nodes = np.flatnonzero(telling | np.isnan(strengths))
+            lifted = self._with_words(strengths[nodes], nodes)
+            if side > 0:
+                strengths += _STRAY_LIFT
+            strengths[nodes] = lifted
         return strengths
 
     def sift(self, nodes: Ids, side: int = 1) -> Strengths:
@@ -57,26 +64,21 @@ class Leaf:
         pictures = np.append(self.table.picture[nodes], others)
         parts = (compare(comparison, pictures) for comparison in self.comparisons)
         strengths = best_of(self._blend(len(pictures), parts), owners)
-        if self.keywords is not None and len(self.keywords.nodes):
-            places = np.searchsorted(self.keywords.nodes, nodes)
-            worded = self.keywords.nodes.take(places, mode="clip") == nodes
-            strengths[worded] = self._with_words(strengths[worded], places[worded])
-        return strengths
+        return strengths if self.keywords is None else self._with_words(strengths, nodes)
 
-    def _with_words(self, visual: Strengths, which: Ids | slice) -> Strengths:
+    def _with_words(self, visual: Strengths, nodes: Ids) -> Strengths:
         matches = self.keywords
         assert matches is not None
         # Cubed, a stray "the" or "with" counts for next to nothing.
-        coverage = matches.coverage[which]
+        coverage = matches.found[nodes].astype(np.float32) / matches.length
         share = coverage * coverage * coverage
-        seen = np.where(np.isnan(visual), 0, visual)
+        seen = np.where(np.isnan(visual) & (coverage > 0), 0, visual)
         # Words close only part of the gap to a strong match, so looks still order equal words.
-        levels = matches.prominence[which]
-        level = PLAIN if (levels == PLAIN).all() else levels
+        level = matches.prominence[nodes]
         strong = _ALL_WORDS_STRENGTH[level] + _WEIGHT_OF_LOOKS[level] * np.maximum(seen, 0)
         lifted: Strengths = seen + share * np.maximum(0, strong - seen)
         named = _NAMED_STRENGTH if self.is_whole_query else _NAMED_STRENGTH_OF_A_PART
-        is_named = matches.is_named[which]
+        is_named = matches.is_named[nodes]
         lifted[is_named] = named + seen[is_named] / 10
         return lifted
 

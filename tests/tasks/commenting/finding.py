@@ -9,4 +9,4 @@ def by_words(library, words):
     """The items that hold every word, which is told without the model."""
     with library._catalogue.view() as view:
         matches = match_keywords(view, words)
-    return matches.nodes[matches.coverage == 1].tolist()
+    return (matches.found == matches.length).nonzero()[0].tolist()

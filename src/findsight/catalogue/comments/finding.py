@@ -70,6 +70,8 @@ def _items(view: View, test: str, parameters: list[str] | list[float]) -> Ids:
         f"SELECT id, node, start NOT NULL FROM comments WHERE {test}",
         parameters,
     ).fetchall()
+    if not found:
+        return np.empty(0, np.int64)
     ids, nodes, is_timed = np.array(found, np.int64).reshape(-1, 3).T
     timed = is_timed > 0
     shots = view.ids(

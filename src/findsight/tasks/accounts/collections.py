@@ -6,8 +6,8 @@ from typing import Protocol, SupportsInt, TypeAlias
 import numpy as np
 
 from findsight.catalogue.albums import album_names
-from findsight.catalogue.keywords import nodes_with_phrase
 from findsight.catalogue.naming import items_named
+from findsight.catalogue.phrases import nodes_with_phrase
 from findsight.catalogue.subtrees import find_branches
 from findsight.catalogue.view import View
 from findsight.core.accounts import Collection
