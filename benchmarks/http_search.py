@@ -21,7 +21,7 @@ from fastapi import FastAPI
 
 from benchmarks import scan
 from benchmarks.large_library import large_library
-from benchmarks.serving import client_of, serving
+from benchmarks.serving import client_of, serving, wait_for_rehearsal
 from benchmarks.setting import Result, Setting, model_folder, note
 from findsight import Library
 from findsight.encoders.siglip_files import VOCABULARY
@@ -40,7 +40,8 @@ def run(setting: Setting) -> Result:
     folder = large_library(setting, setting.rows)
     captions = [own[0] for own in Setting(setting.data, 1000, None).captions().values()]
     queries, warm_up = captions[:_QUERIES], captions[-_WARM_UP:]
-    with serving(folder) as (http, _):
+    with serving(folder) as (http, server):
+        wait_for_rehearsal(server)
         ms, found = timed_searches(http, queries, warm_up)
         exact = ({"query": words, "k": 10, "exact": True} for words in queries)
         truth = [_ids(http.post("/api/search", json=body)) for body in exact]

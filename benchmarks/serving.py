@@ -12,6 +12,7 @@ import httpx2
 import psutil
 
 from benchmarks.setting import FINDSIGHT
+from findsight.ingest import rehearsal
 
 
 @contextmanager
@@ -35,6 +36,13 @@ def serving(
 def wait_until_idle(http: httpx2.Client) -> None:
     while http.get("/api/status").json()["busy"]:
         time.sleep(0.1)
+
+
+def wait_for_rehearsal(server: psutil.Process) -> None:
+    """Soon after its start, a server compiles other kernels in a process that would take a core."""
+    time.sleep(rehearsal.SECONDS_BETWEEN_LOOKS + 1)
+    while any(rehearsal.__name__ in child.cmdline() for child in server.children()):
+        time.sleep(0.5)
 
 
 def client_of(url: object) -> httpx2.Client:

@@ -17,7 +17,7 @@ from findsight.encoders.precision import Precision
 from findsight.encoders.runtime import CompiledModel, Inputs, Model, Request, Settings
 from findsight.encoders.siglip_files import CHECKPOINT, RANGES_FILE
 from findsight.encoders.tokenizer import TEXT_TOKENS
-from findsight.encoders.tower import Design, Tower, choose_precision, open_cache
+from findsight.encoders.tower import Design, Tower, choose_precision, float_type_of, open_cache
 from findsight.encoders.transformer import Arithmetic
 from findsight.encoders.weights import Weights
 
@@ -78,8 +78,7 @@ class TextTower:
         elif precision == "int8":
             name, arithmetic = "int8", TokenwiseInt8(self._weight_limit)
         graph = partial(siglip_graphs.text_graph, self._weights, arithmetic)
-        settings = Settings("float32" if precision == "int8" else precision)
-        return Recipe(f"text-{name}", graph, settings)
+        return Recipe(f"text-{name}", graph, Settings(float_type_of(precision)))
 
 
 class PictureTower(Tower):

@@ -18,7 +18,14 @@ from findsight.encoders.compiling import Recipe
 from findsight.encoders.int8 import Int8Arithmetic, load_ranges, safe_weight_limit
 from findsight.encoders.lazy import Lazy
 from findsight.encoders.precision import Precision
-from findsight.encoders.runtime import Inputs, Model, Settings, describe_runtime, fastest_float
+from findsight.encoders.runtime import (
+    FloatType,
+    Inputs,
+    Model,
+    Settings,
+    describe_runtime,
+    fastest_float,
+)
 from findsight.encoders.streaming import infer_in_order
 from findsight.encoders.transformer import Arithmetic
 from findsight.encoders.tuning import is_better, probe_pictures
@@ -73,9 +80,9 @@ class Tower:
         return choose_precision(self._cache, "the model", self._recipe, probes, notify)
 
     def _recipe(self, precision: Precision) -> Recipe:
-        float_type = fastest_float() if precision == "int8" else precision
         build = partial(_build, self._design, precision, self._weight_limit)
-        return Recipe(f"pictures-{precision}", build, Settings(float_type, parallel=True))
+        settings = Settings(float_type_of(precision), parallel=True)
+        return Recipe(f"pictures-{precision}", build, settings)
 
 
 def choose_precision(
@@ -106,6 +113,10 @@ def choose_precision(
                 cache.write(entry, precision.encode())
                 return precision
     return cast("Precision", choice.tobytes().decode())
+
+
+def float_type_of(precision: Precision) -> FloatType:
+    return fastest_float() if precision == "int8" else precision
 
 
 def open_cache(checkpoint: Checkpoint, notify: Callable[[str], None], *details: str) -> Cache:

@@ -25,7 +25,7 @@ from findsight.store.folder import Store
 from findsight.store.segments import Segment
 
 _LEAST_ITEMS = 100  # that are described, so that a new library's first pictures come first
-_SECONDS_BETWEEN_LOOKS = 5
+SECONDS_BETWEEN_LOOKS = 5
 
 
 @contextmanager
@@ -34,7 +34,7 @@ def rehearsing(read_status: Callable[[], Status]) -> Iterator[None]:
 
     def start_when_due() -> None:
         with suppress(FindsightError, OSError):  # the first search then compiles them
-            while not closed.wait(_SECONDS_BETWEEN_LOOKS):
+            while not closed.wait(SECONDS_BETWEEN_LOOKS):
                 if (status := read_status()).items - status.undescribed >= _LEAST_ITEMS:
                     command = [sys.executable, "-P", "-m", __name__, str(os.getpid())]
                     subprocess.call([*command, status.library], stdout=subprocess.DEVNULL)

@@ -69,6 +69,9 @@ def under_label(view: View, text: str) -> Ids:
 
 def under_words(view: View, words: Sequence[str]) -> list[Ids]:
     """For each of a query's folded words, the items under a label that the word is a part of."""
+    found = [np.empty(0, np.int64)] * len(words)
+    if not scalar(view.db, "SELECT 1 FROM terms"):
+        return found
     runs = {
         (first, last): " ".join(words[first:last])
         for first in range(len(words))
@@ -76,7 +79,6 @@ def under_words(view: View, words: Sequence[str]) -> list[Ids]:
     }
     query = "SELECT folded FROM term_labels WHERE folded IN (SELECT value FROM json_each(?))"
     labels = {label for (label,) in view.db.execute(query, [json.dumps([*runs.values()])])}
-    found = [np.empty(0, np.int64)] * len(words)
     for (first, last), run in runs.items():
         if run in labels:
             nodes = under_label(view, run)
