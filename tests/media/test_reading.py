@@ -114,8 +114,24 @@ def test_cmyk_is_not_a_negative_whatever_its_profile(format, profile):
 
 def test_lab_becomes_srgb():
     lab = card().convert("LAB")
-    assert_colours(shown(saved(lab, "TIFF")), tolerance=30)
-    assert_colours(open_preview(preview_of(lab)), tolerance=30)
+    assert_colours(shown(saved(lab, "TIFF")))
+    assert_colours(open_preview(preview_of(lab)))
+
+
+@pytest.mark.parametrize("bits", [8, 16])
+@pytest.mark.parametrize("alpha", [False, True])
+def test_the_lab_of_a_tiff_is_under_d50(bits, alpha):
+    # Under D65, these would be (72, 253, 26), (0, 35, 254) and (113, 111, 187).
+    lab = np.array([[87.8, -79.3, 81], [29.6, 68.3, -112], [50, 20, -40], [100, 0, 0]])
+    top = 2**bits - 1
+    samples = np.rint(lab * [top / 100, 2 ** (bits - 8), 2 ** (bits - 8)]).astype(int)
+    if alpha:
+        samples = np.column_stack([samples, [top, top, top, 0]])
+        samples[3, 0] = 0  # black, which must not show
+    pixels = (samples & top).astype(f"<u{bits // 8}").reshape(2, 2, -1).repeat(32, 0).repeat(32, 1)
+    tags = {256: [64], 257: [64], 258: [bits] * (3 + alpha), 262: [8], 277: [3 + alpha]}
+    data = tiff((pixels.tobytes(), tags | ({338: [2]} if alpha else {})))
+    assert_colours(shown(data), [(0, 255, 0), (0, 0, 255), (124, 109, 188), WHITE])
 
 
 @pytest.mark.parametrize("format", ["JPEG", "PNG", "TIFF", "WEBP"])

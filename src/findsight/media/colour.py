@@ -42,6 +42,8 @@ def _lab_transform() -> ImageCms.ImageCmsTransform:
 def _build(profile: ImageCms.ImageCmsProfile, mode: str) -> ImageCms.ImageCmsTransform:
     # Without its one-pixel cache, a transform is safe to share between threads.
     flags = ImageCms.Flags.NOCACHE | ImageCms.Flags.BLACKPOINTCOMPENSATION
+    if mode == "LAB":
+        flags |= ImageCms.Flags.NOOPTIMIZE  # a table is 20 levels off at the edge of the gamut
     intent = ImageCms.Intent.RELATIVE_COLORIMETRIC
     return ImageCms.buildTransform(
         profile, ImageCms.createProfile("sRGB"), mode, "RGB", intent, flags

@@ -51,7 +51,7 @@ def _load(source: Source, **options: Any) -> pyvips.Image:
 
 def _reduce(image: pyvips.Image, fit: Fit, alpha: bool) -> Image.Image:
     if image.interpretation in ("lab", "labq", "labs"):
-        image = image.colourspace("srgb")
+        image = _from_lab(image)
     is_cmyk = image.interpretation == "cmyk"
     colours = min(image.bands, _COLOUR_CHANNELS.get(image.interpretation, 1))
     has_alpha = alpha and image.bands == colours + 1
@@ -71,3 +71,12 @@ def _reduce(image: pyvips.Image, fit: Fit, alpha: bool) -> Image.Image:
     if keeps_alpha:
         image = image.unpremultiply().rint().cast("uchar")
     return image_from(image.numpy().reshape(image.height, image.width, -1), cmyk=is_cmyk)
+
+
+def _from_lab(image: pyvips.Image) -> pyvips.Image:
+    # Files hold Lab under D50, as ICC profiles do. `colourspace("srgb")` would assume D65.
+    srgb = image.colourspace("lab").icc_export(output_profile="srgb", intent="relative")
+    if image.interpretation == "labs" and image.bands > 3:
+        # The alpha is unsigned, though libvips leaves it in a signed band.
+        return srgb[:3].bandjoin(((image[3:] >> 8) & 255).cast("uchar"))
+    return srgb

@@ -20,7 +20,7 @@ _ALPHA_KINDS = (1, 2)  # other extra samples are data, such as a film scanner's 
 _SEPARATE_PLANES = 2
 _LEFT_TO_PILLOW = {
     Base.Compression: (6, 34925, 50000),  # old-style JPEG, LZMA and Zstandard
-    Base.PhotometricInterpretation: (8,),  # Lab, which libvips fails to open at 8 bits
+    Base.PhotometricInterpretation: (8,),  # Lab, which some builds of libvips refuse at 8 bits
     Base.BitsPerSample: (12,),
 }
 
