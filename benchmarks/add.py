@@ -6,6 +6,7 @@
 import hashlib
 import shutil
 import sys
+import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -44,8 +45,7 @@ def compare(setting: Setting, folder: Path) -> Result:
 
 
 def copied(setting: Setting, photos: Iterable[Path]) -> Path:
-    folder = setting.scratch / "input"
-    folder.mkdir()
+    folder = Path(tempfile.mkdtemp(dir=setting.scratch))
     for photo in photos:
         shutil.copy(photo, folder)
     return folder

@@ -73,8 +73,9 @@ def large_library(setting: Setting, count: int) -> Path:
         return folder
     captions = setting.captions(1000)
     if not real.exists():
-        with Library(real) as library:
+        with Library(unfinished := setting.scratch / "unfinished") as library:
             library.add(copied(setting, captions))
+        shutil.move(unfinished, real)  # so that an interrupted run keeps no half of it
     with closing(sqlite3.connect(real / CATALOGUE_NAME)) as db:
         query = "SELECT node, name FROM files WHERE present ORDER BY node"
         nodes, names = zip(*db.execute(query), strict=True)
