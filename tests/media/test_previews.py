@@ -40,6 +40,12 @@ def test_a_sketch_on_transparency_lies_on_white():
         assert_greys(open_preview(preview_of(source)), [0, 255, 255, 255])
 
 
+def test_a_large_picture_keeps_its_fine_colours():
+    stripes = np.tile(np.array([[200, 60, 60], [60, 130, 60]], np.uint8), (375, 250, 1))
+    kept = np.asarray(open_preview(preview_of(stripes)), int)
+    assert np.abs(kept - stripes).mean() < 10
+
+
 def test_a_small_picture_loses_almost_nothing():
     error = np.asarray(open_preview(preview_of(noise())), int) - np.asarray(noise())
     assert np.abs(error).mean() < 5

@@ -68,11 +68,11 @@ class Picture:
         return _unpickled, (pixels, self.size, self.damage)
 
     def jpeg(self, comment: str = "") -> bytes:
-        is_small = min(self.pixels.size) < _SMALL_SIDE
-        quality, subsampling = (95, "4:4:4") if is_small else (85, "4:2:0")
+        quality = 95 if min(self.pixels.size) < _SMALL_SIDE else 85
         output = BytesIO()
+        # SigLIP reacts to subsampled colour far more than to the quality, or to int8.
         self.pixels.save(
-            output, "JPEG", quality=quality, subsampling=subsampling, comment=comment.encode()
+            output, "JPEG", quality=quality, subsampling="4:4:4", comment=comment.encode()
         )
         return output.getvalue()
 
