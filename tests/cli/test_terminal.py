@@ -14,7 +14,7 @@ from tests.support import findsight
 @pytest.mark.parametrize(
     ("term", "program", "payload"),
     [
-        ("xterm-kitty", "", r"\x1b_G[\w=,]*m=[01];([^\x1b]{1,4096})\x1b\\"),
+        ("xterm-kitty", "", r"\x1b_G(?:a=T,f=100,q=2,)?m=[01];([^\x1b]{1,4096})\x1b\\"),
         ("xterm-256color", "iTerm.app", r"\x1b\]1337;File=inline=1;[\w=;]*:(.*?)\a"),
     ],
 )
@@ -30,6 +30,9 @@ def test_a_terminal_that_can_shows_thumbnails(shapes, capsys, monkeypatch, term,
     show(hits, as_json=False)
     shown = b64decode("".join(re.findall(payload, capsys.readouterr().out)))
     expected = Image.open(BytesIO(shapes.preview(hit.id)))
+    if term == "xterm-kitty":  # which gets no size in cells, since it might squash the picture
+        assert expected.height > 160
+        expected.thumbnail((480, 160))
     assert Image.open(BytesIO(shown)).tobytes() == expected.tobytes()
 
     monkeypatch.setenv("TERM", "tmux-256color")

@@ -6,7 +6,8 @@ from base64 import b64encode
 from collections.abc import Callable
 from io import BytesIO
 
-_ROWS = 6
+_ITERM_ROWS = 6
+_KITTY_PIXELS = 480, 160
 _KITTY_CHUNK = 4096  # the most Base64 that one escape sequence may carry
 
 
@@ -24,17 +25,21 @@ def terminal_drawer() -> Callable[[bytes], str] | None:
 
 
 def _for_iterm(jpeg: bytes) -> str:
-    return f"\x1b]1337;File=inline=1;size={len(jpeg)};height={_ROWS}:{b64encode(jpeg).decode()}\a"
+    keys = f"inline=1;size={len(jpeg)};height={_ITERM_ROWS}"
+    return f"\x1b]1337;File={keys}:{b64encode(jpeg).decode()}\a"
 
 
 def _for_kitty(jpeg: bytes) -> str:
     from PIL import Image
 
-    Image.open(BytesIO(jpeg)).save(png := BytesIO(), "PNG", compress_level=1)
+    # Asked for a number of rows, older versions of kitty keep the width and squash the picture.
+    picture = Image.open(BytesIO(jpeg))
+    picture.thumbnail(_KITTY_PIXELS)
+    picture.save(png := BytesIO(), "PNG", compress_level=1)
     encoded = b64encode(png.getvalue()).decode()
     sequences = []
     for start in range(0, len(encoded), _KITTY_CHUNK):
-        keys = "" if start else f"a=T,f=100,q=2,r={_ROWS},"
+        keys = "" if start else "a=T,f=100,q=2,"
         end = start + _KITTY_CHUNK
         sequences.append(f"\x1b_G{keys}m={int(end < len(encoded))};{encoded[start:end]}\x1b\\")
     return "".join(sequences)
